@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.18)
+project(ridgebench VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Checked roofline benchmarks for memory-bound neural network kernels")
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+
+include(CompilerOptions)
+include(CTest)
+find_package(OpenMP REQUIRED COMPONENTS C)
+
+# The plug-in interface: all that a backend, ours included, may see.
+add_library(ridgebench_interface INTERFACE)
+target_include_directories(ridgebench_interface INTERFACE
+                           $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+
+add_subdirectory(src/core)
+add_subdirectory(src/ref)
+add_subdirectory(src/kernels)
+add_subdirectory(src/harness)
+add_subdirectory(plugins)
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,16 @@
+option(RIDGEBENCH_WERROR "Treat compiler warnings as errors" OFF)
+option(RIDGEBENCH_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+# A fused multiply-add rounds differently, so the code asks for each one by name.
+add_compile_options(-ffp-contract=off)
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+                    -Wformat=2 -Wundef -Wvla -Wwrite-strings -Wpointer-arith)
+if(RIDGEBENCH_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(RIDGEBENCH_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
