@@ -1,0 +1,1 @@
+target_link_libraries(ridgebench_harness PUBLIC ridgebench_core)
