@@ -1,0 +1,34 @@
+/* One run from start to end: a runner, the CSV and its .meta.yaml, --resume, and the tally that
+ * decides the exit status. It prints nothing about rows; that is for the caller's `on_row`. */
+#ifndef CLI_SESSION_H
+#define CLI_SESSION_H
+
+#include "cli/command.h"
+#include "run/runner.h"
+
+typedef struct session session;
+
+/* The row, already on disk, lasts until the call returns. False ends session_run. */
+typedef bool row_listener(void *context, const result_row *row, error *out);
+
+/* Call it once all input is validated. It writes a CSV if `options->output` is set, which must then
+ * outlive it; "" asks for a new file in results/. The command line is for the record. */
+session *session_open(const settings *options, int argc, char *const argv[], error *out);
+
+/* Runs one problem. After a failure, go straight to session_close. */
+bool session_run(session *state, const suite_entry *entry, row_listener *on_row, void *context,
+                 error *out);
+
+/* Completes the record and frees the session. `finished` says that every problem had its turn.
+ * Unless that is false because of an earlier failure, a status of EXIT_BAD comes with a message. */
+exit_status session_close(session *state, bool finished, error *out);
+
+const run_plan *session_plan(const session *state);
+
+/* Where the CSV goes, or NULL. */
+const char *session_output(const session *state);
+
+/* The rows that --resume found. */
+const result_row *session_earlier_rows(const session *state, size_t *count);
+
+#endif

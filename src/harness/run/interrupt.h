@@ -1,0 +1,11 @@
+/* Turns Ctrl-C, SIGTERM and SIGHUP into a request to stop, so that a run can end in good order. */
+#ifndef RUN_INTERRUPT_H
+#define RUN_INTERRUPT_H
+
+#include <stdbool.h>
+
+/* From then on those signals break off blocking calls with EINTR. */
+void interrupt_catch(void);
+bool interrupt_requested(void);
+
+#endif
