@@ -1,0 +1,30 @@
+#include "answer.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+rb_status answer(rb_kernel_info *info, rb_status status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(info->reason, sizeof info->reason, format, arguments);
+    va_end(arguments);
+    return status;
+}
+
+int64_t window_overhang(const rb_problem *problem, int spatial_axis) {
+    const rb_window *window = &problem->windows[spatial_axis];
+    const int64_t inputs = problem->tensors[RB_SRC].dims[2 + spatial_axis];
+    const int64_t outputs = problem->tensors[RB_DST].dims[2 + spatial_axis];
+    const int64_t span = (window->kernel - 1) * window->dilation + 1;
+    return (outputs - 1) * window->stride + span - window->pad_begin - inputs;
+}
+
+bool touches_padding(const rb_problem *problem) {
+    for (int axis = 0; axis < problem->tensors[RB_SRC].rank - 2; axis++) {
+        const rb_window *window = &problem->windows[axis];
+        if (window->pad_begin > 0 || (window->pad_end > 0 && window_overhang(problem, axis) > 0)) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,29 @@
+/* What the plug-ins for other libraries ask of a problem, and how they say no. */
+#ifndef PLUGINS_ANSWER_H
+#define PLUGINS_ANSWER_H
+
+#include <ridgebench/backend.h>
+
+/* Records the reason and returns the status. */
+rb_status answer(rb_kernel_info *info, rb_status status, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+static inline bool is_pooling(const rb_problem *problem) {
+    return problem->op == RB_POOL || problem->op == RB_GLOBAL_POOL;
+}
+
+static inline bool is_quantized(const rb_tensor *tensor) {
+    return tensor->scale != 1 || tensor->zero_point != 0;
+}
+
+static inline bool same_quantization(const rb_tensor *a, const rb_tensor *b) {
+    return a->scale == b->scale && a->zero_point == b->zero_point;
+}
+
+/* How far the last window reaches past the input on a spatial axis; negative if it stops short. */
+int64_t window_overhang(const rb_problem *problem, int spatial_axis);
+
+/* Whether any window has a tap on declared padding, which is what sets avg_pad apart from avg. */
+bool touches_padding(const rb_problem *problem);
+
+#endif

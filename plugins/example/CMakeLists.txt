@@ -1,0 +1,14 @@
+# Builds the example on its own, against an installed ridgebench.
+cmake_minimum_required(VERSION 3.18)
+project(example LANGUAGES C)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+find_package(ridgebench REQUIRED)
+find_package(OpenMP REQUIRED)
+
+add_library(example MODULE example.c)
+target_link_libraries(example PRIVATE ridgebench::interface OpenMP::OpenMP_C)
+set_target_properties(example PROPERTIES PREFIX "" C_VISIBILITY_PRESET hidden)

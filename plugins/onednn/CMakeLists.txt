@@ -1,0 +1,17 @@
+set(ONEDNN_ROOT "" CACHE PATH "Prefix of a oneDNN 3.x that was built with OpenMP")
+
+# The prefix is searched here alone: a conda one holds a libgomp that the program must not link.
+find_package(dnnl 3 CONFIG QUIET HINTS ${ONEDNN_ROOT})
+if(NOT dnnl_FOUND AND ONEDNN_ROOT)
+  message(FATAL_ERROR "ONEDNN_ROOT is ${ONEDNN_ROOT}, which holds no oneDNN 3.x")
+elseif(NOT dnnl_FOUND)
+  message(STATUS "No oneDNN 3.x, so no onednn plug-in (set ONEDNN_ROOT)")
+  return()
+elseif(NOT DNNL_CPU_THREADING_RUNTIME STREQUAL "OMP")
+  message(STATUS "oneDNN in ${dnnl_DIR} does not use OpenMP, so no onednn plug-in")
+  return()
+endif()
+
+add_plugin(onednn backend.c binary.c chain.c layout.c pool.c prelu.c way.c)
+target_link_libraries(plugin_onednn PRIVATE plugin_common DNNL::dnnl)
+set_target_properties(plugin_onednn PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)

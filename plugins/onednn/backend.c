@@ -1,0 +1,148 @@
+/* oneDNN 3.x as a backend. It runs on the host's OpenMP team. */
+#include "plan.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *version(void) {
+    static char text[32];
+    const dnnl_version_t *library = dnnl_version();
+    snprintf(text, sizeof text, "%d.%d.%d", library->major, library->minor, library->patch);
+    return text;
+}
+
+static void destroy(void *kernel) {
+    plan *owner = kernel;
+    for (int i = 0; i < owner->way_count; i++) {
+        way_free(&owner->ways[i]);
+    }
+    way_free(&owner->workspace_maker);
+    for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
+        dnnl_memory_desc_destroy(owner->layouts[arg]);
+    }
+    dnnl_memory_desc_destroy(owner->scalar);
+    dnnl_memory_desc_destroy(owner->scale);
+    dnnl_stream_destroy(owner->stream);
+    dnnl_engine_destroy(owner->engine);
+    free(owner);
+}
+
+static bool describe_tensors(plan *owner) {
+    const rb_tensor *tensors = owner->problem->tensors;
+    rb_tensor one = {.type = RB_F32, .rank = 1, .dims = {1, 1, 1, 1, 1, 1}};
+    memcpy(one.strides, one.dims, sizeof one.strides);
+    owner->scale = describe_tensor(&one);
+    one.rank = tensors[RB_SRC].rank;
+    owner->scalar = describe_tensor(&one);
+    bool ok = owner->scale != NULL && owner->scalar != NULL;
+    for (int arg = 0; ok && arg < RB_ARG_COUNT; arg++) {
+        if (tensors[arg].access != RB_UNUSED || arg == RB_SRC || arg == RB_DST) {
+            owner->layouts[arg] = describe_tensor(&tensors[arg]);
+            ok = owner->layouts[arg] != NULL;
+        }
+    }
+    return ok;
+}
+
+static rb_status make_plan(plan *owner, rb_kernel_info *info) {
+    static const char *(*const planners[RB_OP_COUNT])(plan *) = {
+        [RB_POOL] = plan_pool,
+        [RB_GLOBAL_POOL] = plan_pool,
+        [RB_BINARY] = plan_binary,
+        [RB_PRELU] = plan_prelu,
+    };
+    if (dnnl_engine_create(&owner->engine, dnnl_cpu, 0) != dnnl_success ||
+        dnnl_stream_create(&owner->stream, owner->engine, dnnl_stream_default_flags) !=
+            dnnl_success) {
+        return answer(info, RB_FAILED, "oneDNN cannot start its CPU engine");
+    }
+    if (!describe_tensors(owner)) {
+        return answer(info, RB_UNSUPPORTED, "oneDNN has no such memory layout");
+    }
+    const char *reason = planners[owner->problem->op](owner);
+    if (reason == NULL && owner->way_count == 0) {
+        reason = "oneDNN has no implementation of it for this CPU";
+    }
+    return reason == NULL ? RB_OK : answer(info, RB_UNSUPPORTED, "%s", reason);
+}
+
+static uint32_t relaxations_for(const rb_problem *problem) {
+    uint32_t relaxations = RB_RELAX_NON_FINITE;
+    if (rb_type_is_integer(problem->tensors[RB_DST].type)) {
+        relaxations |= RB_RELAX_TIES;
+    }
+    for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
+        if (problem->tensors[arg].access != RB_UNUSED && problem->tensors[arg].type == RB_S32) {
+            relaxations |= RB_RELAX_S32_THROUGH_F32;
+        }
+    }
+    return relaxations;
+}
+
+static rb_status create(const rb_request *request, void **kernel, rb_kernel_info *info) {
+    plan *owner = calloc(1, sizeof *owner);
+    if (owner == NULL) {
+        return answer(info, RB_FAILED, "out of memory");
+    }
+    owner->request = *request;
+    owner->problem = request->problem;
+    const rb_status status = make_plan(owner, info);
+    if (status != RB_OK) {
+        destroy(owner);
+        return status;
+    }
+    info->threads_used = request->threads;
+    info->variants = variant_count(owner->way_count);
+    info->relaxations = relaxations_for(request->problem);
+    *kernel = owner;
+    return RB_OK;
+}
+
+static rb_status run_way(void *kernel, int index) {
+    const plan *owner = kernel;
+    return way_run(&owner->ways[index], owner->stream) ? RB_OK : RB_FAILED;
+}
+
+static void name_way(const way *chosen, rb_kernel_info *info) {
+    static const char *const isas[][2] = {
+        {"avx512", "avx512"}, {"avx10", "avx512"}, {"avx2", "avx2"}, {"asimd", "neon"}};
+    snprintf(info->impl, sizeof info->impl, "%s", chosen->name);
+    for (size_t i = 0; i < sizeof isas / sizeof *isas; i++) {
+        if (strstr(chosen->name, isas[i][0]) != NULL) {
+            snprintf(info->isa, sizeof info->isa, "%s", isas[i][1]);
+        }
+    }
+}
+
+static rb_status bind(void *kernel, void *const buffers[RB_ARG_COUNT], rb_kernel_info *info) {
+    plan *owner = kernel;
+    way *maker = &owner->workspace_maker;
+    bool ok =
+        maker->primitive == NULL || (way_bind(maker, buffers) && way_run(maker, owner->stream) &&
+                                     way_share_workspace(&owner->ways[0], maker));
+    for (int i = 0; ok && i < owner->way_count; i++) {
+        ok = way_bind(&owner->ways[i], buffers);
+    }
+    const contest entrants = {&owner->request, owner->way_count, run_way, owner, false};
+    owner->chosen = ok ? choose_way(&entrants, buffers) : -1;
+    if (owner->chosen < 0) {
+        return answer(info, RB_FAILED, "oneDNN failed to run on the buffers");
+    }
+    name_way(&owner->ways[owner->chosen], info);
+    return RB_OK;
+}
+
+static rb_status run(void *kernel) {
+    return run_way(kernel, ((const plan *)kernel)->chosen);
+}
+
+const rb_backend ridgebench_backend = {
+    .interface_version = RB_INTERFACE_VERSION,
+    .name = "onednn",
+    .version = version,
+    .create = create,
+    .bind = bind,
+    .run = run,
+    .destroy = destroy,
+};
