@@ -13,7 +13,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 
 include(CompilerOptions)
-include(CTest)
+option(BUILD_TESTING "Build the tests, which need cmocka" ON)
+option(RIDGEBENCH_TEST_ALL "Add the slow tests, and those that need emulators, Chromium or Slurm" OFF)
 find_package(OpenMP REQUIRED COMPONENTS C)
 
 # The plug-in interface: all that a backend, ours included, may see.
@@ -27,5 +28,6 @@ add_subdirectory(src/kernels)
 add_subdirectory(src/harness)
 add_subdirectory(plugins)
 if(BUILD_TESTING)
+  enable_testing()
   add_subdirectory(tests)
 endif()

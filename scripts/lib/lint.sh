@@ -1,0 +1,23 @@
+# shellcheck shell=bash disable=SC2154 # root and jobs come from build.sh
+# The static checks of `scripts/test --all`. Each runs in the top folder of the source tree.
+
+check_format() {
+    say "clang-format"
+    find include plugins src tests -name '*.[ch]' -print0 | xargs -0 clang-format --dry-run --Werror
+}
+
+check_scripts() {
+    say "shellcheck"
+    grep -rlZ -E '^#!.*[/ ](ba)?sh$|^# shellcheck shell=' .ci cmake scripts src tests |
+        xargs -0 shellcheck --external-sources --source-path=SCRIPTDIR
+}
+
+# check_tidy BUILD_FOLDER: every source file of that build, once for each way that it is compiled.
+# The largest files start first, so that no core is left idle at the end.
+check_tidy() {
+    say "clang-tidy"
+    sed -n 's/^ *"file": "\(.*\.c\)",\{0,1\}$/\1/p' "$1/compile_commands.json" | sort -u |
+        grep -v -F "$root/build/" | xargs -d '\n' ls -S |
+        xargs -d '\n' -n 1 -P "$jobs" clang-tidy --quiet -p "$1" 2>&1 |
+        sed '/^[0-9]* warnings\{0,1\} generated\.$/d'
+}

@@ -1,0 +1,61 @@
+# shellcheck shell=bash
+# Finds what a job needs and this machine lacks, and installs it from Debian or Ubuntu.
+
+missing=()
+
+# need PACKAGE PROBE...: PACKAGE is missing unless the command PROBE succeeds. A probe, unlike a
+# look at dpkg's list, also accepts a tool from conda or from a cluster's modules.
+need() {
+    local package=$1
+    shift
+    "$@" >/dev/null 2>&1 || missing+=("$package")
+}
+
+# need_debian PACKAGE...: for packages that are used by their Debian paths.
+need_debian() {
+    local package
+    for package; do
+        need "$package" is_installed "$package"
+    done
+}
+
+is_installed() {
+    [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1") == installed ]]
+}
+
+compiles() {
+    echo '#include <stdio.h>' | "${CC:-cc}" -fsyntax-only -x c -
+}
+
+need_build_tools() {
+    need build-essential compiles
+    need make command -v make
+    need cmake command -v cmake
+    need pkg-config command -v pkg-config
+    need libhwloc-dev pkg-config --exists hwloc
+    need libyaml-dev pkg-config --exists yaml-0.1
+}
+
+# sudo may ask for a password only when there is someone to type it.
+can_sudo() {
+    command -v sudo >/dev/null && { sudo -n true 2>/dev/null || { [[ -t 0 ]] && sudo -v; }; }
+}
+
+install_missing() {
+    ((${#missing[@]} > 0)) || return 0
+    local as_root=()
+    if ! command -v apt-get >/dev/null; then
+        die "this machine lacks what Debian calls: ${missing[*]}" \
+            "Install them, or see docs/install.md for a build without root."
+    elif ((EUID != 0)); then
+        can_sudo || die "packages are missing, and installing them needs root. Run:" \
+            "  sudo apt-get update && sudo apt-get install -y ${missing[*]}" \
+            "or see docs/install.md for a build without root."
+        as_root=(sudo)
+    fi
+    say "Installing ${missing[*]}"
+    "${as_root[@]}" apt-get update -qq >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null >&2
+    missing=()
+}
