@@ -1,0 +1,66 @@
+/* A problem's input values. Each is a function of the seed and its logical index alone, so they
+ * need no memory and do not depend on layouts or threads. They are shaped so that a fault in the
+ * operator changes its output; docs/arithmetic.md says how. */
+#ifndef CHECK_DATA_H
+#define CHECK_DATA_H
+
+#include "check/checker.h"
+#include "ref/reference.h"
+
+typedef enum {
+    PATTERN_SPREAD,     /* magnitudes over several octaves, both signs */
+    PATTERN_FACTOR,     /* the same, but never zero */
+    PATTERN_MODERATE,   /* for a few values that each affect much of the output */
+    PATTERN_COMPARED,   /* often equal to the other operand */
+    PATTERN_THRESHOLD,  /* the few values that a PATTERN_COMPARED tensor is compared with */
+    PATTERN_CONDITION,  /* half are zero */
+    PATTERN_COARSE,     /* so that long sums are exact */
+    PATTERN_ONE,        /* a factor that changes nothing */
+    PATTERN_PLANES,     /* pooling: each plane has a range of its own */
+    PATTERN_PEAKS,      /* large maxima: one tap decides each */
+    PATTERN_KNIFE_EDGE, /* large averages: any one tap may tip the rounding */
+    PATTERN_GIVEN
+} data_pattern;
+
+typedef struct {
+    const rb_problem *problem;
+    const rb_tensor *tensor;
+    data_pattern pattern;
+    uint64_t key;
+    given_values given;
+    int least_octave; /* of a magnitude, in stored units */
+    int octaves;
+    int64_t plane_size;
+    double special_rate; /* the share of edge values */
+} tensor_data;
+
+typedef struct {
+    tensor_data tensors[RB_ARG_COUNT];
+} problem_data;
+
+void data_plan(problem_data *data, const suite_entry *entry, data_kind kind, uint64_t seed);
+
+/* A stored value, which the tensor's type holds exactly. */
+double data_value(const tensor_data *data, int64_t index);
+
+/* A ref_reader over a problem_data. */
+void data_read(void *source, rb_arg arg, int64_t first, int64_t count, double *values);
+
+/* Parts of data_value(), with 64 random bits of the element's own. */
+double pooling_value(const tensor_data *data, int64_t index, uint64_t random);
+bool edge_value(const tensor_data *data, int64_t index, uint64_t random, double *value);
+
+/* SplitMix64's output for position `index` of the stream that `key` names. */
+static inline uint64_t scrambled(uint64_t key, uint64_t index) {
+    uint64_t bits = key + index * 0x9E3779B97F4A7C15U;
+    bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9U;
+    bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EBU;
+    return bits ^ (bits >> 31);
+}
+
+/* From the top 32 bits: in [0, 1). */
+static inline double unit_fraction(uint64_t random) {
+    return (double)(uint32_t)(random >> 32) * 0x1p-32;
+}
+
+#endif

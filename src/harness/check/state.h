@@ -1,0 +1,93 @@
+/* What the checker's files share. */
+#ifndef CHECK_STATE_H
+#define CHECK_STATE_H
+
+#include "check/cursor.h"
+#include "check/data.h"
+#include "check/encoding.h"
+
+/* Less work than this, in elements, is done sooner than a team starts. */
+enum { PARALLEL_WORK = 1 << 14 };
+
+enum { SHOWN_FAULTS = 5 };
+
+typedef struct {
+    int64_t index;
+    double value; /* what the element holds, or what the suite expects of it */
+    ref_answer answer;
+} fault;
+
+/* What a pass over an output's elements found. */
+typedef struct {
+    int64_t fault_count;
+    fault faults[SHOWN_FAULTS]; /* the first, in logical order */
+    double max_error;
+    uint32_t relaxations;
+    int64_t differing;    /* elements whose bits are not the nearest answer's */
+    int64_t unwritten;    /* faults that still hold their poison */
+    int64_t changes;      /* answers unlike the one before */
+    int64_t saturated;    /* answers at an end of the output's range, or not finite */
+    bool needs_reference; /* some element's usual poison is a right answer */
+    bool out_of_memory;
+} findings;
+
+typedef struct {
+    void *nearest;       /* a whole right buffer, gaps and padding included */
+    findings of_nearest; /* its faults are against the suite's `expect` */
+} output_state;
+
+struct checker {
+    const suite_entry *entry;
+    const rb_problem *problem;
+    problem_data data;
+    output_state outputs[RB_ARG_COUNT];
+    uint64_t input_hashes[RB_ARG_COUNT];
+    int64_t safe_calls;
+};
+
+static inline bool is_output(const rb_problem *problem, rb_arg arg) {
+    const rb_access access = problem->tensors[arg].access;
+    return access == RB_WRITE || access == RB_READ_WRITE;
+}
+
+/* An output that starts with values, not poison. */
+static inline bool is_fed_back(const rb_problem *problem, rb_arg arg) {
+    return problem->tensors[arg].access == RB_READ_WRITE || (arg == RB_DST && problem->inplace);
+}
+
+/* An input that the kernel must leave as it is. */
+static inline bool is_kept_input(const rb_problem *problem, rb_arg arg) {
+    return problem->tensors[arg].access != RB_UNUSED && !is_output(problem, arg) &&
+           !(arg == RB_SRC && problem->inplace);
+}
+
+/* survey.c: one slice of a pass over an output, in logical order, across the team. */
+typedef struct {
+    checker *state;
+    rb_arg arg;
+    void *buffer;
+    uint32_t relaxations;
+    reference *ref;
+    findings found;
+} slice;
+
+typedef void slice_visitor(slice *part, cursor *walk);
+findings survey(slice job, slice_visitor *visit);
+void note_fault(findings *found, int64_t index, double value, const ref_answer *answer);
+void note_error(findings *found, double value, const ref_answer *answer);
+
+/* answers.c: does the work only once. False when out of memory. */
+bool find_answers(checker *state, rb_arg arg);
+
+/* judge.c */
+findings judge_output(checker *state, rb_arg arg, void *buffer, uint32_t relaxations);
+
+/* fill.c */
+void fill_gaps(const rb_problem *problem, rb_arg arg, void *buffer);
+uint32_t poison_for(rb_type type, const ref_answer *answer);
+uint64_t hash_of(const rb_tensor *tensor, const void *buffer);
+
+/* feedback.c */
+int64_t count_safe_calls(const checker *state);
+
+#endif

@@ -1,0 +1,237 @@
+/* Pooling and global pooling. Every problem is taken to have three spatial axes. */
+#include "operators.h"
+#include "sum.h"
+
+typedef struct {
+    rb_window window;
+    int64_t inputs;
+    int64_t outputs;
+    int64_t at; /* the coordinate of the element in hand */
+} spatial_axis;
+
+/* The taps of one window that fall on the input, along one axis. */
+typedef struct {
+    int64_t first; /* an input coordinate */
+    int64_t count;
+    int64_t divisor; /* this axis's share of an average's */
+} tap_run;
+
+/* The same over all axes, as logical indices of the source. */
+typedef struct {
+    int64_t first;
+    int64_t counts[RB_MAX_SPATIAL];
+    int64_t steps[RB_MAX_SPATIAL];
+    double divisor;
+} tap_box;
+
+/* Returns the number of the (N, C) plane that `at` is in. */
+static int64_t split_axes(const rb_problem *problem, const int64_t *at, spatial_axis *axes) {
+    const rb_tensor *src = &problem->tensors[RB_SRC];
+    for (int i = 0; i < RB_MAX_SPATIAL; i++) {
+        const int axis = src->rank - RB_MAX_SPATIAL + i;
+        axes[i] = axis < 2 ? (spatial_axis){{1, 1, 1, 0, 0}, 1, 1, 0}
+                           : (spatial_axis){problem->windows[axis - 2], src->dims[axis],
+                                            problem->tensors[RB_DST].dims[axis], at[axis]};
+    }
+    return at[0] * src->dims[1] + at[1];
+}
+
+/* How many of a window's taps, the first of which is at `start`, lie before `limit`. */
+static int64_t taps_before(const rb_window *window, int64_t start, int64_t limit) {
+    if (start >= limit) {
+        return 0;
+    }
+    if (start + (window->kernel - 1) * window->dilation < limit) {
+        return window->kernel;
+    }
+    return (limit - start + window->dilation - 1) / window->dilation;
+}
+
+static inline tap_run taps_along(rb_alg alg, const spatial_axis *axis, int64_t output) {
+    const rb_window *window = &axis->window;
+    const int64_t start = output * window->stride - window->pad_begin;
+    const int64_t skipped = taps_before(window, start, 0);
+    const int64_t count = taps_before(window, start, axis->inputs) - skipped;
+    const int64_t padded_end = axis->inputs + (window->pad_end > 0 ? window->pad_end : 0);
+    return (tap_run){start + skipped * window->dilation, count,
+                     alg == RB_AVG_PAD ? taps_before(window, start, padded_end) : count};
+}
+
+static tap_box taps_of(const rb_problem *problem, const int64_t *at) {
+    spatial_axis axes[RB_MAX_SPATIAL];
+    const int64_t plane = split_axes(problem, at, axes);
+    tap_box box = {.divisor = 1};
+    int64_t step = 1;
+    for (int i = RB_MAX_SPATIAL - 1; i >= 0; i--) {
+        const tap_run run = taps_along(problem->alg, &axes[i], axes[i].at);
+        box.first += run.first * step;
+        box.counts[i] = run.count;
+        box.steps[i] = run.count > 1 ? axes[i].window.dilation * step : 0;
+        box.divisor *= (double)run.divisor;
+        step *= axes[i].inputs;
+    }
+    box.first += plane * step;
+    return box;
+}
+
+/* The source's logical index, or -1 for an empty window. NaN is the greatest value. */
+static int64_t first_maximum(reference *ref, const tap_box *box) {
+    int64_t winner = box->counts[0] && box->counts[1] && box->counts[2] ? box->first : -1;
+    double greatest = -INFINITY;
+    for (int64_t d = 0; d < box->counts[0]; d++) {
+        for (int64_t h = 0; h < box->counts[1]; h++) {
+            int64_t index = box->first + d * box->steps[0] + h * box->steps[1];
+            for (int64_t w = 0; w < box->counts[2]; w++, index += box->steps[2]) {
+                const double value = pages_at(&ref->inputs[RB_SRC], index);
+                if (isnan(value)) {
+                    return index;
+                }
+                winner = value > greatest ? index : winner;
+                greatest = ref_max(value, greatest);
+            }
+        }
+    }
+    return winner;
+}
+
+static interval maximum(reference *ref, const tap_box *box) {
+    const rb_tensor *dst = &ref->problem->tensors[RB_DST];
+    const int64_t winner = first_maximum(ref, box);
+    if (winner < 0) {
+        return real_value(&ref->rules, dst, ref_formats[dst->type].lowest);
+    }
+    return real_value(&ref->rules, &ref->problem->tensors[RB_SRC],
+                      pages_at(&ref->inputs[RB_SRC], winner));
+}
+
+static void add_taps(reference *ref, const tap_box *box, sum *taps) {
+    for (int64_t d = 0; d < box->counts[0]; d++) {
+        for (int64_t h = 0; h < box->counts[1]; h++) {
+            int64_t index = box->first + d * box->steps[0] + h * box->steps[1];
+            for (int64_t w = 0; w < box->counts[2]; w++, index += box->steps[2]) {
+                sum_add(taps, pages_at(&ref->inputs[RB_SRC], index));
+            }
+        }
+    }
+}
+
+/* Dividing by way of a reciprocal rounds the divisor, the reciprocal and the product. */
+static int division_roundings(double divisor) {
+    return is_power_of_two(divisor) ? 0 : 3;
+}
+
+static interval average(reference *ref, const tap_box *box) {
+    arithmetic *rules = &ref->rules;
+    const rb_tensor *src = &ref->problem->tensors[RB_SRC];
+    const int64_t count = box->counts[0] * box->counts[1] * box->counts[2];
+    if (count == 0) {
+        return point(0);
+    }
+    sum taps = {.in_integers = rules->in_integers,
+                .watch_grid = count > REF_LONG_SUM || rb_type_is_integer(src->type)};
+    add_taps(ref, box, &taps);
+    if (rules->in_integers) {
+        return point(exact_quotient(taps.whole - (wide_integer)count * src->zero_point,
+                                    (int64_t)ref_min(box->divisor, 0x1p62)));
+    }
+    const int roundings = division_roundings(box->divisor);
+    const interval total = sum_total(rules, &taps, src->type, roundings + (src->type == RB_S32));
+    const double offset = (double)count * src->zero_point;
+    const double factor = src->scale / box->divisor;
+    const interval mean = {(total.exact - offset) / box->divisor * src->scale,
+                           (total.low - offset) * factor, (total.high - offset) * factor,
+                           total.may_be_nan};
+    const double terms = (taps.magnitude + box->divisor * fabs((double)src->zero_point)) * factor;
+    const double folding = rules->folds ? FOLDING_ROUNDINGS * F32_ROUNDOFF * terms : 0;
+    const double underflow = taps.terms > 0 && box->divisor > 1 ? (double)count * F32_TINIEST : 0;
+    return rounded(rules, widened(mean, roundings * F32_ROUNDOFF, folding + underflow));
+}
+
+void read_winners(void *source, rb_arg arg, int64_t first, int64_t count, double *values) {
+    reference *ref = source;
+    const rb_tensor *dst = &ref->problem->tensors[arg];
+    for (int64_t i = 0; i < count; i++) {
+        int64_t at[RB_MAX_RANK] = {0};
+        int64_t rest = first + i;
+        for (int axis = dst->rank - 1; axis >= 0; axis--) {
+            at[axis] = rest % dst->dims[axis];
+            rest /= dst->dims[axis];
+        }
+        const tap_box box = taps_of(ref->problem, at);
+        values[i] = (double)first_maximum(ref, &box);
+    }
+}
+
+/* One element of the source, and the gradient that it has gathered. */
+typedef struct {
+    spatial_axis axes[RB_MAX_SPATIAL];
+    int64_t index;
+    sum shares;
+    int roundings;
+    double undivided; /* the magnitude of the gradients before an average divides them */
+} gathering;
+
+static void take_share(reference *ref, gathering *element, int64_t output, double divisor) {
+    if (ref->problem->alg == RB_MAX) {
+        const int64_t winner = (int64_t)pages_at(&ref->winners, output);
+        if (ref->rules.relaxations & RB_RELAX_NON_FINITE) {
+            ref->rules.met_non_finite |= !isfinite(pages_at(&ref->inputs[RB_SRC], winner));
+        }
+        if (winner == element->index) {
+            sum_add(&element->shares, pages_at(&ref->inputs[RB_DIFF_DST], output));
+        }
+        return;
+    }
+    const double gradient = pages_at(&ref->inputs[RB_DIFF_DST], output);
+    sum_add(&element->shares, gradient / divisor);
+    element->undivided += isfinite(gradient) ? fabs(gradient) : 0;
+    element->roundings |= division_roundings(divisor);
+}
+
+/* Visits every window with a tap on the element, from axis `i` inwards. */
+static void gather(reference *ref, gathering *element, int i, int64_t outer, double divisor) {
+    const spatial_axis *axis = &element->axes[i];
+    const rb_window *window = &axis->window;
+    const int64_t position = axis->at + window->pad_begin;
+    const int64_t latest = position / window->stride;
+    for (int64_t output = latest < axis->outputs ? latest : axis->outputs - 1; output >= 0;
+         output--) {
+        const int64_t distance = position - output * window->stride;
+        if (distance > (window->kernel - 1) * window->dilation) {
+            break;
+        }
+        if (window->dilation > 1 && distance % window->dilation != 0) {
+            continue;
+        }
+        const int64_t index = outer * axis->outputs + output;
+        const double share = divisor * (double)taps_along(ref->problem->alg, axis, output).divisor;
+        if (i + 1 < RB_MAX_SPATIAL) {
+            gather(ref, element, i + 1, index, share);
+        } else {
+            take_share(ref, element, index, share);
+        }
+    }
+}
+
+static interval source_gradient(reference *ref, const int64_t *at) {
+    const rb_tensor *diff_dst = &ref->problem->tensors[RB_DIFF_DST];
+    gathering element = {.index = index_at(ref, RB_SRC, at),
+                         .shares = {.in_integers = ref->rules.in_integers}};
+    const int64_t plane = split_axes(ref->problem, at, element.axes);
+    gather(ref, &element, RB_MAX_SPATIAL + 2 - diff_dst->rank, plane, 1);
+    const int roundings = element.roundings + (diff_dst->type == RB_S32);
+    interval gradient = sum_total(&ref->rules, &element.shares, diff_dst->type, roundings);
+    /* A kernel may add first and divide last. */
+    if (element.shares.terms > 1 && element.undivided > ref_formats[RB_F32].highest) {
+        gradient = including(including(including(gradient, NAN), -INFINITY), INFINITY);
+    }
+    return gradient;
+}
+
+interval pool_element(reference *ref, rb_arg output, const int64_t *at) {
+    if (output == RB_DIFF_SRC) {
+        return source_gradient(ref, at);
+    }
+    const tap_box box = taps_of(ref->problem, at);
+    return ref->problem->alg == RB_MAX ? maximum(ref, &box) : average(ref, &box);
+}

@@ -1,0 +1,120 @@
+#include "operators.h"
+
+#include <stdlib.h>
+
+static interval (*const operators[RB_OP_COUNT])(reference *, rb_arg, const int64_t *) = {
+    [RB_POOL] = pool_element,
+    [RB_GLOBAL_POOL] = pool_element,
+    [RB_BINARY] = binary_element,
+    [RB_PRELU] = prelu_element,
+};
+
+static bool is_pooling(const rb_problem *problem) {
+    return problem->op == RB_POOL || problem->op == RB_GLOBAL_POOL;
+}
+
+static void find_gains(const rb_problem *problem, arithmetic *rules) {
+    const rb_tensor *tensors = problem->tensors;
+    const double a = tensors[RB_SRC].scale;
+    const double b = tensors[RB_SRC1].access == RB_UNUSED ? 1 : tensors[RB_SRC1].scale;
+    const bool multiplies = problem->alg == RB_MUL || problem->op == RB_PRELU;
+    const double gains[] = {1 / a, 1 / b, 1 / (double)tensors[RB_DST].scale,
+                            multiplies ? 1 / (a * b) : 1, problem->alg == RB_DIV ? b / a : 1};
+    for (size_t i = 0; i < sizeof gains / sizeof *gains; i++) {
+        rules->least_gain = ref_min(rules->least_gain, gains[i]);
+        rules->most_gain = ref_max(rules->most_gain, gains[i]);
+    }
+}
+
+static arithmetic arithmetic_of(const rb_problem *problem, bool allow_integers) {
+    const bool spreads_average =
+        problem->dir == RB_BACKWARD && is_pooling(problem) && problem->alg != RB_MAX;
+    arithmetic rules = {.in_integers =
+                            allow_integers && problem->post_op_count == 0 && !spreads_average,
+                        .least_gain = 1,
+                        .most_gain = 1};
+    for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
+        const rb_tensor *tensor = &problem->tensors[arg];
+        if (tensor->access != RB_UNUSED) {
+            rules.in_integers &= rb_type_is_integer(tensor->type) && tensor->scale == 1;
+            rules.folds |= tensor->zero_point != 0 || !is_power_of_two(tensor->scale);
+        }
+    }
+    rules.folds &= !rules.in_integers;
+    if (problem->dir != RB_BACKWARD) {
+        find_gains(problem, &rules);
+    }
+    return rules;
+}
+
+static bool open_inputs(reference *ref, ref_reader *read, void *source) {
+    const rb_problem *problem = ref->problem;
+    for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
+        const rb_tensor *tensor = &problem->tensors[arg];
+        int64_t step = 1;
+        for (int axis = tensor->rank - 1; axis >= 0; axis--) {
+            ref->steps[arg][axis] = tensor->dims[axis] == 1 ? 0 : step;
+            step *= tensor->dims[axis];
+        }
+        if (tensor->access != RB_UNUSED && tensor->access != RB_WRITE &&
+            !pages_open(&ref->inputs[arg], read, source, arg, step)) {
+            return false;
+        }
+    }
+    return problem->dir != RB_BACKWARD || problem->alg != RB_MAX ||
+           pages_open(&ref->winners, read_winners, ref, RB_DST,
+                      rb_tensor_elements(&problem->tensors[RB_DST]));
+}
+
+reference *ref_create(const rb_problem *problem, ref_reader *read, void *source) {
+    reference *ref = calloc(1, sizeof *ref);
+    if (!ref) {
+        return NULL;
+    }
+    ref->problem = problem;
+    ref->strict = arithmetic_of(problem, true);
+    ref->through_f32 = arithmetic_of(problem, false);
+    if (!open_inputs(ref, read, source)) {
+        ref_free(ref);
+        return NULL;
+    }
+    return ref;
+}
+
+void ref_free(reference *ref) {
+    if (ref) {
+        for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
+            pages_close(&ref->inputs[arg]);
+        }
+        pages_close(&ref->winners);
+        free(ref);
+    }
+}
+
+void ref_forget(reference *ref, rb_arg input) {
+    pages_forget(&ref->inputs[input]);
+    pages_forget(&ref->winners);
+}
+
+ref_answer ref_element(reference *ref, rb_arg output, const int64_t *at, uint32_t relaxations) {
+    ref->rules = relaxations & RB_RELAX_S32_THROUGH_F32 ? ref->through_f32 : ref->strict;
+    ref->rules.relaxations = relaxations;
+    const interval value = operators[ref->problem->op](ref, output, at);
+    return as_stored(ref, output, after_post_ops(ref, value, at));
+}
+
+int64_t ref_terms(const rb_problem *problem, rb_arg output) {
+    const rb_tensor *src = &problem->tensors[RB_SRC];
+    if (output == RB_DIFF_SRC1) {
+        return rb_tensor_elements(src) / rb_tensor_elements(&problem->tensors[RB_SRC1]);
+    }
+    int64_t terms = 1;
+    for (int axis = 2; is_pooling(problem) && axis < src->rank; axis++) {
+        const rb_window *window = &problem->windows[axis - 2];
+        const bool forward = output == RB_DST;
+        const int64_t reach = forward ? window->kernel : (window->kernel - 1) / window->stride + 1;
+        const int64_t size = problem->tensors[forward ? RB_SRC : RB_DST].dims[axis];
+        terms *= reach < size ? reach : size;
+    }
+    return terms;
+}
