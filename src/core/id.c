@@ -139,3 +139,8 @@ void problem_shape_text(const rb_problem *problem, char text[PROBLEM_TEXT_SIZE])
         write_shape(problem, RB_SRC1, &column);
     }
 }
+
+bool problems_equal(const rb_problem *a, const rb_problem *b) {
+    /* problem_build zeroes the padding, and stores neither a NaN nor a negative zero. */
+    return memcmp((const char *)a, (const char *)b, sizeof *a) == 0;
+}

@@ -28,6 +28,8 @@ typedef struct suite suite;
 
 /* Each argument is a YAML file, a folder of them, a shipped suite's name, "-" or a problem id. */
 suite *suite_load(int count, char *const arguments[], error *out);
+/* The same for YAML text. Its `.npy` files are looked for beside `file_name`. */
+suite *suite_parse(const char *file_name, const char *text, size_t length, error *out);
 void suite_free(suite *loaded);
 
 int64_t suite_size(const suite *loaded);

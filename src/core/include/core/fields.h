@@ -73,6 +73,8 @@ typedef struct {
 bool problem_build(const field_values *values, rb_problem *problem, field_fault *fault);
 bool problem_from_id(const char *id, rb_problem *problem, field_fault *fault);
 
+bool problems_equal(const rb_problem *a, const rb_problem *b);
+
 /* Whether the text starts as an id does: with an operator's name and a slash. */
 bool looks_like_id(const char *text);
 
