@@ -1,4 +1,4 @@
-#include "core/names.h"
+#include "core/lookup.h"
 
 #include "operator.h"
 

@@ -6,7 +6,7 @@
 #include "core/cost.h"
 #include "core/fields.h"
 #include "core/layout.h"
-#include "core/names.h"
+#include "core/lookup.h"
 
 /* A problem part of the way through its operator's field table. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "tensor_values.h"
 
-#include "core/names.h"
+#include "core/lookup.h"
 #include "core/types.h"
 #include "files.h"
 #include "suite_values.h"
