@@ -62,6 +62,10 @@ bool op_has_field(rb_op op, field key) {
     return key == FIELD_OP || row_of(op, key) != NULL;
 }
 
+op_range op_range_of(rb_op op) {
+    return (op_range){operators[op]->algs, operators[op]->min_rank, operators[op]->max_rank};
+}
+
 bool reject(builder *state, const char *format, ...) {
     field_fault *fault = state->fault;
     fault->culprit = state->current;

@@ -32,7 +32,7 @@ static bool read_parameter(builder *state, slice *rest, rb_alg alg, float *param
     }
     const slice part = slice_cut(rest, ':');
     double number = 0;
-    if (!parse_real(part, &number) || !type_can_take(RB_F32, number) || isnan(number) ||
+    if (!slice_to_real(part, &number) || !type_can_take(RB_F32, number) || isnan(number) ||
         (isinf(number) && alg != RB_CLIP)) {
         return reject(state,
                       "'%.*s' after %s is not a finite number; write it as in linear:0.5:-1, and "
@@ -92,7 +92,7 @@ static bool read_mask(builder *state, slice value, unsigned *mask) {
             return true;
         }
     }
-    if (!parse_whole(value, &number) || number < 0 || number > INT32_MAX) {
+    if (!slice_to_whole(value, &number) || number < 0 || number > INT32_MAX) {
         return reject(state, "'%.*s' is not a mask; give a bit for each axis that varies, or %s",
                       SLICE_ARGS(value), suggest("", names, POLICY_COUNT).text);
     }

@@ -9,7 +9,8 @@ static const rb_arg quantized[] = {RB_SRC, RB_SRC1, RB_DST};
 
 static bool read_scale(builder *state, slice value, rb_tensor *tensor) {
     double scale = 0;
-    if (!parse_real(value, &scale) || !(scale > 0) || !isnormal((float)type_round(RB_F32, scale))) {
+    if (!slice_to_real(value, &scale) || !(scale > 0) ||
+        !isnormal((float)type_round(RB_F32, scale))) {
         return reject(state, "scale '%.*s' is not a positive number in f32's range, such as 0.5",
                       SLICE_ARGS(value));
     }
@@ -20,7 +21,7 @@ static bool read_scale(builder *state, slice value, rb_tensor *tensor) {
 static bool read_zero_point(builder *state, slice value, rb_tensor *tensor) {
     const rb_type type = tensor->type;
     int64_t zero_point = 0;
-    const bool whole = parse_whole(value, &zero_point);
+    const bool whole = slice_to_whole(value, &zero_point);
     if (!rb_type_is_integer(type) && (!whole || zero_point != 0)) {
         return reject(state, "zero point '%.*s' needs an integer type, not %s; remove it",
                       SLICE_ARGS(value), type_name(type));
@@ -97,7 +98,7 @@ FIELD_READER(clamp) {
     }
     double low = 0;
     double high = 0;
-    if (!parse_real(slice_cut(&value, ':'), &low) || !parse_real(value, &high)) {
+    if (!slice_to_real(slice_cut(&value, ':'), &low) || !slice_to_real(value, &high)) {
         return reject(
             state,
             "takes two numbers; write [0, 6] for one range, and [[0, 6], [0, 1]] for a sweep");

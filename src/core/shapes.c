@@ -59,7 +59,7 @@ FIELD_READER(leading_size) {
     if (value.start == NULL) {
         return true;
     }
-    if (!parse_whole(value, &size) || size < 1 || size > MAX_TENSOR_ELEMENTS) {
+    if (!slice_to_whole(value, &size) || size < 1 || size > MAX_TENSOR_ELEMENTS) {
         return reject(
             state,
             "'%.*s' is not a whole number from 1 to 2^48; write 32, [1, 32] or {from: 1, to: 32}",
@@ -139,7 +139,7 @@ FIELD_READER(shape1) {
         }
     }
     int64_t dims[RB_MAX_RANK];
-    if (parse_axes(value, dims) == 0) {
+    if (slice_to_axes(value, dims) == 0) {
         return reject(state, "'%.*s' is neither a shape nor a pattern; %s", SLICE_ARGS(value),
                       suggest(state->values->text[FIELD_SHAPE1], patterns, PATTERN_COUNT).text);
     }

@@ -71,7 +71,7 @@ bool slice_drop_prefix(slice *part, const char *prefix) {
     return true;
 }
 
-bool parse_real(slice part, double *value) {
+bool slice_to_real(slice part, double *value) {
     char copy[128];
     if (part.length == 0 || part.length >= sizeof copy) {
         return false;
@@ -89,7 +89,7 @@ bool parse_real(slice part, double *value) {
     return *end == '\0' && !overflowed && strpbrk(copy, "xX(") == NULL;
 }
 
-bool parse_whole(slice part, int64_t *value) {
+bool slice_to_whole(slice part, int64_t *value) {
     /* Nearly every number is a few digits, and a large sweep reads millions of them. */
     size_t digits = 0;
     for (*value = 0;
@@ -101,7 +101,7 @@ bool parse_whole(slice part, int64_t *value) {
         return true;
     }
     double real = 0;
-    if (!parse_real(part, &real) || real != floor(real) || isinf(real)) {
+    if (!slice_to_real(part, &real) || real != floor(real) || isinf(real)) {
         return false;
     }
     /* Too large for any limit, yet safe to add to: the caller's range check names the fault. */
@@ -109,7 +109,7 @@ bool parse_whole(slice part, int64_t *value) {
     return true;
 }
 
-bool parse_flag(slice part, bool *value) {
+bool slice_to_flag(slice part, bool *value) {
     static const char *const words[] = {"false", "true", "no", "yes", "off",
                                         "on",    "0",    "1",  "n",   "y"};
     for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
@@ -121,7 +121,7 @@ bool parse_flag(slice part, bool *value) {
     return false;
 }
 
-int parse_axes(slice part, int64_t values[RB_MAX_RANK]) {
+int slice_to_axes(slice part, int64_t values[RB_MAX_RANK]) {
     static const char times_sign[] = "\xc3\x97";
     int count = 0;
     for (bool more = true; more; count++) {
@@ -133,7 +133,7 @@ int parse_axes(slice part, int64_t values[RB_MAX_RANK]) {
             part = more ? part : (slice){part.start + 1, part.length - 1};
         }
         int64_t value = 0;
-        if (!parse_whole(trimmed(start, length), &value)) {
+        if (!slice_to_whole(trimmed(start, length), &value)) {
             return 0;
         }
         if (count < RB_MAX_RANK) {

@@ -22,7 +22,7 @@ bool read_name(builder *state, slice value, name_kind kind, uint64_t allowed, in
 }
 
 bool read_flag(builder *state, slice value, bool *result) {
-    return value.start == NULL || parse_flag(value, result) ||
+    return value.start == NULL || slice_to_flag(value, result) ||
            reject(state, "'%.*s' is neither true nor false", SLICE_ARGS(value));
 }
 
@@ -33,7 +33,7 @@ bool read_layout_tag(builder *state, slice value, layout *result) {
 
 int read_axes(builder *state, slice value, int64_t least, int64_t most,
               int64_t values[RB_MAX_RANK]) {
-    const int count = parse_axes(value, values);
+    const int count = slice_to_axes(value, values);
     if (count == 0) {
         return reject(state, "'%.*s' is not whole numbers joined by x; expected %s",
                       SLICE_ARGS(value), field_infos[state->current].help);

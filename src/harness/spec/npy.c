@@ -80,7 +80,7 @@ static bool read_shape(const char *tuple, npy_array *array) {
         if (part.length == 0 && rest.start == NULL) {
             break;
         }
-        if (array->rank == NPY_MAX_RANK || !parse_whole(part, &size) || size < 0 ||
+        if (array->rank == NPY_MAX_RANK || !slice_to_whole(part, &size) || size < 0 ||
             __builtin_mul_overflow(array->count, size, &array->count)) {
             return false;
         }

@@ -22,7 +22,7 @@ static bool is_inherited(const suite_item *item, int key) {
 
 static bool read_tolerance(const tree_node *key, const tree_node *value, double *tolerance,
                            error *out) {
-    return (parse_real(slice_of(value->text), tolerance) && *tolerance >= 0 &&
+    return (slice_to_real(slice_of(value->text), tolerance) && *tolerance >= 0 &&
             isfinite(*tolerance)) ||
            fail_at(out, value->where, "%s: takes one number of 0 or more, such as 0.001",
                    key->text);

@@ -66,7 +66,7 @@ static bool read_range(const axis_reader *reader, const tree_node *map) {
     }
     for (int i = 0; i < 3; i++) {
         if (parts[i] != NULL &&
-            (!parse_whole(slice_of(parts[i]->text), &numbers[i]) || numbers[i] < 1)) {
+            (!slice_to_whole(slice_of(parts[i]->text), &numbers[i]) || numbers[i] < 1)) {
             return fail_at(reader->out, parts[i]->where,
                            "%s: '%.80s' is not a whole number of 1 or more", keys[i],
                            parts[i]->text);
@@ -89,7 +89,7 @@ static bool read_numbers(const axis_reader *reader, const tree_node *node, sweep
     for (size_t i = 0; i < count; i++) {
         const tree_node *item = node->kind == TREE_LIST && node->count > 0 ? node->items[i] : node;
         double number = 0;
-        if (!parse_real(slice_of(item->text), &number)) {
+        if (!slice_to_real(slice_of(item->text), &number)) {
             return fail_at(reader->out, item->where,
                            "quant: '%.80s' is not a number; write it as 0.5 or 3", item->text);
         }
@@ -157,7 +157,7 @@ static const char *joiner_of(const tree_node *list, field_form form) {
     for (size_t i = 0; i < list->count; i++) {
         double number = 0;
         all_words &= list->items[i]->kind == TREE_SCALAR;
-        all_numbers &= parse_real(slice_of(list->items[i]->text), &number);
+        all_numbers &= slice_to_real(slice_of(list->items[i]->text), &number);
     }
     if (form == FORM_CHAIN ||
         (form != FORM_WORD && form != FORM_SIZE && form != FORM_AXES && list->count == 0)) {

@@ -54,7 +54,7 @@ static bool read_numbers(const tree_node *node, npy_array *array, arena *memory,
     }
     for (int64_t i = 0; i < array->count; i++) {
         const tree_node *item = node->kind == TREE_LIST ? node->items[i] : node;
-        if (!parse_real(slice_of(item->text), &array->values[i])) {
+        if (!slice_to_real(slice_of(item->text), &array->values[i])) {
             return fail_at(out, item->where,
                            "'%.80s' is not a number; give a flat list such as [1.5, -2, nan], one "
                            "number for all, or the path of a .npy file",

@@ -83,6 +83,14 @@ bool problem_field_text(const rb_problem *problem, field key, char text[PROBLEM_
 
 bool op_has_field(rb_op op, field key);
 
+typedef struct {
+    uint64_t algs; /* a bit for each rb_alg that the operator takes */
+    int min_rank;
+    int max_rank;
+} op_range;
+
+op_range op_range_of(rb_op op);
+
 /* Each operator with its algorithms and keys, then what each key takes. */
 void print_field_help(FILE *stream);
 

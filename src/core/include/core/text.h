@@ -25,13 +25,13 @@ bool slice_is(slice part, const char *word);
 bool slice_drop_prefix(slice *part, const char *prefix);
 
 /* Decimal only, since `0x3` is two axes. A real may be nan, .nan, inf or -.inf. */
-bool parse_real(slice part, double *value);
-bool parse_whole(slice part, int64_t *value);
-bool parse_flag(slice part, bool *value);
+bool slice_to_real(slice part, double *value);
+bool slice_to_whole(slice part, int64_t *value);
+bool slice_to_flag(slice part, bool *value);
 
 /* Reads `3x2`, `3X2` or `3 x 2`. Returns how many numbers there are, or 0 if it is not such a list.
  * Only the first RB_MAX_RANK are stored. */
-int parse_axes(slice part, int64_t values[RB_MAX_RANK]);
+int slice_to_axes(slice part, int64_t values[RB_MAX_RANK]);
 
 /* Appends to a buffer of PROBLEM_TEXT_SIZE bytes, dropping what does not fit. */
 typedef struct {
