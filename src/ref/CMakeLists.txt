@@ -3,3 +3,6 @@ add_library(ridgebench_ref STATIC
             binary.c formats.c interval.c pages.c pool.c post_ops.c prelu.c reference.c store.c sum.c)
 target_include_directories(ridgebench_ref PUBLIC include)
 target_link_libraries(ridgebench_ref PUBLIC ridgebench_interface m)
+# The tests' faulty plug-in links it too.
+set_target_properties(ridgebench_ref PROPERTIES POSITION_INDEPENDENT_CODE ON
+                                                C_VISIBILITY_PRESET hidden)

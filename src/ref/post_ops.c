@@ -56,8 +56,10 @@ static double exact_logistic(double value) {
 }
 
 static interval logistic(arithmetic *rules, interval value) {
-    const interval result = through_rising(exact_logistic, value);
-    return rounded(rules, widened(result, EXP_ERROR + 4 * F32_ROUNDOFF, 1 / EXP_LIMIT));
+    interval result = through_rising(exact_logistic, value);
+    result = widened(result, EXP_ERROR + 4 * F32_ROUNDOFF, 1 / EXP_LIMIT);
+    result.low = ref_max(result.low, 0);
+    return rounded(rules, result);
 }
 
 /* For tanh and erf. */

@@ -5,39 +5,49 @@
 /* A plane is tiled with cells, each of which holds one window and is shaped for it. */
 typedef struct {
     int64_t number;
+    int64_t cells;
     int64_t tap; /* in D, H, W order; -1 for an element that is under none */
     int64_t taps;
+    int64_t row_taps; /* along W */
 } cell_place;
 
+/* The same along one axis, where a window's taps on padding do not count. */
+static cell_place place_along(const rb_window *window, int64_t size, int64_t at) {
+    const int64_t dilation = window->dilation;
+    const int64_t reach = (window->kernel - 1) * dilation;
+    const int64_t period = (reach / window->stride + 1) * window->stride;
+    const int64_t padding = window->pad_begin % period;
+    const int64_t number = (at + padding) / period;
+    const int64_t start = number * period - padding;
+    const int64_t first = start >= 0 ? start : (start % dilation + dilation) % dilation;
+    const int64_t last = start + reach < size ? start + reach : size - 1;
+    const bool is_tap = at >= first && at <= last && (at - first) % dilation == 0;
+    return (cell_place){.number = number,
+                        .cells = (size - 1 + padding) / period + 1,
+                        .tap = is_tap ? (at - first) / dilation : -1,
+                        .taps = is_tap ? (last - first) / dilation + 1 : 1};
+}
+
 static cell_place place_of(const tensor_data *data, int64_t index) {
-    const rb_problem *problem = data->problem;
-    const int64_t plane = index / data->plane_size;
-    if (problem->op == RB_GLOBAL_POOL) {
-        return (cell_place){plane, index - plane * data->plane_size, data->plane_size};
+    const rb_tensor *src = data->tensor;
+    const int64_t planes = src->dims[0] * src->dims[1];
+    if (data->problem->op == RB_GLOBAL_POOL) {
+        return (cell_place){index / data->plane_size, planes, index % data->plane_size,
+                            data->plane_size, src->dims[src->rank - 1]};
     }
-    cell_place place = {.taps = 1};
-    int64_t cells = 1;
-    bool under_tap = true;
-    for (int axis = data->tensor->rank - 1; axis >= 2; axis--) {
-        const rb_window *window = &problem->windows[axis - 2];
-        const int64_t size = data->tensor->dims[axis];
-        const int64_t reach = (window->kernel - 1) * window->dilation;
-        const int64_t period = (reach / window->stride + 1) * window->stride;
-        const int64_t cell = (index % size + window->pad_begin) / period;
-        const int64_t start = cell * period - window->pad_begin;
-        const int64_t first =
-            start >= 0 ? start : (start % window->dilation + window->dilation) % window->dilation;
-        const int64_t last = start + reach < size ? start + reach : size - 1;
-        const int64_t distance = index % size - first;
-        under_tap &= distance >= 0 && first + distance <= last && distance % window->dilation == 0;
-        place.tap += distance / window->dilation * place.taps;
-        place.taps *= last < first ? 1 : (last - first) / window->dilation + 1;
-        place.number += (cell - window->pad_begin / period) * cells;
-        cells *= (size - 1 + window->pad_begin) / period - window->pad_begin / period + 1;
+    cell_place place = {.cells = 1, .taps = 1};
+    for (int axis = src->rank - 1; axis >= 2; axis--) {
+        const int64_t size = src->dims[axis];
+        const cell_place along = place_along(&data->problem->windows[axis - 2], size, index % size);
+        place.number += along.number * place.cells;
+        place.cells *= along.cells;
+        place.tap = place.tap < 0 || along.tap < 0 ? -1 : place.tap + along.tap * place.taps;
+        place.taps *= along.taps;
+        place.row_taps = place.row_taps ? place.row_taps : along.taps;
         index /= size;
     }
-    place.number += plane * cells;
-    place.tap = under_tap ? place.tap : -1;
+    place.number += index * place.cells;
+    place.cells *= planes;
     return place;
 }
 
@@ -77,22 +87,25 @@ static double plane_value(const tensor_data *data, int64_t index, uint64_t rando
     return at_fraction(data, ranges[kind].start + ranges[kind].width * unit_fraction(random));
 }
 
-/* Every third peak is on one of the taps at either end, which loops get wrong most often. The
- * golden ratio spreads the others evenly. */
-static int64_t peak_tap(const tensor_data *data, const cell_place *place) {
-    if (place->number % 3 == 0) {
-        const int64_t turn = place->number / 3;
-        const int64_t from_end = turn / 2 % place->taps;
-        return turn % 2 ? from_end : place->taps - 1 - from_end;
+/* An eighth of the peaks are on the last tap, which loops miss most often. The rest visit as many
+ * rows, columns and taps as they can, from the first. Multiplying by a prime shuffles the cells, so
+ * that no run of channels keeps to one part. */
+static int64_t peak_tap(const cell_place *place) {
+    const int64_t turn = (int64_t)((uint64_t)place->number * 1000003 % (uint64_t)place->cells);
+    const int64_t turns = place->cells * 7 / 8;
+    if (turn >= turns) {
+        return place->taps - 1;
     }
-    const uint64_t turns = data->key + (uint64_t)place->number * 0x9E3779B97F4A7C15U;
-    return (int64_t)(unit_fraction(turns) * (double)place->taps);
+    const int64_t width = place->row_taps;
+    const int64_t rows = place->taps / width;
+    const int64_t row = (int64_t)((double)turn * (double)rows / (double)turns);
+    return row * width + turn * (width > turns ? width / turns : 1) % width;
 }
 
 static double peak_value(const tensor_data *data, int64_t index, uint64_t random) {
     const cell_place place = place_of(data, index);
     const double peak = 0.25 + 0.75 * unit_fraction(scrambled(~data->key, (uint64_t)place.number));
-    const bool is_peak = place.tap == peak_tap(data, &place);
+    const bool is_peak = place.tap == peak_tap(&place);
     return at_fraction(data, is_peak ? peak : (peak - 0.125) * unit_fraction(random));
 }
 
@@ -109,15 +122,16 @@ static double sum_near_step(const tensor_data *data, double level, double taps, 
     return sum + (random & 1 ? 1 : -1) * (1 + 0x1p-19 * fabs(sum));
 }
 
-/* In units of `grid`; 1 at most for the largest windows, so that the cell's sum stays exact. */
+/* Alternately low and high, so that neighbours differ. Smaller in the largest windows, so that the
+ * cell's sum stays exact in f32. */
 static double noise_term(const tensor_data *data, const cell_place *place, int64_t tap,
                          double amplitude) {
     if (tap == 0 || tap == place->taps) {
-        return -floor(amplitude);
+        return (double)-(int64_t)amplitude;
     }
     const uint64_t random = scrambled(~data->key, (uint64_t)(place->number * place->taps + tap));
-    const double limit = ref_min(amplitude, 0x1p23 / (double)place->taps);
-    return (double)(int64_t)(unit_fraction(random) * limit);
+    const int64_t half = (int64_t)(ref_min(amplitude + 1, 0x1p24 / (double)place->taps) / 2);
+    return (double)((int64_t)(unit_fraction(random) * (double)half) + tap % 2 * half);
 }
 
 /* A tap is its share of the chosen sum plus the difference of two noise terms, which cancel over

@@ -1,0 +1,1 @@
+add_unit_test(reference test_reference.c)
