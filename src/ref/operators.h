@@ -23,7 +23,7 @@ interval prelu_element(reference *ref, rb_arg output, const int64_t *at);
 void read_winners(void *source, rb_arg arg, int64_t first, int64_t count, double *values);
 
 interval after_post_ops(reference *ref, interval value, const int64_t *at);
-ref_answer as_stored(reference *ref, rb_arg output, interval value);
+ref_answer as_stored(reference *ref, rb_arg output, const interval *real);
 
 /* The logical index of the element that broadcasts to coordinates `at`. */
 static inline int64_t index_at(const reference *ref, rb_arg arg, const int64_t *at) {
@@ -38,7 +38,7 @@ static inline double stored_at(reference *ref, rb_arg arg, const int64_t *at) {
     return pages_at(&ref->inputs[arg], index_at(ref, arg, at));
 }
 
-static inline interval real_at(reference *ref, rb_arg arg, const int64_t *at) {
+STEP interval real_at(reference *ref, rb_arg arg, const int64_t *at) {
     return real_value(&ref->rules, &ref->problem->tensors[arg], stored_at(ref, arg, at));
 }
 

@@ -100,7 +100,11 @@ ref_answer ref_element(reference *ref, rb_arg output, const int64_t *at, uint32_
     ref->rules = relaxations & RB_RELAX_S32_THROUGH_F32 ? ref->through_f32 : ref->strict;
     ref->rules.relaxations = relaxations;
     const interval value = operators[ref->problem->op](ref, output, at);
-    return as_stored(ref, output, after_post_ops(ref, value, at));
+    if (ref->problem->post_op_count == 0) {
+        return as_stored(ref, output, &value);
+    }
+    const interval result = after_post_ops(ref, value, at);
+    return as_stored(ref, output, &result);
 }
 
 int64_t ref_terms(const rb_problem *problem, rb_arg output) {

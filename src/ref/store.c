@@ -78,11 +78,11 @@ static void overflow_to_nan(ref_answer *answer) {
     answer->nearest = ref_convert(RB_F8_E4M3, answer->nearest);
 }
 
-ref_answer as_stored(reference *ref, rb_arg output, interval value) {
+ref_answer as_stored(reference *ref, rb_arg output, const interval *real) {
     const rb_tensor *tensor = &ref->problem->tensors[output];
     const storage out = storage_of(ref->problem, tensor);
     const uint32_t relaxations = ref->rules.relaxations;
-    value = unscaled(&ref->rules, tensor, value);
+    interval value = unscaled(&ref->rules, tensor, *real);
     if (relaxations) {
         value = relaxed(relaxations, tensor, value);
     }
@@ -105,5 +105,7 @@ ref_answer as_stored(reference *ref, rb_arg output, interval value) {
     if (out.type == RB_F8_E4M3) {
         overflow_to_nan(&answer);
     }
-    return answer;
+    /* By member, as in rounded(). */
+    return (ref_answer){answer.exact, answer.nearest,    answer.low,
+                        answer.high,  answer.may_be_nan, answer.stored_nan};
 }

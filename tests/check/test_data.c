@@ -19,7 +19,7 @@ static void a_tap_dropped_from_a_large_window_shows(void **state) {
     (void)state;
     const char *const problems[] = {"global_pool/max/1x32x28x28", "global_pool/avg/1x16x40x40",
                                     "pool/max/1x32x24x24/kernel=12/stride=12",
-                                    "pool/avg/1x16x24x24/kernel=13/stride=6/pad=2"};
+                                    "pool/avg/1x16x24x24/kernel=13/stride=5/pad=2"};
     for (size_t i = 0; i < sizeof problems / sizeof *problems; i++) {
         for (rb_type type = RB_F32; type <= RB_U8; type++) {
             expect_caught(problems[i], type_name(type), "drop_last_tap");

@@ -73,7 +73,8 @@ static int octave_between(double value, int least, int most) {
     return (int)ref_clamp(ceil(log2(value)), least, most);
 }
 
-/* Magnitudes that exercise the output's range without mostly overrunning it. */
+/* Magnitudes that exercise the output's range without mostly overrunning it. Those of floats are
+ * normal in every format. */
 static void choose_octaves(tensor_data *data) {
     const rb_tensor *tensor = data->tensor;
     const rb_tensor *dst = &data->problem->tensors[RB_DST];
@@ -151,12 +152,14 @@ static double spread_value(const tensor_data *data, uint64_t random) {
     const unsigned kind = random >> 1 & 31;
     if (!rb_type_is_integer(tensor->type)) {
         /* Some have few digits, so that results are exact, or exactly tied. */
-        return ref_round(tensor->type, kind < 4 ? ref_round(RB_F8_E5M2, steps) : steps);
+        const int fraction_bits[] = {ref_formats[tensor->type].fraction_bits, 2};
+        return ref_bits_double(ref_double_bits(steps) & UINT64_MAX
+                                                            << (52 - fraction_bits[kind < 4]));
     }
-    if (kind < 6 && tensor->type != RB_S32) {
-        return ref_formats[tensor->type].lowest + (double)(random >> 56);
-    }
-    return away_from_zero(tensor, kind == 31 ? 0 : (double)(int32_t)steps);
+    /* Some are zero, and some anywhere in an 8-bit range. An array spares a random branch. */
+    const double values[] = {away_from_zero(tensor, (int32_t)steps * (kind != 31)),
+                             ref_formats[tensor->type].lowest + (double)(random >> 56)};
+    return values[(kind < 6) & (tensor->type != RB_S32)];
 }
 
 static double moderate_value(const tensor_data *data, uint64_t random) {
