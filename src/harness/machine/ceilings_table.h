@@ -9,17 +9,21 @@
 
 typedef enum { CEILINGS_QUICK, CEILINGS_FULL, CEILINGS_OFF } ceilings_effort;
 
-typedef enum { TRAFFIC_READ, TRAFFIC_WRITE, TRAFFIC_COPY, TRAFFIC_COUNT } traffic;
+/* An add makes two reads for each write. */
+typedef enum { TRAFFIC_READ, TRAFFIC_WRITE, TRAFFIC_COPY, TRAFFIC_ADD, TRAFFIC_COUNT } traffic;
 
 /* 0 where the machine has no such level or ISA. */
 typedef struct {
     int threads;
     size_t working_set[CACHE_LEVELS + 1];
-    double gbps[CACHE_LEVELS + 1][TRAFFIC_COUNT]; /* a copy counts the bytes read and written */
+    double gbps[CACHE_LEVELS + 1][TRAFFIC_COUNT]; /* of bytes read plus bytes written */
     double gops[ISA_COUNT][RB_TYPE_COUNT];
 } ceilings_table;
 
 const char *traffic_name(traffic kind);
+
+/* A working set so large that the team's caches hardly help with it. */
+size_t beyond_cache_bytes(const placement *team);
 
 /* On the current team, which `team` describes. False when out of memory. */
 bool ceilings_measure(const placement *team, const memory_policy *policy, ceilings_effort effort,

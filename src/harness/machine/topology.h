@@ -26,7 +26,7 @@ void topology_free(topology *machine);
 enum { ANY_CPU = -1 };
 bool topology_bind_thread(const topology *machine, int cpu);
 
-/* Reads the calling thread's binding back: how many CPUs it has, and up to `room` of them. */
+/* Reads the calling thread's binding back: up to `room` of its CPUs, and how many that was. */
 int topology_thread_cpus(const topology *machine, int cpus[], int room);
 
 /* Where memory lives: one of these, or a node's OS index. */
