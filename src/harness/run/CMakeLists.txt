@@ -1,0 +1,9 @@
+target_sources(ridgebench_harness PRIVATE
+               # In the command's process
+               interrupt.c link.c plan.c rows.c runner.c
+               # In the worker
+               arena.c checking.c contender.c digest.c judge.c samples.c stopwatch.c
+               stream_backend.c timing.c worker.c
+               # In both
+               protocol.c)
+target_link_libraries(ridgebench_harness PUBLIC ${CMAKE_DL_LIBS})

@@ -36,6 +36,7 @@ typedef struct {
     double budget_seconds;  /* time each row for this long, rather than until it is steady */
     int64_t fixed_calls;    /* or for this many calls */
     double timeout_seconds; /* for one call into a backend */
+    bool no_roof;           /* leave out the stream loop, and so the roofline columns */
 } run_options;
 
 #endif

@@ -35,6 +35,9 @@ typedef struct {
 runner *runner_open(const run_options *options, error *out);
 void runner_close(runner *state);
 
+/* Ends the worker, whose CPU time then counts as this process's. A later call starts another. */
+void runner_stop_worker(runner *state);
+
 const run_plan *runner_plan(const runner *state);
 
 /* A wrong result, a crash or a skip is a row, not a failure. It fails if the sink does, if no

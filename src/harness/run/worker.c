@@ -1,0 +1,204 @@
+#include "run/worker.h"
+
+#include "run/judge.h"
+
+#include <fcntl.h>
+#include <math.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+
+/* Mappings past this size are given back as soon as they have served. */
+static const size_t memory_kept = (size_t)1 << 30;
+
+static workbench bench;
+static outcome casualties[MAX_CONTENDERS];
+static black_box *box;
+static struct sigaction earlier_fault_action;
+
+/* Notes the address, and leaves the fault to whatever would have had it, such as a sanitizer. */
+static void note_fault(int signal_number, siginfo_t *info, void *context) {
+    (void)context;
+    sigaction(signal_number, &earlier_fault_action, NULL);
+    if (info->si_code > 0) {
+        box->fault_address = (uintptr_t)info->si_addr; /* the access will now fault again */
+    } else {
+        raise(signal_number);
+    }
+}
+
+/* Ctrl-C reaches the whole process group, but only the command decides how a run ends. */
+static void set_up_signals(void) {
+    const struct sigaction on_fault = {.sa_sigaction = note_fault, .sa_flags = SA_SIGINFO};
+    sigaction(SIGSEGV, &on_fault, &earlier_fault_action);
+    signal(SIGINT, SIG_IGN);
+    signal(SIGTERM, SIG_IGN);
+    signal(SIGHUP, SIG_IGN);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    prctl(PR_SET_NAME, "ridgebench-work");
+}
+
+static contender *add_contender(contender_key key) {
+    contender *added = &bench.contenders[bench.contender_count++];
+    *added = (contender){.backend = bench.backends[key.backend],
+                         .request = {.problem = &bench.entry.problem,
+                                     .threads = bench.team.threads,
+                                     .isa = bench.options.isas[key.isa],
+                                     .variant = key.variant,
+                                     .caches = bench.team.caches,
+                                     .cold = bench.job.cold,
+                                     .pin_thread = team_pin_thread},
+                         .result = {.key = key, .max_error = NAN}};
+    for (int i = 0; i < bench.job.casualty_count; i++) {
+        if (memcmp(&casualties[i].key, &key, sizeof key) == 0) {
+            added->result = casualties[i];
+            return added;
+        }
+    }
+    contender_create(added);
+    return added;
+}
+
+/* A plug-in that chooses its own ISA gives the same kernel, or refusal, whichever is asked for. */
+static bool repeats_earlier(const contender *last) {
+    for (const contender *other = bench.contenders; other < last; other++) {
+        if (last->backend != &builtin_backend &&
+            other->result.key.backend == last->result.key.backend &&
+            other->result.key.variant == 0 &&
+            strcmp(other->result.info.isa, last->result.info.isa) == 0 &&
+            strcmp(other->result.info.reason, last->result.info.reason) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void add_contenders_of(int backend) {
+    for (int isa = 0; isa < bench.options.isa_count; isa++) {
+        contender *pick = add_contender((contender_key){backend, isa, 0});
+        if (pick->result.status != STATUS_CRASH && repeats_earlier(pick)) {
+            contender_destroy(pick);
+            bench.contender_count--;
+            continue;
+        }
+        const int variants = bench.options.all_variants ? pick->result.info.variants : 1;
+        for (int variant = 1; variant < variants && variant < MAX_VARIANTS; variant++) {
+            add_contender((contender_key){backend, isa, variant});
+        }
+    }
+}
+
+static void release_if_large(region areas[], int count) {
+    size_t bytes = 0;
+    for (int i = 0; i < count; i++) {
+        bytes += areas[i].bytes;
+    }
+    for (int i = 0; i < count && bytes > memory_kept; i++) {
+        region_release(&areas[i]);
+    }
+}
+
+static void run_problem(void) {
+    for (int backend = 0; backend < bench.options.backend_count; backend++) {
+        if (bench.job.backends & 1U << backend) {
+            add_contenders_of(backend);
+        }
+    }
+    check_contenders(&bench);
+    release_if_large(bench.guarded, RB_ARG_COUNT);
+    if (bench.options.timed) {
+        time_contenders(&bench);
+    }
+    contenders_yield();
+    team_read_cpus(bench.report.cpus);
+    for (int i = 0; i < bench.contender_count; i++) {
+        contender_destroy(&bench.contenders[i]);
+    }
+    release_if_large(&bench.timed, 1);
+    bench.report.outcome_count = bench.contender_count;
+}
+
+static bool form_team(error *out) {
+    return bench.team.threads == bench.job.threads ||
+           (placement_choose(&bench.machine, &bench.options.pin, bench.job.threads, &bench.team,
+                             out) &&
+            team_start(&bench.machine, &bench.team, out));
+}
+
+static void answer_job(FILE *replies) {
+    ceilings_table table = {0};
+    bench.report = (report){0};
+    bench.contender_count = 0;
+    const bool ready = form_team(&bench.report.failure);
+    if (ready && !bench.job.wants_ceilings) {
+        run_problem();
+    } else if (ready && !ceilings_measure(&bench.team, &bench.memory, bench.job.effort, &table)) {
+        fail(&bench.report.failure, "not enough memory to measure the ceilings");
+    }
+    fwrite(&bench.report, sizeof bench.report, 1, replies);
+    for (int i = 0; i < bench.contender_count; i++) {
+        fwrite(&bench.contenders[i].result, sizeof(outcome), 1, replies);
+    }
+    if (bench.job.wants_ceilings) {
+        fwrite(&table, sizeof table, 1, replies);
+    }
+}
+
+static bool receive_job(FILE *orders) {
+    if (fread(&bench.job, sizeof bench.job, 1, orders) != 1) {
+        return false;
+    }
+    const size_t count = (size_t)bench.job.casualty_count;
+    if (fread(casualties, sizeof *casualties, count, orders) != count) {
+        return false;
+    }
+    if (bench.job.new_entry) {
+        judges_release(&bench);
+        entry_release(&bench.entry);
+        return entry_receive(orders, &bench.entry);
+    }
+    return true;
+}
+
+static bool greet(FILE *replies) {
+    greeting hello = {0};
+    bool ok = topology_load(&bench.machine, &hello.failure);
+    bench.memory = (memory_policy){&bench.machine, !bench.options.small_pages, bench.options.numa};
+    for (int i = 0; i < bench.options.backend_count && ok; i++) {
+        bench.backends[i] = backend_load(bench.options.backends[i], i, &hello);
+        ok = bench.backends[i] != NULL;
+    }
+    fwrite(&hello, sizeof hello, 1, replies);
+    return ok;
+}
+
+static int inherited_descriptor(const char *text) {
+    const int descriptor = (int)strtol(text, NULL, 10);
+    return fcntl(descriptor, F_SETFD, FD_CLOEXEC) == 0 ? descriptor : -1;
+}
+
+int worker_main(int argc, char **argv) {
+    static char reply_buffer[64 << 10]; /* so that a reply wakes the command once */
+    if (argc != 4) {
+        return EXIT_FAILURE;
+    }
+    const int channel = inherited_descriptor(argv[2]);
+    box = mmap(NULL, sizeof *box, PROT_READ | PROT_WRITE, MAP_SHARED, inherited_descriptor(argv[3]),
+               0);
+    FILE *orders = fdopen(channel, "r");
+    FILE *replies = fdopen(channel, "w");
+    if (box == MAP_FAILED || !orders || !replies ||
+        fread(&bench.options, sizeof bench.options, 1, orders) != 1) {
+        return EXIT_FAILURE;
+    }
+    setvbuf(replies, reply_buffer, _IOFBF, sizeof reply_buffer);
+    set_up_signals();
+    contenders_report_to(box);
+    const bool ready = greet(replies);
+    while (fflush(replies) == 0 && ready && receive_job(orders)) {
+        answer_job(replies);
+    }
+    return EXIT_SUCCESS;
+}
