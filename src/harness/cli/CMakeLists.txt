@@ -1,0 +1,11 @@
+target_sources(ridgebench_harness PRIVATE
+               arguments.c help.c method.c progress.c selection.c session.c settings.c values.c
+               # The commands
+               list_command.c machine_command.c run_command.c)
+
+add_executable(ridgebench main.c)
+target_link_libraries(ridgebench PRIVATE ridgebench_harness)
+set_target_properties(ridgebench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+if(NOT TARGET ridgebench_kernels)
+  set_target_properties(ridgebench PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()

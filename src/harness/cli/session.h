@@ -28,7 +28,8 @@ const run_plan *session_plan(const session *state);
 /* Where the CSV goes, or NULL. */
 const char *session_output(const session *state);
 
-/* The rows that --resume found. */
-const result_row *session_earlier_rows(const session *state, size_t *count);
+/* The scores, the backends against each other, and the count of rows by status. Rows that --resume
+ * found are part of them. */
+void session_print_summary(const session *state, FILE *stream);
 
 #endif

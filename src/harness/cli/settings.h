@@ -24,7 +24,8 @@ enum {
     OPTIONS_BACKEND = 1 << 3, /* --backend */
     OPTIONS_CHECK = 1 << 4,   /* --isa, --impl, --cache, --data, --seed, --strict, --timeout... */
     OPTIONS_SESSION = 1 << 5, /* --resume, --quiet */
-    OPTIONS_TIME = 1 << 6     /* --time, --ceilings */
+    OPTIONS_TIME = 1 << 6,    /* --time, --roof, --ceilings */
+    OPTIONS_CEILINGS = 1 << 7 /* --ceilings alone */
 };
 
 typedef struct {

@@ -1,0 +1,7 @@
+# For comparing machines: one core and all of them, both cache modes, and a fixed time for each row.
+#     ridgebench run evaluate --config evaluate -o %h.csv
+threads: [1, all]
+pin: spread
+cache: both
+time: 250ms
+ceilings: full
