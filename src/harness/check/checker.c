@@ -9,13 +9,11 @@ checker *checker_create(const suite_entry *entry, data_kind kind, uint64_t seed)
     }
     state->entry = entry;
     state->problem = &entry->problem;
+    state->kind = kind;
     data_plan(&state->data, entry, kind, seed);
-    state->safe_calls = kind == DATA_TIMING ? count_safe_calls(state) : 1;
-    if (!is_fed_back(state->problem, RB_DST)) {
-        state->safe_calls = INT64_MAX;
-    }
+    state->safe_calls = count_safe_calls(state);
     /* Poison depends on the answers. An output that has none can wait until it is verified. */
-    for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
+    for (int arg = 0; kind != DATA_UNCHECKED && arg < RB_ARG_COUNT; arg++) {
         if (is_output(state->problem, arg) && !is_fed_back(state->problem, arg) &&
             !find_answers(state, arg)) {
             checker_free(state);

@@ -10,7 +10,10 @@ typedef enum {
     DATA_EDGE,
     /* Typical, but for a problem that feeds on its own output (in place, `sum`): values chosen to
      * stay normal and finite over checker_safe_calls() calls in a row. */
-    DATA_TIMING
+    DATA_TIMING,
+    /* As DATA_TIMING, for runs that are never verified: a large input repeats its first part, and
+     * outputs are not poisoned. It costs little more than writing the memory. */
+    DATA_UNCHECKED
 } data_kind;
 
 typedef enum { VERDICT_PASS, VERDICT_RELAXED, VERDICT_FAIL } verdict_kind;

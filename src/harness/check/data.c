@@ -101,7 +101,7 @@ static uint64_t key_of(const char *id, uint64_t seed) {
 void data_plan(problem_data *data, const suite_entry *entry, data_kind kind, uint64_t seed) {
     const rb_problem *problem = &entry->problem;
     const rb_tensor *dst = &problem->tensors[RB_DST];
-    const bool feeds_back = kind == DATA_TIMING && !rb_type_is_integer(dst->type) &&
+    const bool feeds_back = kind >= DATA_TIMING && !rb_type_is_integer(dst->type) &&
                             (problem->inplace || dst->access == RB_READ_WRITE);
     const uint64_t key = key_of(entry->id, seed);
     *data = (problem_data){0};

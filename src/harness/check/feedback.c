@@ -4,17 +4,38 @@
 
 enum { SAMPLED_ELEMENTS = 32, FOLLOWED_CALLS = 1024 };
 
+/* One sampled element of each tensor. */
 typedef struct {
-    const checker *state;
-    double value; /* of the element followed, and so of every element that is fed back */
+    double values[RB_ARG_COUNT];
 } feedback;
 
-static void read_with_feedback(void *source, rb_arg arg, int64_t first, int64_t count,
-                               double *values) {
-    const feedback *loop = source;
-    const bool is_fed = arg == RB_DST || (arg == RB_SRC && loop->state->problem->inplace);
-    for (int64_t i = 0; i < count; i++) {
-        values[i] = is_fed ? loop->value : data_value(&loop->state->data.tensors[arg], first + i);
+static void read_sample(void *source, rb_arg arg, int64_t first, int64_t count, double *values) {
+    (void)first;
+    (void)count;
+    *values = ((const feedback *)source)->values[arg];
+}
+
+/* The same arithmetic on a single element. */
+static rb_problem shrunk(rb_problem problem) {
+    for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
+        for (int axis = 0; axis < RB_MAX_RANK; axis++) {
+            problem.tensors[arg].dims[axis] = 1;
+        }
+    }
+    for (int axis = 0; axis < RB_MAX_SPATIAL; axis++) {
+        problem.windows[axis] = (rb_window){.kernel = 1, .stride = 1, .dilation = 1};
+    }
+    return problem;
+}
+
+static void draw_sample(const checker *state, uint64_t number, feedback *sample, reference *ref) {
+    for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
+        const tensor_data *data = &state->data.tensors[arg];
+        if (data->tensor) {
+            const uint64_t elements = (uint64_t)rb_tensor_elements(data->tensor);
+            sample->values[arg] = data_value(data, (int64_t)(scrambled(1, number) % elements));
+            ref_forget(ref, arg);
+        }
     }
 }
 
@@ -28,47 +49,43 @@ static double calls_to_leave(const ref_format *format, double earlier, double la
     return calls * log(limit / fabs(later)) / log(fabs(later / earlier));
 }
 
-static double calls_until_abnormal(reference *ref, feedback *loop, int64_t index) {
-    const rb_tensor *dst = &loop->state->problem->tensors[RB_DST];
-    const ref_format *format = &ref_formats[dst->type];
-    const cursor element = cursor_over(dst, LOGICAL_ORDER, index, 1);
-    loop->value = data_value(&loop->state->data.tensors[RB_DST], index);
+static double calls_until_abnormal(const rb_problem *problem, reference *ref, feedback *sample) {
+    const ref_format *format = &ref_formats[problem->tensors[RB_DST].type];
+    const rb_arg fed = problem->inplace ? RB_SRC : RB_DST;
+    const int64_t origin[RB_MAX_RANK] = {0};
+    double *value = &sample->values[fed];
     double before = NAN;
     double half_way = 0;
     for (int call = 1; call <= FOLLOWED_CALLS; call++) {
-        ref_forget(ref, RB_DST);
-        if (loop->state->problem->inplace) {
-            ref_forget(ref, RB_SRC);
-        }
-        const double next = ref_element(ref, RB_DST, element.at, 0).nearest;
+        ref_forget(ref, fed);
+        const double next = ref_element(ref, RB_DST, origin, 0).nearest;
         if (!isfinite(next) || (next != 0 && fabs(next) < format->min_normal)) {
             return call;
         }
-        if (next == loop->value || next == before) {
+        if (next == *value || next == before) {
             return INFINITY;
         }
-        before = loop->value;
-        loop->value = next;
+        before = *value;
+        *value = next;
         half_way = call == FOLLOWED_CALLS / 2 ? next : half_way;
     }
-    return FOLLOWED_CALLS + calls_to_leave(format, half_way, loop->value, FOLLOWED_CALLS / 2.0);
+    return FOLLOWED_CALLS + calls_to_leave(format, half_way, *value, FOLLOWED_CALLS / 2.0);
 }
 
 int64_t count_safe_calls(const checker *state) {
-    const rb_tensor *dst = &state->problem->tensors[RB_DST];
-    if (!is_fed_back(state->problem, RB_DST) || rb_type_is_integer(dst->type)) {
+    const rb_problem problem = shrunk(*state->problem);
+    if (!is_fed_back(&problem, RB_DST) || rb_type_is_integer(problem.tensors[RB_DST].type)) {
         return INT64_MAX;
     }
-    feedback loop = {.state = state};
-    reference *ref = ref_create(state->problem, read_with_feedback, &loop);
+    feedback sample = {0};
+    reference *ref = state->kind >= DATA_TIMING ? ref_create(&problem, read_sample, &sample) : NULL;
     if (!ref) {
         return 1;
     }
-    const uint64_t elements = (uint64_t)rb_tensor_elements(dst);
     double calls = INFINITY;
-    for (uint64_t sample = 0; sample < SAMPLED_ELEMENTS; sample++) {
-        const int64_t index = (int64_t)(scrambled(0, sample) % elements);
-        calls = ref_min(calls, calls_until_abnormal(ref, &loop, index));
+    for (uint64_t number = 0; number < SAMPLED_ELEMENTS; number++) {
+        draw_sample(state, number, &sample, ref);
+        calls = ref_min(calls, calls_until_abnormal(&problem, ref, &sample));
     }
     ref_free(ref);
     /* Half of them, for the elements that were not followed. */

@@ -4,6 +4,9 @@
 /* Small enough to share out evenly, large enough to hide the cost of starting a cursor. */
 enum { FILL_SLICE = 4096 };
 
+/* In elements: too many for a branch predictor to learn. */
+enum { REPEATED_PART = 1 << 17 };
+
 /* An input's gaps are NaN or a large integer, which would spoil any result. An output's are unlike
  * anything computed from those. */
 static int gap_byte(const rb_problem *problem, rb_arg arg) {
@@ -53,10 +56,10 @@ static void poison_by_reference(slice *part, cursor *walk) {
 }
 
 /* Gives an input its values; or, given an output's nearest answers, gives it the usual poison. */
-static void write_elements(const checker *state, rb_arg arg, const void *nearest, void *buffer) {
+static void write_elements(const checker *state, rb_arg arg, const void *nearest, void *buffer,
+                           int64_t elements) {
     const rb_tensor *tensor = &state->problem->tensors[arg];
     const rb_type type = tensor->type;
-    const int64_t elements = rb_tensor_elements(tensor);
 #pragma omp parallel for schedule(static) if (elements > 2 * PARALLEL_WORK)
     for (int64_t first = 0; first < elements; first += FILL_SLICE) {
         const int64_t count = elements - first < FILL_SLICE ? elements - first : FILL_SLICE;
@@ -69,9 +72,23 @@ static void write_elements(const checker *state, rb_arg arg, const void *nearest
     }
 }
 
+static void repeat_start(char *buffer, size_t part, size_t span) {
+#pragma omp parallel for schedule(static)
+    for (size_t done = part; done < span; done += part) {
+        memcpy(buffer + done, buffer, span - done < part ? span - done : part);
+    }
+}
+
 static void write_values(const checker *state, rb_arg arg, void *buffer) {
+    const rb_tensor *tensor = &state->problem->tensors[arg];
+    const int64_t elements = rb_tensor_elements(tensor);
+    if (state->kind == DATA_UNCHECKED && is_dense(tensor) && elements > REPEATED_PART) {
+        write_elements(state, arg, NULL, buffer, REPEATED_PART);
+        repeat_start(buffer, REPEATED_PART * rb_type_size(tensor->type), rb_tensor_span(tensor));
+        return;
+    }
     fill_gaps(state->problem, arg, buffer);
-    write_elements(state, arg, NULL, buffer);
+    write_elements(state, arg, NULL, buffer, elements);
 }
 
 static void write_poison(checker *state, rb_arg arg, void *buffer) {
@@ -81,7 +98,7 @@ static void write_poison(checker *state, rb_arg arg, void *buffer) {
         /* Block padding too, for the kernel must zero it. */
         memset(buffer, gap_byte(state->problem, arg), rb_tensor_span(tensor));
     }
-    write_elements(state, arg, output->nearest, buffer);
+    write_elements(state, arg, output->nearest, buffer, rb_tensor_elements(tensor));
     if (output->of_nearest.needs_reference) {
         survey((slice){.state = state, .arg = arg, .buffer = buffer}, poison_by_reference);
     }
@@ -107,7 +124,7 @@ void checker_reset_outputs(checker *state, void *const buffers[RB_ARG_COUNT]) {
     for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
         if (is_fed_back(state->problem, arg)) {
             write_values(state, arg, buffers[arg]);
-        } else if (is_output(state->problem, arg)) {
+        } else if (is_output(state->problem, arg) && state->kind != DATA_UNCHECKED) {
             write_poison(state, arg, buffers[arg]);
         }
     }
@@ -117,7 +134,9 @@ void checker_fill(checker *state, void *const buffers[RB_ARG_COUNT]) {
     for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
         if (is_kept_input(state->problem, arg)) {
             write_values(state, arg, buffers[arg]);
-            state->input_hashes[arg] = hash_of(&state->problem->tensors[arg], buffers[arg]);
+            state->input_hashes[arg] = state->kind == DATA_UNCHECKED
+                                           ? 0
+                                           : hash_of(&state->problem->tensors[arg], buffers[arg]);
         }
     }
     checker_reset_outputs(state, buffers);

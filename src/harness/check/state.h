@@ -39,6 +39,7 @@ typedef struct {
 struct checker {
     const suite_entry *entry;
     const rb_problem *problem;
+    data_kind kind;
     problem_data data;
     output_state outputs[RB_ARG_COUNT];
     uint64_t input_hashes[RB_ARG_COUNT];

@@ -35,6 +35,12 @@ typedef struct {
     contender contenders[MAX_CONTENDERS];
 } workbench;
 
+/* Starts the team that the job asks for, unless it is running already. */
+bool workbench_form_team(workbench *bench, error *out);
+
+/* Adds a contender for the job in hand, with its kernel still to be created. */
+contender *workbench_add_contender(workbench *bench, contender_key key);
+
 /* checking.c: runs each contender on tensors that lie against guard pages, and retires those that
  * are wrong. */
 void check_contenders(workbench *bench);

@@ -41,16 +41,7 @@ static void set_up_signals(void) {
 }
 
 static contender *add_contender(contender_key key) {
-    contender *added = &bench.contenders[bench.contender_count++];
-    *added = (contender){.backend = bench.backends[key.backend],
-                         .request = {.problem = &bench.entry.problem,
-                                     .threads = bench.team.threads,
-                                     .isa = bench.options.isas[key.isa],
-                                     .variant = key.variant,
-                                     .caches = bench.team.caches,
-                                     .cold = bench.job.cold,
-                                     .pin_thread = team_pin_thread},
-                         .result = {.key = key, .max_error = NAN}};
+    contender *added = workbench_add_contender(&bench, key);
     for (int i = 0; i < bench.job.casualty_count; i++) {
         if (memcmp(&casualties[i].key, &key, sizeof key) == 0) {
             added->result = casualties[i];
@@ -120,18 +111,11 @@ static void run_problem(void) {
     bench.report.outcome_count = bench.contender_count;
 }
 
-static bool form_team(error *out) {
-    return bench.team.threads == bench.job.threads ||
-           (placement_choose(&bench.machine, &bench.options.pin, bench.job.threads, &bench.team,
-                             out) &&
-            team_start(&bench.machine, &bench.team, out));
-}
-
 static void answer_job(FILE *replies) {
     ceilings_table table = {0};
     bench.report = (report){0};
     bench.contender_count = 0;
-    const bool ready = form_team(&bench.report.failure);
+    const bool ready = workbench_form_team(&bench, &bench.report.failure);
     if (ready && !bench.job.wants_ceilings) {
         run_problem();
     } else if (ready && !ceilings_measure(&bench.team, &bench.memory, bench.job.effort, &table)) {

@@ -1,0 +1,101 @@
+#include "compare/writers.h"
+
+#include <string.h>
+
+/* The length of the UTF-8 character at `text` if XML may hold it, and otherwise 0. */
+static int character_length(const unsigned char *text) {
+    if (text[0] < 0x80) {
+        return text[0] >= ' ';
+    }
+    const int length = text[0] >= 0xF0 ? 4 : text[0] >= 0xE0 ? 3 : 2;
+    unsigned code = text[0] & (0x7FU >> length);
+    for (int i = 1; i < length; i++) {
+        if ((text[i] & 0xC0) != 0x80) {
+            return 0;
+        }
+        code = code << 6 | (text[i] & 0x3F);
+    }
+    const unsigned least[] = {0, 0, 0x80, 0x800, 0x10000};
+    const bool is_allowed = text[0] >= 0xC0 && text[0] < 0xF8 && code >= least[length] &&
+                            code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF) &&
+                            code != 0xFFFE && code != 0xFFFF;
+    return is_allowed ? length : 0;
+}
+
+static void write_xml(FILE *stream, const char *text) {
+    while (*text) {
+        const int length = character_length((const unsigned char *)text);
+        if (strchr("<>&\"", *text)) {
+            fprintf(stream, "&#%d;", *text);
+        } else {
+            fwrite(length ? text : "?", 1, length ? (size_t)length : 1, stream);
+        }
+        text += length ? length : 1;
+    }
+}
+
+static void write_finding(FILE *stream, const change *item, const change_text *text) {
+    fputs(change_name(item->kind), stream);
+    if (text->change[0]) {
+        fprintf(stream, ": %s (%s), %s us to %s us", text->change,
+                text->interval[0] ? text->interval : "no interval", text->times[BASE],
+                text->times[NEW]);
+    }
+    fputs(item->note[0] ? "; " : "", stream);
+    write_xml(stream, item->note);
+}
+
+/* A verdict that neither passes nor fails. */
+static bool is_skipped(const comparison *self, const change *item) {
+    return !change_fails(self, item) && item->kind != CHANGE_SAME && item->kind != CHANGE_FASTER;
+}
+
+static void write_case(FILE *stream, const comparison *self, const change *item) {
+    const change_text text = change_in_words(item);
+    const result_row *row = change_row(item);
+    fputs("    <testcase classname=\"", stream);
+    write_xml(stream, row->name[0] ? row->name : "ridgebench");
+    fputs("\" name=\"", stream);
+    write_xml(stream, row->problem);
+    fputs(" (", stream);
+    write_xml(stream, text.setting);
+    fputs(")\">", stream);
+    if (change_fails(self, item) || is_skipped(self, item)) {
+        fprintf(stream, "<%s message=\"", is_skipped(self, item) ? "skipped" : "failure");
+        write_finding(stream, item, &text);
+        fputs("\"/>", stream);
+    }
+    fputs("<system-out>", stream);
+    write_finding(stream, item, &text);
+    fputs("</system-out></testcase>\n", stream);
+}
+
+void write_junit(FILE *stream, const comparison *self) {
+    error why;
+    const size_t errors = comparison_outcome(self, &why) == OUTCOME_INCOMPLETE;
+    size_t failures = 0;
+    size_t skipped = 0;
+    for (size_t i = 0; i < self->count; i++) {
+        failures += change_fails(self, &self->changes[i]);
+        skipped += is_skipped(self, &self->changes[i]);
+    }
+    fprintf(stream,
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
+            "  <testsuite name=\"ridgebench\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" "
+            "skipped=\"%zu\">\n",
+            self->count + errors, failures, errors, skipped);
+    if (errors) {
+        fputs("    <testcase classname=\"ridgebench\" name=\"complete\"><error message=\"", stream);
+        write_xml(stream, why.text);
+        fputs("\"/></testcase>\n", stream);
+    }
+    for (size_t i = 0; i < self->count; i++) {
+        write_case(stream, self, &self->changes[i]);
+    }
+    fputs("    <system-err>", stream);
+    for (int i = 0; i < self->notice_count; i++) {
+        write_xml(stream, self->notices[i]);
+        fputc('\n', stream);
+    }
+    fputs("</system-err>\n  </testsuite>\n</testsuites>\n", stream);
+}

@@ -1,0 +1,136 @@
+#include "gate/sampler.h"
+
+#include "machine/resources.h"
+#include "run/plan.h"
+#include "run/rows.h"
+#include "run/stopwatch.h"
+
+#include <core/fields.h>
+#include <math.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+
+typedef struct {
+    workbench bench;
+    greeting hello;
+    black_box box;
+    suite *problem;
+    checker *filler;
+    arena buffers;
+} sampler;
+
+enum { FIELD_ID, FIELD_BACKEND, FIELD_THREADS, FIELD_CACHE, FIELD_VARIANT, FIELD_ISA, FIELDS };
+
+static bool set_up(sampler *self, const run_options *options, error *out) {
+    workbench *bench = &self->bench;
+    const thread_limits limits = {cgroup_cpu_quota(""), team_thread_limit(), team_threads_asked()};
+    bench->options = *options;
+    contenders_report_to(&self->box);
+    if (!topology_load(&bench->machine, out) ||
+        !options_resolve(&bench->options, &bench->machine, limits, out)) {
+        return false;
+    }
+    bench->memory = (memory_policy){&bench->machine, !options->small_pages, bench->options.numa};
+    for (int i = 0; i < bench->options.backend_count; i++) {
+        bench->backends[i] = backend_load(bench->options.backends[i], i, &self->hello);
+        if (!bench->backends[i]) {
+            return fail(out, "%s", self->hello.failure.text);
+        }
+    }
+    return true;
+}
+
+static void close_case(sampler *self) {
+    if (self->bench.contender_count > 0) {
+        contenders_yield();
+        contender_destroy(&self->bench.contenders[0]);
+    }
+    checker_free(self->filler);
+    if (self->problem) {
+        suite_free(self->problem);
+    }
+    self->bench.contender_count = 0;
+    self->filler = NULL;
+    self->problem = NULL;
+}
+
+/* A row names a backend by its path if two share a name, and may name an ISA of its own choice. */
+static contender_key key_for(const sampler *self, char *const fields[FIELDS]) {
+    const run_options *options = &self->bench.options;
+    contender_key key = {.variant = (int)strtol(fields[FIELD_VARIANT], NULL, 10)};
+    for (int i = 0; i < options->backend_count; i++) {
+        if (strcmp(fields[FIELD_BACKEND], options->backends[i]) == 0 ||
+            strcmp(fields[FIELD_BACKEND], self->hello.backends[i].name) == 0) {
+            key.backend = i;
+        }
+    }
+    for (int i = 0; i < options->isa_count; i++) {
+        key.isa = strcmp(fields[FIELD_ISA], options->isas[i]) == 0 ? i : key.isa;
+    }
+    return key;
+}
+
+static bool open_case(sampler *self, char *const fields[FIELDS], error *out) {
+    workbench *bench = &self->bench;
+    close_case(self);
+    bench->job = (job){.threads = (int)strtol(fields[FIELD_THREADS], NULL, 10),
+                       .cold = strcmp(fields[FIELD_CACHE], cache_mode_name(true)) == 0};
+    self->problem = suite_load(1, &fields[FIELD_ID], out);
+    if (!self->problem || !workbench_form_team(bench, out)) {
+        return false;
+    }
+    suite_get(self->problem, 0, &bench->entry);
+    contender *kernel = workbench_add_contender(bench, key_for(self, fields));
+    contender_create(kernel);
+    self->filler = checker_create(&bench->entry, DATA_UNCHECKED, bench->options.seed);
+    if (!self->filler || !arena_open(&self->buffers, bench, self->filler)) {
+        return fail(out, "not enough memory for the tensors");
+    }
+    return (contender_in_play(kernel) && contender_bind(kernel, self->buffers.buffers)) ||
+           fail(out, "%s", kernel->result.note);
+}
+
+static bool obey(sampler *self, char *line, double *seconds, error *out) {
+    const char *verb = strsep(&line, "\t\n");
+    if (strcmp(verb, "time") == 0 && self->bench.contender_count > 0) {
+        contender *kernel = &self->bench.contenders[0];
+        *seconds = stopwatch_glance(&self->buffers, kernel);
+        return isfinite(*seconds) || fail(out, "%s", kernel->result.note);
+    }
+    char *fields[FIELDS];
+    for (int i = 0; i < FIELDS; i++) {
+        fields[i] = strsep(&line, "\t\n");
+    }
+    if (strcmp(verb, "open") != 0 || !fields[FIELDS - 1]) {
+        return fail(out, "this version does not know the request '%s'", verb);
+    }
+    return open_case(self, fields, out);
+}
+
+bool sampler_serve(const run_options *options, error *out) {
+    static sampler self;
+    FILE *requests = fdopen(SAMPLER_CHANNEL, "r");
+    if (!requests) {
+        return fail(out, "only `ridgebench gate` runs this command");
+    }
+    /* The gate keeps this process stopped between turns, and might die before it lets it go. */
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    const bool ready = set_up(&self, options, out);
+    char *line = NULL;
+    size_t room = 0;
+    while (ready && getline(&line, &room, requests) > 0) {
+        error reason;
+        double seconds = 0;
+        if (obey(&self, line, &seconds, &reason)) {
+            dprintf(SAMPLER_CHANNEL, "ok\t%.9g\n", seconds);
+        } else {
+            dprintf(SAMPLER_CHANNEL, "error\t%.*s\n", (int)strcspn(reason.text, "\n"), reason.text);
+        }
+    }
+    close_case(&self);
+    free(line);
+    fclose(requests);
+    return ready;
+}

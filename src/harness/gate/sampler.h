@@ -1,0 +1,21 @@
+/* The process in which one side of a gate times its kernels, a turn of about a millisecond at a
+ * time, so that the other side's turns can come between. It checks nothing: the gate has done that.
+ *
+ * The two sides may be different versions, so this protocol must last. It is lines of text on
+ * descriptor SAMPLER_CHANNEL, with tabs between fields:
+ *
+ *     gate: open ID BACKEND THREADS CACHE VARIANT ISA     sampler: ok 0, or: error REASON
+ *     gate: time                                          sampler: ok SECONDS_FOR_ONE_CALL, or
+ * error
+ */
+#ifndef GATE_SAMPLER_H
+#define GATE_SAMPLER_H
+
+#include "run/options.h"
+
+enum { SAMPLER_CHANNEL = 3 };
+
+/* Returns once the gate closes the channel. */
+bool sampler_serve(const run_options *options, error *out);
+
+#endif
