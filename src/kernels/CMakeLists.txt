@@ -1,0 +1,39 @@
+# Planners are compiled once. Loop files, named *_loop.c, are compiled once for each instruction
+# set, against that set's header in simd/.
+add_library(ridgebench_kernels STATIC
+  builtin.c isa.c
+  common/kernel.c common/relayout.c common/space.c common/tuning.c
+  map/feed.c map/fuse.c map/operators.c map/plan.c map/range.c map/slope_gradient.c
+  pool/backward.c pool/bands.c pool/chunks.c pool/forward.c pool/geometry.c pool/pool.c
+  reduce/plan.c reduce/run.c
+  stream/ceilings.c)
+target_include_directories(ridgebench_kernels PUBLIC include PRIVATE .)
+target_link_libraries(ridgebench_kernels PUBLIC ridgebench_interface PRIVATE OpenMP::OpenMP_C m)
+target_compile_definitions(ridgebench_kernels PRIVATE RIDGEBENCH_VERSION="${PROJECT_VERSION}")
+
+set(loop_files
+  pool/direct_loop.c pool/columns_loop.c pool/across_loop.c pool/argmax_loop.c pool/gradient_loop.c
+  map/chain_loop.c map/fused_loop.c map/exact_loop.c map/move_loop.c
+  reduce/columns_loop.c reduce/rows_loop.c
+  stream/stream_loop.c stream/peak_loop.c
+  common/table_loop.c)
+
+# add_isa(NAME FLAG...). Loops are optimised in every build type: unoptimised, each inlined body
+# keeps the code of every type and algorithm. They unroll by hand, so the compiler need not.
+function(add_isa name)
+  add_library(ridgebench_${name} OBJECT ${loop_files})
+  target_include_directories(ridgebench_${name} PRIVATE .)
+  target_link_libraries(ridgebench_${name} PRIVATE ridgebench_interface)
+  target_compile_definitions(ridgebench_${name} PRIVATE SIMD_NAME=${name} SIMD_HEADER="${name}.h")
+  target_compile_options(ridgebench_${name} PRIVATE -O2 ${ARGN})
+  target_sources(ridgebench_kernels PRIVATE $<TARGET_OBJECTS:ridgebench_${name}>)
+endfunction()
+
+add_isa(portable)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+  set(avx2_flags -mavx2 -mfma -mf16c -mbmi2)
+  add_isa(avx2 ${avx2_flags})
+  add_isa(avx512 ${avx2_flags} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+  add_isa(neon)
+endif()

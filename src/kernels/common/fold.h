@@ -1,0 +1,104 @@
+/* The vector code of each fold: load elements into an accumulator's form, combine two accumulators,
+ * and finish one. `kind` is always a constant. */
+#ifndef KERNELS_FOLD_H
+#define KERNELS_FOLD_H
+
+#include "common/fold_spec.h"
+#include "common/typed.h"
+
+INLINE int fold_lanes(fold_kind kind) {
+    return SIMD_BYTES / traits_of(kind).size;
+}
+
+INLINE int fold_source_size(fold_kind kind, const fold_spec *spec) {
+    return element_size(is_native_fold(kind) ? traits_of(kind).type : spec->type);
+}
+
+INLINE bool uses_keys(fold_kind kind) {
+    return kind == MAX_F16 || kind == MAX_BF16;
+}
+
+/* 16-bit floats are compared as integer keys, without converting them. Flipping a negative value's
+ * magnitude puts all values in order, with NaNs at both ends; subtracting the number of negative
+ * NaNs then wraps those round to the top. */
+INLINE int nan_codes(fold_kind kind) {
+    return kind == MAX_F16 ? 0x3ff : 0x7f;
+}
+
+INLINE vu16 flip_negatives(vu16 bits) {
+    return bits ^ ((vu16)((vi16)bits >> 15) & 0x7fff);
+}
+
+INLINE vi to_keys(fold_kind kind, vi stored) {
+    return (vi)(flip_negatives((vu16)stored) - (uint16_t)nan_codes(kind));
+}
+
+INLINE vi from_keys(fold_kind kind, vi keys) {
+    return (vi)flip_negatives((vu16)keys + (uint16_t)nan_codes(kind));
+}
+
+INLINE vi fold_load(fold_kind kind, const fold_spec *spec, const void *from, int count) {
+    const fold_traits traits = traits_of(kind);
+    if (traits.type == TYPE_F64) {
+        return (vi)(load_doubles(spec->type, from, count) - (double)spec->zero_point);
+    }
+    if (!is_native_fold(kind)) {
+        return (vi)(load_floats(spec->type, from, count) - (float)spec->zero_point);
+    }
+    if (!traits.sums) {
+        const vi stored = vi_load(from, count * traits.size);
+        return uses_keys(kind) ? to_keys(kind, stored) : stored;
+    }
+    if (is_byte_integer(traits.type)) {
+        return (vi)(kind == SUM_S8 ? vi16_load_s8(from, count) : vi16_load_u8(from, count));
+    }
+    return (vi)load_floats(traits.type, from, count);
+}
+
+INLINE vi fold_combine(fold_kind kind, vi a, vi b) {
+    switch (kind) {
+    case MAX_S8:
+        return (vi)vi8_max((vi8)a, (vi8)b);
+    case MAX_U8:
+        return (vi)vu8_max((vu8)a, (vu8)b);
+    case MAX_F16:
+    case MAX_BF16:
+        return (vi)vi16_max((vi16)a, (vi16)b);
+    case MAX_S32:
+        return vi_max(a, b);
+    case MAX_F32:
+    case MAX_ANY:
+        return (vi)vf_max((vf)a, (vf)b);
+    case MAX_EXACT:
+        return (vi)vd_max((vd)a, (vd)b);
+    case SUM_S8:
+    case SUM_U8:
+        return (vi)((vu16)a + (vu16)b);
+    case SUM_EXACT:
+        return (vi)((vd)a + (vd)b);
+    default:
+        return (vi)((vf)a + (vf)b);
+    }
+}
+
+/* What combining leaves unchanged. */
+INLINE vi fold_identity(fold_kind kind) {
+    switch (kind) {
+    case MAX_S8:
+        return (vi)vu8_splat(0x80);
+    case MAX_F16:
+    case MAX_BF16:
+        return (vi)vi16_splat(INT16_MIN);
+    case MAX_S32:
+        return vi_splat(INT32_MIN);
+    case MAX_F32:
+    case MAX_ANY:
+        return (vi)vf_splat(-__builtin_inff());
+    case MAX_EXACT:
+        return (vi)vd_splat(-__builtin_inf());
+    default:
+        return vi_splat(0);
+    }
+}
+
+#endif

@@ -1,0 +1,95 @@
+/* Reading and writing a block of a run: SIMD_UNROLL whole vectors, or `count` lanes of one. */
+#ifndef KERNELS_MAP_BLOCK_H
+#define KERNELS_MAP_BLOCK_H
+
+#include "common/prefetch.h"
+#include "common/typed.h"
+#include "map/run.h"
+
+enum { BLOCK_LANES = SIMD_UNROLL * LANES };
+
+INLINE void read_linear(rb_type type, map_cursor *from, int vectors, int count, bool prefetches,
+                        vf x[]) {
+    const int bytes = LANES * element_size(type);
+    if (vectors > 1 && prefetches) {
+        prefetch_ahead(from->data, vectors * bytes);
+    }
+    UNROLLED
+    for (int i = 0; i < vectors; i++) {
+        x[i] = load_floats(type, from->data + i * bytes, count);
+    }
+    from->data += vectors * count * element_size(type);
+}
+
+INLINE void read_pattern(map_cursor *from, int vectors, vf x[]) {
+    const float *values = (const float *)from->data + from->phase;
+    UNROLLED
+    for (int i = 0; i < vectors; i++) {
+        x[i] = vf_load(values + i * LANES, LANES);
+    }
+    from->phase += vectors * LANES;
+    from->phase -= from->phase >= from->period ? from->period : 0;
+}
+
+/* Many stairs to a block: each vector picks its lanes from the values that start at its first. */
+INLINE void read_short_stairs(map_cursor *from, int vectors, vf x[]) {
+    const float *values = (const float *)from->data;
+    const int32_t *stair = from->stair_of + from->phase;
+    UNROLLED
+    for (int i = 0; i < vectors; i++) {
+        const int32_t first = stair[i * LANES];
+        x[i] = (vf)vi_shuffle(vi_load(values + first, SIMD_BYTES),
+                              vi_load(stair + i * LANES, SIMD_BYTES) - first);
+    }
+    const int32_t climbed = stair[vectors * LANES];
+    from->data = (const char *)(values + climbed);
+    from->phase += vectors * LANES - climbed * from->period;
+}
+
+INLINE void read_stairs(map_cursor *from, int vectors, vf x[]) {
+    if (from->period < MAP_BLOCK) {
+        read_short_stairs(from, vectors, x);
+        return;
+    }
+    const float *values = (const float *)from->data;
+    const int64_t left = from->period - from->phase;
+    from->phase += vectors * LANES;
+    UNROLLED
+    for (int i = 0; i < vectors; i++) {
+        x[i] = vf_splat(values[0]);
+    }
+    if (left <= vectors * LANES) {
+        UNROLLED
+        for (int i = 0; i < vectors; i++) {
+            const vmask is_before = vi_lt(vi_lane_numbers() + i * LANES, vi_splat((int32_t)left));
+            x[i] = vf_select(is_before, x[i], vf_splat(values[1]));
+        }
+        from->data += sizeof(float);
+        from->phase -= from->period;
+    }
+}
+
+INLINE vf apply_scaling(const map_scaling *scaling, vf stored) {
+    return vf_fma(stored - (float)scaling->zero_point, vf_splat(scaling->scale),
+                  vf_splat(scaling->bias));
+}
+
+INLINE void write_block(rb_type type, char *to, const vi finished[], int vectors, int count,
+                        bool streams) {
+    const int bytes = LANES * element_size(type);
+    if (vectors == 1) {
+        store_finished(type, to, finished[0], count);
+    } else if (element_size(type) == 1) {
+        UNROLLED
+        for (int i = 0; i < vectors; i += 4) {
+            put_vector(to + i * bytes, pack_bytes(type, finished + i), SIMD_BYTES, streams);
+        }
+    } else {
+        UNROLLED
+        for (int i = 0; i < vectors; i++) {
+            put_vector(to + i * bytes, pack_finished(type, finished[i]), bytes, streams);
+        }
+    }
+}
+
+#endif

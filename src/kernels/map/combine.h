@@ -1,0 +1,72 @@
+/* The steps that take an input. The including file defines REAL as vf or vd, so that floats and
+ * exact integers share one definition of each. */
+#define PASTE_OPERATION(type, name) type##_##name
+#define EXPAND_OPERATION(type, name) PASTE_OPERATION(type, name)
+#define REAL_OP(name) EXPAND_OPERATION(REAL, name)
+
+#define EACH_COMBINING_STEP(X)                                                                     \
+    X(RB_ADD)                                                                                      \
+    X(RB_SUB) X(RB_MUL) X(RB_DIV) X(RB_MIN) X(RB_MAX) X(RB_GE) X(RB_GT) X(RB_LE) X(RB_LT) X(RB_EQ) \
+        X(RB_NE) X(RB_SELECT) X(STEP_LOAD) X(STEP_HOLD) X(STEP_PRELU) X(STEP_ONE_IF_POSITIVE)      \
+            X(STEP_TIMES_UNLESS_POSITIVE)
+
+INLINE REAL combine(int alg, REAL v, REAL x, REAL *held) {
+    const REAL zero = REAL_OP(splat)(0);
+    const REAL one = REAL_OP(splat)(1);
+    switch (alg) {
+    case RB_ADD:
+        return v + x;
+    case RB_SUB:
+        return v - x;
+    case RB_MUL:
+        return v * x;
+    case RB_DIV:
+        return v / x;
+    case RB_MIN:
+        return REAL_OP(min)(v, x);
+    case RB_MAX:
+        return REAL_OP(max)(v, x);
+    case RB_GE:
+        return REAL_OP(select)(REAL_OP(le)(x, v), one, zero);
+    case RB_GT:
+        return REAL_OP(select)(REAL_OP(lt)(x, v), one, zero);
+    case RB_LE:
+        return REAL_OP(select)(REAL_OP(le)(v, x), one, zero);
+    case RB_LT:
+        return REAL_OP(select)(REAL_OP(lt)(v, x), one, zero);
+    case RB_EQ:
+        return REAL_OP(select)(REAL_OP(eq)(v, x), one, zero);
+    case RB_NE:
+        return REAL_OP(select)(REAL_OP(eq)(v, x), zero, one);
+    case RB_SELECT:
+        return REAL_OP(select)(REAL_OP(eq)(*held, zero), x, v);
+    case STEP_HOLD:
+        *held = x;
+        return v;
+    case STEP_PRELU:
+        return REAL_OP(select)(REAL_OP(lt)(v, zero), v * x, v);
+    case STEP_ONE_IF_POSITIVE:
+        return REAL_OP(select)(REAL_OP(lt)(zero, x), one, v);
+    case STEP_TIMES_UNLESS_POSITIVE:
+        return REAL_OP(select)(REAL_OP(lt)(zero, x), zero, v * x);
+    default:
+        return x;
+    }
+}
+
+/* Chooses the step once for a block of vectors. */
+INLINE void combine_block(int alg, int vectors, REAL v[], const REAL x[], REAL held[]) {
+    switch (alg) {
+#define COMBINE(ALG)                                                                               \
+    case ALG:                                                                                      \
+        UNROLLED                                                                                   \
+        for (int i = 0; i < vectors; i++) {                                                        \
+            v[i] = combine(ALG, v[i], x[i], &held[i]);                                             \
+        }                                                                                          \
+        break;
+        EACH_COMBINING_STEP(COMBINE)
+#undef COMBINE
+    default:
+        __builtin_unreachable();
+    }
+}

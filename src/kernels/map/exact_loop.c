@@ -1,0 +1,62 @@
+/* Runs a program on integers that f32 cannot hold, in doubles. Sums and differences are exact; so
+ * is any product that does not saturate; and a quotient of 33-bit integers is never near enough to
+ * a tie to round wrongly. Inputs are linear, with a zero point but no scale. */
+#include "common/loops.h"
+#include "common/typed.h"
+#include "map/run.h"
+
+#define REAL vd
+#include "map/combine.h"
+
+enum { VECTORS = 4 };
+
+INLINE void read_doubles(rb_type type, const map_run *run, int input, int64_t done, int vectors,
+                         int count, vd x[]) {
+    const char *from = run->cursors[input].data + done * element_size(type);
+    UNROLLED
+    for (int i = 0; i < vectors; i++) {
+        x[i] = load_doubles(type, from + i * DOUBLE_LANES * element_size(type), count) -
+               run->program->scalings[input].zero_point;
+    }
+}
+
+INLINE void run_block(const map_run *run, int64_t done, int vectors, int count, vd held[]) {
+    const map_program *program = run->program;
+    vd v[VECTORS] = {0};
+    for (const map_step *step = program->steps; step < program->steps + program->step_count;
+         step++) {
+        vd x[VECTORS];
+        const rb_type type = run->cursors[step->input].type;
+        if (type == RB_S32) {
+            read_doubles(RB_S32, run, step->input, done, vectors, count, x);
+        } else {
+            read_doubles(type, run, step->input, done, vectors, count, x);
+        }
+        combine_block(step->alg, vectors, v, x, held);
+    }
+    const output_format format = program->output;
+    char *to = run->output + done * element_size(format.type);
+    UNROLLED
+    for (int i = 0; i < vectors; i++, to += count * element_size(format.type)) {
+        vi finished = finish_doubles(&format, v[i]);
+        if (program->masks_padding) {
+            finished &= ~vi_evens((vi)vd_eq(held[i], vd_splat(0)), finished);
+        }
+        if (format.type == RB_S32) {
+            store_finished(RB_S32, to, finished, count);
+        } else {
+            store_finished(RB_U8, to, finished & 0xff, count);
+        }
+    }
+}
+
+void PER_ISA(map_exact)(const map_run *run) {
+    vd held[VECTORS] = {0};
+    int64_t done = 0;
+    for (; done + VECTORS * DOUBLE_LANES <= run->count; done += VECTORS * DOUBLE_LANES) {
+        run_block(run, done, VECTORS, DOUBLE_LANES, held);
+    }
+    for (; done < run->count; done += DOUBLE_LANES) {
+        run_block(run, done, 1, (int)min64(run->count - done, DOUBLE_LANES), held);
+    }
+}

@@ -1,0 +1,66 @@
+/* Recognises the programs of fused.h, and rewrites their scales into the form that it asks for. */
+#include "map/fused.h"
+#include "map/map.h"
+
+#include <math.h>
+
+static bool has_fused_loop(rb_type type, int alg) {
+#define IS_THIS(TYPE, ALG) || FUSED_KEY(type, alg) == FUSED_KEY(TYPE, ALG)
+    return false EACH_FUSED(IS_THIS);
+}
+
+static bool is_converted(const map_operand *input) {
+    return input->feed == FEED_PATTERN || input->feed == FEED_STAIRS;
+}
+
+/* Small enough that no product of bytes leaves s32, and large enough to lose no precision. */
+static bool is_moderate(double scale) {
+    return fabs(scale) > 0x1p-100 && fabs(scale) < 0x1p14;
+}
+
+static bool fold_scales(int *alg, map_scaling *a, map_scaling *b, double output_scale) {
+    if (*alg == RB_SUB) {
+        *alg = RB_ADD;
+        b->scale = -b->scale;
+    }
+    const double first = a->scale / output_scale;
+    const double second = b->scale * (*alg == RB_MUL ? first : 1 / output_scale);
+    if (!is_moderate(first) || !is_moderate(second)) {
+        return false;
+    }
+    b->scale = (float)second;
+    a->scale = (float)first;
+    b->bias = *alg == RB_ADD ? (float)(-a->zero_point * a->scale) : 0;
+    return true;
+}
+
+bool fuse_program(map_plan *plan, float output_scale) {
+    map_program *program = &plan->program;
+    if (program->step_count != 2 || program->input_count != 2) {
+        return false;
+    }
+    int alg = program->steps[1].alg;
+    const bool swaps = is_converted(&plan->inputs[0]) && (alg == RB_ADD || alg == RB_MUL);
+    const map_operand first = plan->inputs[swaps];
+    const map_operand second = plan->inputs[!swaps];
+    map_scaling a = program->scalings[swaps];
+    map_scaling b = program->scalings[!swaps];
+    const rb_type type = program->output.type;
+    const bool has_types = first.type == type && !is_converted(&first) &&
+                           (second.type == type || is_converted(&second));
+    /* Only bytes bound the second input's size. */
+    const bool has_scales =
+        is_byte_integer(type)
+            ? is_byte_integer(second.type) && fabs(b.zero_point) < 256 &&
+                  fold_scales(&alg, &a, &b, output_scale)
+            : !is_scaled(&a) && (!is_scaled(&b) || is_converted(&second)) && output_scale == 1;
+    if (!has_types || !has_scales || !has_fused_loop(type, alg)) {
+        return false;
+    }
+    program->steps[1].alg = alg;
+    plan->inputs[0] = first;
+    plan->inputs[1] = second;
+    program->scalings[0] = a;
+    program->scalings[1] = b;
+    return true;
+}

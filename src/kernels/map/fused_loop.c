@@ -1,0 +1,119 @@
+/* Loops with the type, the algorithm and the kind of input all constant; fused.h says which. */
+#include "common/loops.h"
+#include "map/block.h"
+#include "map/fused.h"
+
+#define REAL vf
+#include "map/combine.h"
+
+/* A copy of all that the loop needs, which the compiler can keep in registers across stores. */
+typedef struct {
+    map_cursor first;
+    map_cursor second;
+    output_format output;
+    float first_scale;
+    float first_zero_point;
+    map_scaling second_scaling;
+    bool streams;
+    bool prefetches;
+} fused_state;
+
+INLINE vi fuse_integers(int alg, cursor_kind kind, const fused_state *state, vf a, vf b) {
+    const map_scaling *scaling = &state->second_scaling;
+    if (kind == CURSOR_LINEAR) {
+        const float bias = scaling->bias - (float)scaling->zero_point * scaling->scale;
+        b = vf_fma(b, vf_splat(scaling->scale), vf_splat(bias));
+    }
+    const vf real = alg == RB_ADD ? vf_fma(a, vf_splat(state->first_scale), b)
+                                  : (a - state->first_zero_point) * b;
+    return vf_to_s32(real) + state->output.zero_point;
+}
+
+/* Clamping after the pack takes a quarter of the instructions. */
+INLINE vi pack_and_clamp(rb_type type, const output_format *format, const vi finished[4]) {
+    const vi bytes = pack_bytes(type, finished);
+    const vu8 low = vu8_splat((int)format->low);
+    const vu8 high = vu8_splat((int)format->high);
+    return type == RB_S8 ? (vi)vi8_min(vi8_max((vi8)bytes, (vi8)low), (vi8)high)
+                         : (vi)vu8_min(vu8_max((vu8)bytes, low), high);
+}
+
+INLINE void fuse_block(rb_type type, int alg, cursor_kind kind, fused_state *state, char *to,
+                       int vectors, int count) {
+    vf a[SIMD_UNROLL];
+    vf b[SIMD_UNROLL];
+    vi finished[SIMD_UNROLL] = {0};
+    if (kind == CURSOR_LINEAR) {
+        read_linear(type, &state->second, vectors, count, state->prefetches, b);
+    } else if (kind == CURSOR_PATTERN) {
+        read_pattern(&state->second, vectors, b);
+    } else {
+        read_stairs(&state->second, vectors, b);
+    }
+    read_linear(type, &state->first, vectors, count, state->prefetches, a);
+    UNROLLED
+    for (int i = 0; i < vectors; i++) {
+        finished[i] = is_byte_integer(type) ? fuse_integers(alg, kind, state, a[i], b[i])
+                                            : (vi)combine(alg, a[i], b[i], NULL);
+    }
+    if (!is_byte_integer(type)) {
+        UNROLLED
+        for (int i = 0; i < vectors; i++) {
+            finished[i] = finish_floats(type, &state->output, (vf)finished[i]);
+        }
+        write_block(type, to, finished, vectors, count, state->streams);
+    } else if (vectors == 1) {
+        vi_store(to, pack_and_clamp(type, &state->output, finished), count);
+    } else {
+        UNROLLED
+        for (int i = 0; i < vectors; i += 4) {
+            put_vector(to + i * LANES, pack_and_clamp(type, &state->output, finished + i),
+                       SIMD_BYTES, state->streams);
+        }
+    }
+}
+
+INLINE void fuse_run(rb_type type, int alg, cursor_kind kind, const map_run *run) {
+    const map_program *program = run->program;
+    fused_state state = {run->cursors[0],
+                         run->cursors[1],
+                         program->output,
+                         program->scalings[0].scale,
+                         (float)program->scalings[0].zero_point,
+                         program->scalings[1],
+                         run->streams,
+                         program->prefetches};
+    char *to = run->output;
+    int64_t left = run->count;
+    for (; left >= BLOCK_LANES; left -= BLOCK_LANES, to += BLOCK_LANES * element_size(type)) {
+        fuse_block(type, alg, kind, &state, to, SIMD_UNROLL, LANES);
+    }
+    for (int64_t done = 0; done < left; done += LANES) {
+        fuse_block(type, alg, kind, &state, to + done * element_size(type), 1,
+                   (int)min64(left - done, LANES));
+    }
+}
+
+#define DEFINE_LOOP(TYPE, ALG)                                                                     \
+    static __attribute__((noinline)) void fuse_##TYPE##_##ALG(const map_run *run) {                \
+        if (run->cursors[1].kind == CURSOR_LINEAR) {                                               \
+            fuse_run(TYPE, ALG, CURSOR_LINEAR, run);                                               \
+        } else if (run->cursors[1].kind == CURSOR_PATTERN) {                                       \
+            fuse_run(TYPE, ALG, CURSOR_PATTERN, run);                                              \
+        } else {                                                                                   \
+            fuse_run(TYPE, ALG, CURSOR_STAIRS, run);                                               \
+        }                                                                                          \
+    }
+EACH_FUSED(DEFINE_LOOP)
+
+void PER_ISA(map_fused)(const map_run *run) {
+    switch (FUSED_KEY(run->program->output.type, run->program->steps[1].alg)) {
+#define CALL_LOOP(TYPE, ALG)                                                                       \
+    case FUSED_KEY(TYPE, ALG):                                                                     \
+        fuse_##TYPE##_##ALG(run);                                                                  \
+        break;
+        EACH_FUSED(CALL_LOOP)
+    default:
+        __builtin_unreachable();
+    }
+}

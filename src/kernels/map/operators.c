@@ -1,0 +1,60 @@
+#include "map/operators.h"
+
+bool map_takes_layouts(const rb_problem *problem) {
+    const rb_tensor *lead = &problem->tensors[problem->dir == RB_BACKWARD ? RB_SRC : RB_DST];
+    const rb_tensor *slopes = &problem->tensors[RB_SRC1];
+    for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
+        const rb_tensor *tensor = &problem->tensors[arg];
+        if (tensor->access != RB_UNUSED &&
+            !(blocks_nest(lead, tensor) &&
+              (problem->dir != RB_BACKWARD || blocks_nest(slopes, tensor)))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Bytes and their products fit f32. */
+bool needs_doubles(const rb_problem *problem) {
+    bool reads_s32 = false;
+    for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
+        const rb_tensor *tensor = &problem->tensors[arg];
+        reads_s32 |= tensor->access == RB_READ && tensor->type == RB_S32;
+    }
+    return reads_s32 && is_integer_problem(problem);
+}
+
+static map_plan *begin_output(kernel *k, rb_arg output) {
+    const space order = space_of(&k->problem->tensors[output]);
+    return map_begin(k, &order, needs_doubles(k->problem));
+}
+
+bool plan_binary(kernel *k) {
+    map_plan *plan = begin_output(k, RB_DST);
+    if (!plan) {
+        return false;
+    }
+    map_argument(plan, STEP_LOAD, RB_SRC);
+    if (k->problem->alg == RB_SELECT) {
+        map_argument(plan, STEP_HOLD, RB_COND);
+    }
+    map_argument(plan, (int)k->problem->alg, RB_SRC1);
+    return map_end_as_kernel(plan, RB_DST);
+}
+
+bool plan_prelu(kernel *k) {
+    const bool is_backward = k->problem->dir == RB_BACKWARD;
+    map_plan *plan = begin_output(k, is_backward ? RB_DIFF_SRC : RB_DST);
+    if (!plan) {
+        return false;
+    }
+    if (!is_backward) {
+        map_argument(plan, STEP_LOAD, RB_SRC);
+        map_argument(plan, STEP_PRELU, RB_SRC1);
+        return map_end_as_kernel(plan, RB_DST);
+    }
+    map_argument(plan, STEP_LOAD, RB_SRC1);
+    map_argument(plan, STEP_ONE_IF_POSITIVE, RB_SRC);
+    map_argument(plan, RB_MUL, RB_DIFF_DST);
+    return map_end_as_kernel(plan, RB_DIFF_SRC) && plan_slope_gradient(k);
+}

@@ -1,0 +1,244 @@
+/* Plans and runs the backward pass of pooling; spread.h explains it. A work unit is one row of the
+ * source's gradient. */
+#include "common/tuning.h"
+#include "pool/pool.h"
+#include "pool/spread.h"
+
+/* The windows that cover one phase of an axis, as a stride-1 pooling of the outputs. */
+typedef struct {
+    pool_axis over;
+    int64_t last_tap; /* the real tap that its tap 0 stands for */
+} phase;
+
+typedef struct {
+    const kernel *owner;
+    pool_geometry shape;
+    const phase *phases[WINDOW_AXES];
+    int64_t tap_steps[WINDOW_AXES];
+    float width_weight;
+    view src_planes;
+    view dst_planes;
+    const pool_workspace *workspace;
+    spread_layout layout;
+    size_t lines_scratch;
+    size_t phases_scratch;
+} backward_plan;
+
+static int64_t phase_count(const pool_axis *axis) {
+    return min64(axis->window.stride, axis->along.size);
+}
+
+static const phase *phases_of(kernel *k, const pool_axis *axis) {
+    const rb_window *window = &axis->window;
+    const int64_t spacing = window->dilation / common_divisor(window->stride, window->dilation);
+    phase *phases = kernel_allocate(k, (size_t)phase_count(axis) * sizeof *phases);
+    for (int64_t p = 0; phases && p < phase_count(axis); p++) {
+        phases[p].over = (pool_axis){{0, 1, spacing, 0, 0},
+                                     {0, axis->outputs, 1},
+                                     .outputs = divide_up(axis->along.size - p, window->stride)};
+    }
+    for (int64_t tap = 0; phases && tap < window->kernel; tap++) {
+        const int64_t position = tap * window->dilation - window->pad_begin;
+        const int64_t shift = divide_down(position, window->stride);
+        const int64_t p = position - shift * window->stride;
+        if (p < phase_count(axis)) {
+            phases[p].over.window.kernel++;
+            phases[p].over.window.pad_begin = shift;
+            phases[p].last_tap = tap;
+        }
+    }
+    return phases;
+}
+
+/* One axis's share of each line that covers an input: the windows' offset, tap and divisor. */
+typedef struct {
+    pool_span windows;
+    int64_t tap;
+} cover;
+
+static cover cover_of(const backward_plan *plan, int axis, int64_t input) {
+    const int64_t stride = plan->shape.axes[axis].window.stride;
+    const phase *own = &plan->phases[axis][input % stride];
+    const pool_span windows = span_at(&own->over, input / stride);
+    return (cover){windows, own->last_tap - windows.first_tap * plan->tap_steps[axis]};
+}
+
+static int64_t find_lines(const backward_plan *plan, int64_t depth, int64_t row,
+                          spread_line *lines) {
+    const pool_axis *axes = plan->shape.axes;
+    const cover deep = cover_of(plan, DEPTH, depth);
+    const cover high = cover_of(plan, HEIGHT, row);
+    int64_t count = 0;
+    for (int64_t i = 0; i < deep.windows.taps; i++) {
+        const int64_t d = deep.windows.input + i * plan->phases[DEPTH]->over.window.dilation;
+        for (int64_t j = 0; j < high.windows.taps; j++) {
+            const int64_t h = high.windows.input + j * plan->phases[HEIGHT]->over.window.dilation;
+            const int64_t tap =
+                (deep.tap - i * plan->tap_steps[DEPTH]) * axes[HEIGHT].window.kernel + high.tap -
+                j * plan->tap_steps[HEIGHT];
+            lines[count] = (spread_line){
+                d * axes[DEPTH].dst_stride + h * axes[HEIGHT].dst_stride,
+                (d * axes[HEIGHT].outputs + h) * axes[WIDTH].outputs * plan->shape.inner,
+                plan->workspace ? (int32_t)(tap * axes[WIDTH].window.kernel) : 0, 0};
+            if (!plan->workspace) {
+                lines[count].weight =
+                    plan->width_weight /
+                    (float)(span_at(&axes[DEPTH], d).divisor * span_at(&axes[HEIGHT], h).divisor);
+            }
+            count++;
+        }
+    }
+    return count;
+}
+
+static void run_share(const void *context, const share *work) {
+    const backward_plan *plan = context;
+    const kernel *k = plan->owner;
+    const pool_axis *axes = plan->shape.axes;
+    const int64_t plane_outputs =
+        axes[DEPTH].outputs * axes[HEIGHT].outputs * axes[WIDTH].outputs * plan->shape.inner;
+    spread_line *lines = (spread_line *)(work->scratch + plan->lines_scratch);
+    pool_spread job = {.layout = &plan->layout,
+                       .lines = lines,
+                       .scratch = (int32_t *)(work->scratch + plan->phases_scratch)};
+    for (int64_t unit = work->begin; unit < work->end;) {
+        const int64_t slice = unit / axes[HEIGHT].along.size;
+        const int64_t depth = slice % axes[DEPTH].along.size;
+        const int64_t plane = slice / axes[DEPTH].along.size;
+        const int64_t offset =
+            view_offset(&plan->src_planes, plane) + depth * axes[DEPTH].src_stride;
+        job.gradient = (const char *)k->buffers[RB_DIFF_DST] +
+                       view_offset(&plan->dst_planes, plane) * element_size(plan->layout.type);
+        if (plan->workspace) {
+            job.numbers = (const char *)plan->workspace->numbers +
+                          plane * plane_outputs * plan->workspace->size;
+        }
+        for (int64_t row = unit % axes[HEIGHT].along.size;
+             row < axes[HEIGHT].along.size && unit < work->end; row++, unit++) {
+            job.line_count = find_lines(plan, depth, row, lines);
+            job.row = (char *)k->buffers[RB_DIFF_SRC] + (offset + row * axes[HEIGHT].src_stride) *
+                                                            element_size(plan->layout.output.type);
+            k->loops->pool_gradient(&job);
+        }
+    }
+}
+
+static void plan_weave(kernel *k, backward_plan *plan) {
+    spread_layout *layout = &plan->layout;
+    const pool_axis *width = &plan->shape.axes[WIDTH];
+    const int lanes = k->loops->vector_bytes / 4;
+    const int64_t stride = width->window.stride;
+    if (stride == 1 || stride > lanes / layout->inner || width->src_stride != layout->inner) {
+        return;
+    }
+    const int inner = (int)layout->inner;
+    const int period = (int)stride * inner;
+    layout->phases = (int)stride;
+    layout->phase_pitch = round_up(divide_up(width->along.size, stride) * inner + lanes, lanes);
+    layout->row_length = width->along.size * inner;
+    layout->woven_lanes = lanes / period * period;
+    layout->result_pixel = inner;
+    for (int lane = 0; lane < lanes; lane++) {
+        layout->lane_source[lane] = lane / period * inner + lane % inner;
+        layout->lane_phase[lane] = lane % period / inner;
+    }
+    plan->phases_scratch = kernel_reserve_scratch(k, stride * layout->phase_pitch * 4);
+}
+
+/* Counts the stretches, and stores them unless `stretches` is NULL. */
+static int64_t list_stretches(const backward_plan *plan, spread_stretch *stretches) {
+    const spread_layout *layout = &plan->layout;
+    const pool_axis *width = &plan->shape.axes[WIDTH];
+    const bool is_joined =
+        layout->gradient_pixel == layout->inner && layout->result_pixel == layout->inner;
+    const int64_t phase_step = layout->phases ? layout->phase_pitch : width->src_stride;
+    int64_t count = 0;
+    for (int64_t p = 0; p < phase_count(width); p++) {
+        const phase *own = &plan->phases[WIDTH][p];
+        for (int64_t column = 0; column < own->over.outputs; count++) {
+            const pool_span span = span_at(&own->over, column);
+            const int64_t joined = is_joined ? span.count : 1;
+            if (stretches) {
+                stretches[count] =
+                    (spread_stretch){span.input,
+                                     p * phase_step + column * layout->result_pixel,
+                                     span.count / joined,
+                                     joined * layout->inner,
+                                     span.taps,
+                                     (int32_t)(own->last_tap - span.first_tap * layout->tap_step)};
+            }
+            column += span.count;
+        }
+    }
+    return count;
+}
+
+static void plan_weights(kernel *k, backward_plan *plan) {
+    const pool_axis *width = &plan->shape.axes[WIDTH];
+    const span_list spans = spans_of(k, width);
+    const int64_t count = width->outputs * plan->shape.inner;
+    plan->width_weight = 1;
+    if (spans.count > 0 && spans.has_one_divisor) {
+        plan->width_weight = 1 / (float)max64(spans.spans->divisor, 1);
+        return;
+    }
+    float *weights = kernel_allocate(k, (size_t)count * sizeof *weights);
+    for (int64_t i = 0; weights && i < count; i++) {
+        weights[i] = 1 / (float)max64(span_at(width, i / plan->shape.inner).divisor, 1);
+    }
+    plan->layout.weights = weights;
+}
+
+static bool plan_layout(kernel *k, backward_plan *plan) {
+    const pool_axis *width = &plan->shape.axes[WIDTH];
+    spread_layout *layout = &plan->layout;
+    *layout = (spread_layout){.is_max = plan->workspace != NULL,
+                              .type = k->problem->tensors[RB_DIFF_DST].type,
+                              .number_size = plan->workspace ? plan->workspace->size : 0,
+                              .output = output_format_of(k->problem->tensors[RB_DIFF_SRC].type, 0),
+                              .inner = plan->shape.inner,
+                              .gradient_pixel = width->dst_stride,
+                              .result_pixel = width->src_stride * width->window.stride,
+                              .window_step = plan->phases[WIDTH]->over.window.dilation,
+                              .tap_step = (int32_t)plan->tap_steps[WIDTH]};
+    if (!plan->workspace) {
+        plan_weights(k, plan);
+    }
+    plan_weave(k, plan);
+    layout->stretch_count = list_stretches(plan, NULL);
+    spread_stretch *stretches =
+        kernel_allocate(k, (size_t)layout->stretch_count * sizeof *stretches);
+    list_stretches(plan, stretches);
+    layout->stretches = stretches;
+    return k->status == RB_OK;
+}
+
+bool plan_backward(kernel *k, const pool_geometry *shape) {
+    backward_plan *plan = kernel_allocate(k, sizeof *plan);
+    if (!plan) {
+        return false;
+    }
+    const pool_axis *axes = shape->axes;
+    kernel_name(k, "window.gradient");
+    choose_threads(k, shape->inner < 8 ? 8 : 3);
+    plan->owner = k;
+    plan->shape = *shape;
+    plan->src_planes = view_of(k, &shape->planes, &k->problem->tensors[RB_DIFF_SRC], false);
+    plan->dst_planes = view_of(k, &shape->planes, &k->problem->tensors[RB_DIFF_DST], false);
+    for (int i = 0; i < WINDOW_AXES; i++) {
+        const rb_window *window = &axes[i].window;
+        plan->phases[i] = phases_of(k, &axes[i]);
+        plan->tap_steps[i] = window->stride / common_divisor(window->stride, window->dilation);
+    }
+    plan->workspace = k->problem->alg == RB_MAX ? plan_argmax(k, shape) : NULL;
+    if (k->status != RB_OK || !plan_layout(k, plan)) {
+        return false;
+    }
+    const int64_t lines = min64(axes[DEPTH].window.kernel, axes[DEPTH].outputs) *
+                          min64(axes[HEIGHT].window.kernel, axes[HEIGHT].outputs);
+    plan->lines_scratch = kernel_reserve_scratch(k, lines * (int64_t)sizeof(spread_line));
+    const int64_t rows =
+        space_size(&shape->planes) * axes[DEPTH].along.size * axes[HEIGHT].along.size;
+    kernel_add_stage(k, (stage){run_share, plan, rows, 1, ON_TEAM});
+    return true;
+}

@@ -1,0 +1,62 @@
+/* What the backward loop takes. It makes one row of the source's gradient at a time, gathering from
+ * every window that covers it, so no two threads ever add to the same element.
+ *
+ * Along a row, the columns with one remainder by the stride, a phase, are covered by the same taps
+ * of consecutive windows. A phase is thus a stride-1 pooling of the output's gradient. */
+#ifndef KERNELS_POOL_SPREAD_H
+#define KERNELS_POOL_SPREAD_H
+
+#include "pool/sweep.h"
+
+/* A row of windows that covers the row. Offsets are in elements. */
+typedef struct {
+    int64_t gradient_offset;
+    int64_t number_offset;
+    int32_t tap;  /* the number of its tap on this row, less that of the tap's column */
+    float weight; /* for an average */
+} spread_line;
+
+/* Columns of a phase that the same taps cover: `pixels` times, `length` contiguous elements. */
+typedef struct {
+    int64_t window; /* the first that covers the first column */
+    int64_t offset; /* of the first column, in elements of the row or of the phases' scratch */
+    int64_t pixels;
+    int64_t length;
+    int64_t taps;
+    int32_t tap; /* the first window's; later windows cover a column with earlier taps */
+} spread_stretch;
+
+typedef struct {
+    bool is_max;
+    rb_type type; /* of the output's gradient */
+    int number_size;
+    output_format output;
+    int64_t inner;
+    int64_t gradient_pixel; /* elements */
+    int64_t result_pixel;
+    int64_t window_step;  /* windows from one covering tap to the next */
+    int32_t tap_step;     /* and how many taps earlier that is */
+    const float *weights; /* NULL, or a factor for each element of a row of windows */
+    const spread_stretch *stretches;
+    int64_t stretch_count;
+
+    /* With few channels, phases are made whole in scratch and then woven into the row. */
+    int phases; /* 0 if they are not */
+    int64_t phase_pitch;
+    int64_t row_length;
+    int woven_lanes; /* made at a time */
+    int32_t lane_source[WIDEST_VECTOR / 4];
+    int32_t lane_phase[WIDEST_VECTOR / 4];
+} spread_layout;
+
+typedef struct pool_spread {
+    const spread_layout *layout;
+    const spread_line *lines;
+    int64_t line_count;
+    const char *gradient;
+    const char *numbers;
+    char *row;
+    int32_t *scratch;
+} pool_spread;
+
+#endif

@@ -1,0 +1,24 @@
+/* What the reduce engine's loops take. Both leave totals of stored values: doubles for an exact
+ * fold, else f32. */
+#ifndef KERNELS_REDUCE_BLOCK_H
+#define KERNELS_REDUCE_BLOCK_H
+
+#include "common/fold_spec.h"
+
+/* reduce_columns folds `rows` rows of `width` contiguous elements into `width` totals.
+ * reduce_rows folds each such row into one total. */
+typedef struct reduce_block {
+    const fold_spec *fold;
+    const char *src;
+    int64_t rows;
+    int64_t width;
+    int64_t row_step; /* bytes */
+    /* Dense narrow rows are read this many at a time, as one row of whole vectors. It is a power of
+     * two, and `totals` has room for as many copies. */
+    int64_t copies;
+    int64_t pass_rows; /* folded in registers before they are added to the totals; at most 128 */
+    bool prefetches;
+    void *totals;
+} reduce_block;
+
+#endif

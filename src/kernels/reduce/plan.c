@@ -1,0 +1,147 @@
+/* Plans a reduction: which fold, and how to cut it so that every thread has work at batch 1. */
+#include "common/tuning.h"
+#include "reduce/reduce.h"
+
+/* f32 holds the sum of this many bytes exactly. */
+enum { EXACT_BYTE_ROWS = 1 << 16 };
+
+int64_t global_divisor(const pool_geometry *shape) {
+    int64_t divisor = 1;
+    for (int i = 0; i < WINDOW_AXES; i++) {
+        const pool_span span = span_at(&shape->axes[i], 0);
+        if (shape->axes[i].outputs > 1 || span.taps != shape->axes[i].along.size) {
+            return 0;
+        }
+        divisor *= span.divisor;
+    }
+    return divisor;
+}
+
+bool has_even_rows(const pool_geometry *shape) {
+    int64_t stride = shape->axes[WIDTH].src_stride;
+    for (int i = WIDTH; i >= DEPTH; i--) {
+        if (shape->axes[i].along.size > 1 && shape->axes[i].src_stride != stride) {
+            return false;
+        }
+        stride *= shape->axes[i].along.size;
+    }
+    return true;
+}
+
+/* Splits planes that are too few to share out: by columns if those stay long, since rows leave
+ * partial totals to combine. */
+static void plan_split(reduce_plan *plan, int64_t most_rows) {
+    const int64_t threads = plan->owner->threads;
+    const int64_t size = element_size(plan->fold.type);
+    plan->chunks = divide_up(plan->inner, REDUCE_TILE);
+    plan->parts = divide_up(plan->rows, most_rows);
+    const int64_t units = plan->plane_count * plan->chunks * plan->parts;
+    if (units < 8 * threads) {
+        const int64_t pieces = threads / common_divisor(units, threads);
+        if (plan->inner * size / (plan->chunks * pieces) >= 8 * CACHE_LINE ||
+            plan->rows < 8 * pieces) {
+            plan->chunks *= pieces;
+        } else {
+            plan->parts *= pieces;
+        }
+    }
+    plan->chunk_width = round_up(divide_up(plan->inner, plan->chunks), CACHE_LINE / size);
+    plan->chunks = divide_up(plan->inner, plan->chunk_width);
+}
+
+static void plan_passes(reduce_plan *plan) {
+    reduce_block *block = &plan->block;
+    const int64_t size = element_size(plan->fold.type);
+    const int64_t lanes = plan->owner->loops->vector_bytes / traits_of(plan->fold.kind).size;
+    const bool is_dense = plan->chunks == 1 && block->row_step == plan->inner * size;
+    block->copies = 1;
+    /* Whole vectors waste no lanes, and eight of them hide an addition's latency. */
+    while (is_dense && 16 * block->copies <= plan->rows / plan->parts &&
+           2 * block->copies * plan->inner <= REDUCE_TILE &&
+           block->copies * plan->inner % (8 * lanes) != 0 &&
+           (block->copies * plan->inner % lanes != 0 || block->copies * plan->inner < 16 * lanes)) {
+        block->copies *= 2;
+    }
+    const int64_t row_bytes = block->copies * min64(plan->inner, plan->chunk_width) * size;
+    const int64_t fitting = (int64_t)plan->owner->request->caches.l1 / row_bytes;
+    const int64_t rows = divide_up(plan->rows, plan->parts * block->copies);
+    const int64_t passes = divide_up(rows, min64(max64(fitting, 8), 128));
+    block->pass_rows = divide_up(rows, passes);
+}
+
+static bool plan_finish(kernel *k, reduce_plan *plan, const pool_geometry *shape, int64_t divisor) {
+    const rb_tensor *src = &k->problem->tensors[RB_SRC];
+    const bool sums = traits_of(plan->fold.kind).sums;
+    const int64_t zero_points = src->zero_point * (sums ? plan->rows : 1);
+    const bool is_integer = is_integer_problem(k->problem);
+    map_scaling scaling = {(double)zero_points, src->scale, 0};
+    rb_type tile_type = plan->total_size == 8 ? TYPE_F64 : RB_F32;
+    if (sums && is_integer && (tile_type == TYPE_F64 || divisor > EXACT_F32_TAPS)) {
+        plan->exact_divisor = divisor;
+        plan->zero_point_sum = zero_points;
+        scaling.zero_point = 0;
+        tile_type = TYPE_F64;
+    } else if (sums && !is_integer && divisor <= RECIPROCAL_TAPS && src->scale > 0x1p-100) {
+        scaling.scale /= (float)divisor;
+    } else if (sums) {
+        plan->epilogue = plan_epilogue(k, shape, tile_type, scaling, divisor);
+        return plan->epilogue != NULL;
+    }
+    plan->epilogue = plan_epilogue(k, shape, tile_type, scaling, 1);
+    return plan->epilogue != NULL;
+}
+
+static void add_stages(kernel *k, reduce_plan *plan) {
+    const int64_t outputs = plan->plane_count * plan->inner;
+    plan->tile_scratch = kernel_reserve_scratch(k, 2 * REDUCE_TILE * (int64_t)sizeof(double));
+    kernel_add_stage(
+        k, (stage){reduce_parts, plan, plan->parts * plan->plane_count * plan->chunks, 1, ON_TEAM});
+    if (plan->parts == 1 && !plan->exact_divisor) {
+        return;
+    }
+    const bool is_double = plan->total_size == 8;
+    plan->partial_pitch = round_up(outputs * plan->total_size, 2 * CACHE_LINE);
+    plan->partials = kernel_allocate(k, (size_t)(plan->parts * plan->partial_pitch));
+    plan->partial_fold = (fold_spec){
+        .kind = is_double ? MAX_EXACT : native_fold(RB_F32, traits_of(plan->fold.kind).sums),
+        .type = is_double ? TYPE_F64 : RB_F32};
+    kernel_add_stage(k, (stage){combine_parts, plan, outputs, CACHE_LINE,
+                                outputs * plan->parts <= 4 * REDUCE_TILE ? ON_CALLER : ON_TEAM});
+}
+
+bool plan_reduce(kernel *k, const pool_geometry *shape, int64_t divisor) {
+    reduce_plan *plan = kernel_allocate(k, sizeof *plan);
+    if (!plan) {
+        return false;
+    }
+    const rb_tensor *src = &k->problem->tensors[RB_SRC];
+    const bool sums = k->problem->alg != RB_MAX;
+    const bool is_wide = src->type == RB_S32 && is_integer_problem(k->problem);
+    const int size = element_size(src->type);
+    *plan = (reduce_plan){
+        .owner = k,
+        .fold = {is_wide ? general_fold(sums, true) : native_fold(src->type, sums), src->type},
+        .block = {&plan->fold, .row_step = shape->axes[WIDTH].src_stride * size},
+        .planes = view_of(k, &shape->planes, src, false),
+        .plane_count = space_size(&shape->planes),
+        .rows = shape->axes[DEPTH].along.size * shape->axes[HEIGHT].along.size *
+                shape->axes[WIDTH].along.size,
+        .inner = shape->inner,
+        .total_size = is_wide ? 8 : 4};
+    /* Long rows of narrow types do better in their own lanes than widened to 32 bits. */
+    const bool suits_columns = traits_of(plan->fold.kind).size < 4 && plan->rows >= 4096;
+    plan->is_planar =
+        plan->inner == 1 && plan->block.row_step == size && !is_wide && !suits_columns;
+    kernel_name(k, plan->is_planar ? "reduce.rows" : "reduce.columns");
+    choose_threads(k, size < 4 ? 1 : 0.7);
+    plan->block.prefetches = choose_prefetch(k);
+    plan_split(plan, !sums                        ? INT64_MAX
+                     : is_byte_integer(src->type) ? EXACT_BYTE_ROWS
+                                                  : EXACT_F64_TAPS);
+    plan_passes(plan);
+    if (!plan_finish(k, plan, shape, divisor)) {
+        return false;
+    }
+    add_stages(k, plan);
+    return true;
+}

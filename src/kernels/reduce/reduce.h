@@ -1,0 +1,45 @@
+/* The reduce engine: pooling whose one window covers the whole input. */
+#ifndef KERNELS_REDUCE_H
+#define KERNELS_REDUCE_H
+
+#include "pool/pool.h"
+#include "reduce/block.h"
+
+/* What an average would divide by, if one window covers the whole input; else 0. */
+int64_t global_divisor(const pool_geometry *shape);
+/* Whether a plane's pixels are evenly spaced, as the engine needs. */
+bool has_even_rows(const pool_geometry *shape);
+bool plan_reduce(kernel *k, const pool_geometry *shape, int64_t divisor);
+
+/* Between the planner and run.c. A work unit is a part of the rows of a chunk of one plane's
+ * columns; for planar data, a part of one plane. */
+typedef struct {
+    const kernel *owner;
+    fold_spec fold;
+    reduce_block block; /* the members that are the same for every unit */
+    bool is_planar;
+    view planes;
+    int64_t plane_count;
+    int64_t rows;
+    int64_t inner;
+    int64_t chunk_width;
+    int64_t chunks;
+    int64_t parts;
+    int total_size;
+    const map_plan *epilogue;
+    size_t tile_scratch;
+
+    /* NULL, or every part's totals, which a second stage combines. */
+    char *partials;
+    int64_t partial_pitch;
+    fold_spec partial_fold;
+    int64_t exact_divisor; /* 0 unless that stage rounds an exact average itself */
+    int64_t zero_point_sum;
+} reduce_plan;
+
+enum { REDUCE_TILE = 2048 }; /* totals that go through the epilogue at once */
+
+void reduce_parts(const void *plan, const share *work);
+void combine_parts(const void *plan, const share *work);
+
+#endif

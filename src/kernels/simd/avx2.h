@@ -1,0 +1,208 @@
+/* AVX2 with FMA and F16C. simd.h has the contract. */
+#ifndef KERNELS_SIMD_AVX2_H
+#define KERNELS_SIMD_AVX2_H
+
+#define SIMD_BYTES 32
+#define SIMD_UNROLL 4
+#define SIMD_MASKED_TAILS 0
+#define SIMD_STREAMS 1
+#define SIMD_F16 1
+
+#include "base.h"
+
+#include <immintrin.h>
+
+typedef vf vmask;
+
+/* Masked loads take whole 32-bit lanes, so up to three last bytes are fetched by themselves. */
+INLINE vi load_part(const void *from, int bytes) {
+    const vi whole_lanes = vi_splat(bytes >> 2);
+    const vi lanes = (vi)_mm256_maskload_epi32(from, (__m256i)(vi_lane_numbers() < whole_lanes));
+    const int extra = bytes & 3;
+    if (extra == 0) {
+        return lanes;
+    }
+    const uint8_t *last = (const uint8_t *)from + bytes - extra;
+    const int32_t word = last[0] | last[extra >> 1] << 8 | last[extra - 1] << 16;
+    return lanes | (vi_splat(word) & (vi_lane_numbers() == whole_lanes));
+}
+
+INLINE __m128i load_128(const void *from, int bytes) {
+    if (IS_CONSTANT(bytes, 8)) {
+        return _mm_loadl_epi64(from);
+    }
+    return IS_CONSTANT(bytes, 16) ? _mm_loadu_si128(from)
+                                  : _mm256_castsi256_si128((__m256i)load_part(from, bytes));
+}
+
+INLINE vi vi_load(const void *from, int bytes) {
+    if (IS_CONSTANT(bytes, 16)) {
+        return (vi)_mm256_castsi128_si256(load_128(from, 16));
+    }
+    return IS_CONSTANT(bytes, 32) ? (vi)_mm256_loadu_si256(from) : load_part(from, bytes);
+}
+
+/* AMD's masked stores are slower than storing the pieces. */
+INLINE void vi_store(void *to, vi value, int bytes) {
+    if (IS_CONSTANT(bytes, 32)) {
+        _mm256_storeu_si256(to, (__m256i)value);
+    } else if (IS_CONSTANT(bytes, 16)) {
+        _mm_storeu_si128(to, _mm256_castsi256_si128((__m256i)value));
+    } else if (IS_CONSTANT(bytes, 8)) {
+        _mm_storel_epi64(to, _mm256_castsi256_si128((__m256i)value));
+    } else {
+        const vi copy = value;
+        copy_few_bytes(to, &copy, bytes);
+    }
+}
+
+INLINE void vi_stream(void *to, vi value, int bytes) {
+    if (bytes == 32) {
+        _mm256_stream_si256(to, (__m256i)value);
+    } else {
+        _mm_stream_si128(to, _mm256_castsi256_si128((__m256i)value));
+    }
+}
+
+INLINE void simd_fence(void) {
+    _mm_sfence();
+}
+
+INLINE vi vi_load_s8(const void *from, int count) {
+    return (vi)_mm256_cvtepi8_epi32(load_128(from, count));
+}
+
+INLINE vi vi_load_u8(const void *from, int count) {
+    return (vi)_mm256_cvtepu8_epi32(load_128(from, count));
+}
+
+INLINE vi vi_load_u16(const void *from, int count) {
+    return (vi)_mm256_cvtepu16_epi32(load_128(from, count * 2));
+}
+
+INLINE vi16 vi16_load_s8(const void *from, int count) {
+    return (vi16)_mm256_cvtepi8_epi16(load_128(from, count));
+}
+
+INLINE vi16 vi16_load_u8(const void *from, int count) {
+    return (vi16)_mm256_cvtepu8_epi16(load_128(from, count));
+}
+
+/* Puts the 64-bit quarters of a result made within 128-bit lanes in order. */
+INLINE vi order_quarters(__m256i value) {
+    return (vi)_mm256_permute4x64_epi64(value, 0xd8);
+}
+
+INLINE vi vi_narrow(vi value) {
+    const __m256i low = (__m256i)(value & 0xffff);
+    return order_quarters(_mm256_packus_epi32(low, low));
+}
+
+INLINE vi vi16_narrow(vi16 value) {
+    const __m256i low = (__m256i)(value & 0xff);
+    return order_quarters(_mm256_packus_epi16(low, low));
+}
+
+INLINE vi vi_shuffle(vi value, vi from) {
+    return (vi)_mm256_permutevar8x32_epi32((__m256i)value, (__m256i)from);
+}
+
+INLINE vi order_packed(__m256i packed) {
+    return vi_shuffle((vi)packed, (vi){0, 4, 1, 5, 2, 6, 3, 7});
+}
+
+INLINE vi vi_pack_s8(vi a, vi b, vi c, vi d) {
+    return order_packed(_mm256_packs_epi16(_mm256_packs_epi32((__m256i)a, (__m256i)b),
+                                           _mm256_packs_epi32((__m256i)c, (__m256i)d)));
+}
+
+INLINE vi vi_pack_u8(vi a, vi b, vi c, vi d) {
+    return order_packed(_mm256_packus_epi16(_mm256_packs_epi32((__m256i)a, (__m256i)b),
+                                            _mm256_packs_epi32((__m256i)c, (__m256i)d)));
+}
+
+INLINE vf vf_load_f16(const void *from, int count) {
+    return _mm256_cvtph_ps(load_128(from, count * 2));
+}
+
+INLINE vi vf_to_f16(vf value) {
+    return (vi)_mm256_castsi128_si256(_mm256_cvtps_ph(value, _MM_FROUND_TO_NEAREST_INT));
+}
+
+INLINE vf vf_fma(vf a, vf b, vf c) {
+    return _mm256_fmadd_ps(a, b, c);
+}
+
+/* x86 returns the second operand if either is NaN. Setting every bit, which is a NaN too, covers a
+ * NaN in the other. */
+INLINE vf vf_max(vf a, vf b) {
+    return _mm256_or_ps(_mm256_max_ps(b, a), _mm256_cmp_ps(b, b, _CMP_UNORD_Q));
+}
+
+INLINE vf vf_min(vf a, vf b) {
+    return _mm256_or_ps(_mm256_min_ps(b, a), _mm256_cmp_ps(b, b, _CMP_UNORD_Q));
+}
+
+INLINE vf vf_clamp(vf value, vf low, vf high) {
+    return _mm256_min_ps(high, _mm256_max_ps(low, value));
+}
+
+INLINE vf vf_round(vf value) {
+    return _mm256_round_ps(value, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
+}
+
+INLINE vi vf_to_s32(vf value) {
+    return (vi)_mm256_cvtps_epi32(value);
+}
+
+INLINE vmask vf_lt(vf a, vf b) {
+    return _mm256_cmp_ps(a, b, _CMP_LT_OQ);
+}
+
+INLINE vmask vf_le(vf a, vf b) {
+    return _mm256_cmp_ps(a, b, _CMP_LE_OQ);
+}
+
+INLINE vmask vf_eq(vf a, vf b) {
+    return _mm256_cmp_ps(a, b, _CMP_EQ_OQ);
+}
+
+INLINE vmask vi_lt(vi a, vi b) {
+    return (vmask)(a < b);
+}
+
+INLINE vmask vi_eq(vi a, vi b) {
+    return (vmask)(a == b);
+}
+
+INLINE vmask vmask_unless(vmask a, vmask b) {
+    return _mm256_andnot_ps(b, a);
+}
+
+INLINE vf vf_select(vmask mask, vf if_set, vf otherwise) {
+    return _mm256_blendv_ps(otherwise, if_set, mask);
+}
+
+#define LANEWISE(type, name, instruction)                                                          \
+    INLINE type type##_##name(type a, type b) {                                                    \
+        return (type)_mm256_##instruction((__m256i)a, (__m256i)b);                                 \
+    }
+#include "x86_lanewise.h"
+
+INLINE vu8 vu8_shuffle(vu8 value, vu8 from) {
+    const __m256i low = _mm256_permute4x64_epi64((__m256i)value, 0x44);
+    const __m256i high = _mm256_permute4x64_epi64((__m256i)value, 0xee);
+    return (vu8)_mm256_blendv_epi8(_mm256_shuffle_epi8(low, (__m256i)from),
+                                   _mm256_shuffle_epi8(high, (__m256i)from),
+                                   (__m256i)((vi8)from > 15));
+}
+
+INLINE vi vi_evens(vi a, vi b) {
+    return order_quarters((__m256i)_mm256_shuffle_ps((vf)a, (vf)b, 0x88));
+}
+
+INLINE vi vi_odds(vi a, vi b) {
+    return order_quarters((__m256i)_mm256_shuffle_ps((vf)a, (vf)b, 0xdd));
+}
+
+#endif

@@ -1,0 +1,197 @@
+/* AVX-512 F, BW, DQ and VL. simd.h has the contract. */
+#ifndef KERNELS_SIMD_AVX512_H
+#define KERNELS_SIMD_AVX512_H
+
+#define SIMD_BYTES 64
+#define SIMD_UNROLL 8
+#define SIMD_MASKED_TAILS 1
+#define SIMD_STREAMS 1
+#define SIMD_F16 1
+
+#include "base.h"
+
+#include <immintrin.h>
+
+typedef __mmask16 vmask;
+
+INLINE uint64_t first_bytes(int bytes) {
+    return _bzhi_u64(UINT64_MAX, (unsigned)bytes);
+}
+
+INLINE __m128i load_128(const void *from, int bytes) {
+    return IS_CONSTANT(bytes, 16) ? _mm_loadu_si128(from)
+                                  : _mm_maskz_loadu_epi8((__mmask16)first_bytes(bytes), from);
+}
+
+INLINE __m256i load_256(const void *from, int bytes) {
+    return IS_CONSTANT(bytes, 32) ? _mm256_loadu_si256(from)
+                                  : _mm256_maskz_loadu_epi8((__mmask32)first_bytes(bytes), from);
+}
+
+INLINE vi vi_load(const void *from, int bytes) {
+    if (IS_CONSTANT(bytes, 32)) {
+        return (vi)_mm512_castsi256_si512(load_256(from, 32));
+    }
+    return (vi)(IS_CONSTANT(bytes, 64) ? _mm512_loadu_si512(from)
+                                       : _mm512_maskz_loadu_epi8(first_bytes(bytes), from));
+}
+
+INLINE void vi_store(void *to, vi value, int bytes) {
+    if (IS_CONSTANT(bytes, 64)) {
+        _mm512_storeu_si512(to, (__m512i)value);
+    } else if (IS_CONSTANT(bytes, 32)) {
+        _mm256_storeu_si256(to, _mm512_castsi512_si256((__m512i)value));
+    } else if (IS_CONSTANT(bytes, 16)) {
+        _mm_storeu_si128(to, _mm512_castsi512_si128((__m512i)value));
+    } else {
+        _mm512_mask_storeu_epi8(to, first_bytes(bytes), (__m512i)value);
+    }
+}
+
+INLINE void vi_stream(void *to, vi value, int bytes) {
+    if (bytes == 64) {
+        _mm512_stream_si512(to, (__m512i)value);
+    } else {
+        _mm256_stream_si256(to, _mm512_castsi512_si256((__m512i)value));
+    }
+}
+
+INLINE void simd_fence(void) {
+    _mm_sfence();
+}
+
+INLINE vi vi_load_s8(const void *from, int count) {
+    return (vi)_mm512_cvtepi8_epi32(load_128(from, count));
+}
+
+INLINE vi vi_load_u8(const void *from, int count) {
+    return (vi)_mm512_cvtepu8_epi32(load_128(from, count));
+}
+
+INLINE vi vi_load_u16(const void *from, int count) {
+    return (vi)_mm512_cvtepu16_epi32(load_256(from, count * 2));
+}
+
+INLINE vi16 vi16_load_s8(const void *from, int count) {
+    return (vi16)_mm512_cvtepi8_epi16(load_256(from, count));
+}
+
+INLINE vi16 vi16_load_u8(const void *from, int count) {
+    return (vi16)_mm512_cvtepu8_epi16(load_256(from, count));
+}
+
+INLINE vi vi_narrow(vi value) {
+    return (vi)_mm512_castsi256_si512(_mm512_cvtepi32_epi16((__m512i)value));
+}
+
+INLINE vi vi16_narrow(vi16 value) {
+    return (vi)_mm512_castsi256_si512(_mm512_cvtepi16_epi8((__m512i)value));
+}
+
+INLINE vi vi_shuffle(vi value, vi from) {
+    return (vi)_mm512_permutexvar_epi32((__m512i)from, (__m512i)value);
+}
+
+/* The pack instructions work within 128-bit lanes. */
+INLINE vi order_packed(__m512i packed) {
+    return vi_shuffle((vi)packed, (vi){0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15});
+}
+
+INLINE vi vi_pack_s8(vi a, vi b, vi c, vi d) {
+    return order_packed(_mm512_packs_epi16(_mm512_packs_epi32((__m512i)a, (__m512i)b),
+                                           _mm512_packs_epi32((__m512i)c, (__m512i)d)));
+}
+
+INLINE vi vi_pack_u8(vi a, vi b, vi c, vi d) {
+    return order_packed(_mm512_packus_epi16(_mm512_packs_epi32((__m512i)a, (__m512i)b),
+                                            _mm512_packs_epi32((__m512i)c, (__m512i)d)));
+}
+
+INLINE vf vf_load_f16(const void *from, int count) {
+    return _mm512_cvtph_ps(load_256(from, count * 2));
+}
+
+INLINE vi vf_to_f16(vf value) {
+    return (vi)_mm512_castsi256_si512(_mm512_cvtps_ph(value, _MM_FROUND_TO_NEAREST_INT));
+}
+
+INLINE vf vf_fma(vf a, vf b, vf c) {
+    return _mm512_fmadd_ps(a, b, c);
+}
+
+/* x86 returns the second operand if either is NaN, so only a NaN in the first needs care. */
+INLINE vf vf_max(vf a, vf b) {
+    return _mm512_mask_max_ps(a, _mm512_cmp_ps_mask(a, a, _CMP_ORD_Q), a, b);
+}
+
+INLINE vf vf_min(vf a, vf b) {
+    return _mm512_mask_min_ps(a, _mm512_cmp_ps_mask(a, a, _CMP_ORD_Q), a, b);
+}
+
+INLINE vf vf_clamp(vf value, vf low, vf high) {
+    return _mm512_min_ps(high, _mm512_max_ps(low, value));
+}
+
+INLINE vf vf_round(vf value) {
+    return _mm512_roundscale_ps(value, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
+}
+
+INLINE vi vf_to_s32(vf value) {
+    return (vi)_mm512_cvtps_epi32(value);
+}
+
+INLINE vmask vf_lt(vf a, vf b) {
+    return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ);
+}
+
+INLINE vmask vf_le(vf a, vf b) {
+    return _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ);
+}
+
+INLINE vmask vf_eq(vf a, vf b) {
+    return _mm512_cmp_ps_mask(a, b, _CMP_EQ_OQ);
+}
+
+INLINE vmask vi_lt(vi a, vi b) {
+    return _mm512_cmplt_epi32_mask((__m512i)a, (__m512i)b);
+}
+
+INLINE vmask vi_eq(vi a, vi b) {
+    return _mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b);
+}
+
+INLINE vmask vmask_unless(vmask a, vmask b) {
+    return _kandn_mask16(b, a);
+}
+
+INLINE vf vf_select(vmask mask, vf if_set, vf otherwise) {
+    return _mm512_mask_mov_ps(otherwise, mask, if_set);
+}
+
+#define LANEWISE(type, name, instruction)                                                          \
+    INLINE type type##_##name(type a, type b) {                                                    \
+        return (type)_mm512_##instruction((__m512i)a, (__m512i)b);                                 \
+    }
+#include "x86_lanewise.h"
+
+/* A byte shuffle across the whole vector needs VBMI, so this fetches the 16-bit word that holds
+ * each byte and then picks the byte from it. */
+INLINE vu8 vu8_shuffle(vu8 value, vu8 from) {
+    const vu16 pairs = (vu16)from;
+    const vu16 evens = (vu16)_mm512_permutexvar_epi16((__m512i)(pairs >> 1), (__m512i)value);
+    const vu16 odds = (vu16)_mm512_permutexvar_epi16((__m512i)(pairs >> 9), (__m512i)value);
+    const vu16 low = evens >> ((pairs & 1) << 3);
+    const vu16 high = odds << ((~pairs & 0x100) >> 5);
+    return (vu8)((low & 0x00ff) | (high & 0xff00));
+}
+
+INLINE vi vi_evens(vi a, vi b) {
+    return (vi)_mm512_permutex2var_epi32((__m512i)a, (__m512i)(vi_lane_numbers() * 2), (__m512i)b);
+}
+
+INLINE vi vi_odds(vi a, vi b) {
+    return (vi)_mm512_permutex2var_epi32((__m512i)a, (__m512i)(vi_lane_numbers() * 2 + 1),
+                                         (__m512i)b);
+}
+
+#endif

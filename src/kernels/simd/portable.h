@@ -1,0 +1,228 @@
+/* Any CPU, through the compiler's own vectors. simd.h has the contract. */
+#ifndef KERNELS_SIMD_PORTABLE_H
+#define KERNELS_SIMD_PORTABLE_H
+
+#ifndef SIMD_BYTES /* tests set other widths */
+#define SIMD_BYTES 16
+#endif
+#define SIMD_UNROLL 4
+#define SIMD_MASKED_TAILS 0
+#define SIMD_STREAMS 0
+#define SIMD_F16 0
+
+#include "base.h"
+
+#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "The kernels assume little-endian lanes."
+#endif
+
+typedef vi vmask;
+
+/* Lane lists for the shuffles below: FIRST_n(f, i) is f(i), f(i + 1) and so on, n of them. */
+#define FIRST_4(f, i) f(i), f((i) + 1), f((i) + 2), f((i) + 3)
+#define FIRST_8(f, i) FIRST_4(f, i), FIRST_4(f, (i) + 4)
+#define FIRST_16(f, i) FIRST_8(f, i), FIRST_8(f, (i) + 8)
+#define FIRST_32(f, i) FIRST_16(f, i), FIRST_16(f, (i) + 16)
+#define FIRST_64(f, i) FIRST_32(f, i), FIRST_32(f, (i) + 32)
+#if SIMD_BYTES == 16
+#define EACH_8(f) FIRST_16(f, 0)
+#define EACH_16(f) FIRST_8(f, 0)
+#define EACH_32(f) FIRST_4(f, 0)
+#elif SIMD_BYTES == 32
+#define EACH_8(f) FIRST_32(f, 0)
+#define EACH_16(f) FIRST_16(f, 0)
+#define EACH_32(f) FIRST_8(f, 0)
+#else
+#define EACH_8(f) FIRST_64(f, 0)
+#define EACH_16(f) FIRST_32(f, 0)
+#define EACH_32(f) FIRST_16(f, 0)
+#endif
+#define TWICE(i) ((i) / 2)
+#define EVEN(i) ((i)*2)
+#define ODD(i) ((i)*2 + 1)
+
+/* Out of line: tails are rare here, and would otherwise be most of the code. */
+static __attribute__((noinline, unused)) void copy_tail(void *to, const void *from, int bytes) {
+    copy_few_bytes(to, from, bytes);
+}
+
+INLINE vi vi_load(const void *from, int bytes) {
+    if (__builtin_constant_p(bytes) && bytes <= 8) {
+        int64_t word = 0;
+        __builtin_memcpy(&word, from, (unsigned)bytes);
+        return (vi)(vi64){word};
+    }
+    vi value = {0};
+    if (__builtin_constant_p(bytes)) {
+        __builtin_memcpy(&value, from, (unsigned)bytes);
+    } else {
+        copy_tail(&value, from, bytes);
+    }
+    return value;
+}
+
+INLINE void vi_store(void *to, vi value, int bytes) {
+    const vi copy = value;
+    if (__builtin_constant_p(bytes)) {
+        __builtin_memcpy(to, &copy, (unsigned)bytes);
+    } else {
+        copy_tail(to, &copy, bytes);
+    }
+}
+
+INLINE void vi_stream(void *to, vi value, int bytes) {
+    vi_store(to, value, bytes);
+}
+
+INLINE void simd_fence(void) {}
+
+/* Widening repeats each lane and shifts it down, which compilers turn into two instructions. */
+INLINE vi repeat_8(vi value) {
+    return (vi)__builtin_shufflevector((vi8)value, (vi8)value, EACH_8(TWICE));
+}
+
+INLINE vi repeat_16(vi value) {
+    return (vi)__builtin_shufflevector((vi16)value, (vi16)value, EACH_16(TWICE));
+}
+
+INLINE vi vi_load_s8(const void *from, int count) {
+    return repeat_16(repeat_8(vi_load(from, count))) >> 24;
+}
+
+INLINE vi vi_load_u8(const void *from, int count) {
+    return (vi)((vu)repeat_16(repeat_8(vi_load(from, count))) >> 24);
+}
+
+INLINE vi vi_load_u16(const void *from, int count) {
+    return (vi)((vu)repeat_16(vi_load(from, count * 2)) >> 16);
+}
+
+INLINE vi16 vi16_load_s8(const void *from, int count) {
+    return (vi16)repeat_8(vi_load(from, count)) >> 8;
+}
+
+INLINE vi16 vi16_load_u8(const void *from, int count) {
+    return (vi16)((vu16)repeat_8(vi_load(from, count)) >> 8);
+}
+
+INLINE vi evens_8(vi a, vi b) {
+    return (vi)__builtin_shufflevector((vi8)a, (vi8)b, EACH_8(EVEN));
+}
+
+INLINE vi evens_16(vi a, vi b) {
+    return (vi)__builtin_shufflevector((vi16)a, (vi16)b, EACH_16(EVEN));
+}
+
+INLINE vi vi_evens(vi a, vi b) {
+    return __builtin_shufflevector(a, b, EACH_32(EVEN));
+}
+
+INLINE vi vi_odds(vi a, vi b) {
+    return __builtin_shufflevector(a, b, EACH_32(ODD));
+}
+
+INLINE vi vi_narrow(vi value) {
+    return evens_16(value, value);
+}
+
+INLINE vi vi16_narrow(vi16 value) {
+    return evens_8((vi)value, (vi)value);
+}
+
+/* Loops over the lanes, in the form that vectorisers recognise as one instruction. */
+#define LANEWISE(type, name, expression)                                                           \
+    INLINE type type##_##name(type a, type b) {                                                    \
+        type result;                                                                               \
+        for (unsigned i = 0; i < sizeof a / sizeof a[0]; i++) {                                    \
+            result[i] = (expression);                                                              \
+        }                                                                                          \
+        return result;                                                                             \
+    }
+#define MIN_AND_MAX(type)                                                                          \
+    INLINE type type##_max(type a, type b) {                                                       \
+        return a ^ ((a ^ b) & (type)(a < b));                                                      \
+    }                                                                                              \
+    INLINE type type##_min(type a, type b) {                                                       \
+        return a ^ ((a ^ b) & (type)(b < a));                                                      \
+    }
+MIN_AND_MAX(vi)
+MIN_AND_MAX(vi16)
+MIN_AND_MAX(vi8)
+MIN_AND_MAX(vu8)
+LANEWISE(vi, shuffle, a[b[i]])
+LANEWISE(vu8, shuffle, a[b[i]])
+LANEWISE(vu16, mul_high, (uint16_t)((uint32_t)a[i] * b[i] >> 16))
+
+INLINE vi pack_within(int low, int high, vi a, vi b, vi c, vi d) {
+    vi parts[4] = {a, b, c, d};
+    UNROLLED
+    for (int i = 0; i < 4; i++) {
+        parts[i] = vi_min(vi_max(parts[i], vi_splat(low)), vi_splat(high));
+    }
+    return evens_8(evens_16(parts[0], parts[1]), evens_16(parts[2], parts[3]));
+}
+
+INLINE vi vi_pack_s8(vi a, vi b, vi c, vi d) {
+    return pack_within(INT8_MIN, INT8_MAX, a, b, c, d);
+}
+
+INLINE vi vi_pack_u8(vi a, vi b, vi c, vi d) {
+    return pack_within(0, UINT8_MAX, a, b, c, d);
+}
+
+INLINE vmask vf_lt(vf a, vf b) {
+    return a < b;
+}
+
+INLINE vmask vf_le(vf a, vf b) {
+    return a <= b;
+}
+
+INLINE vmask vf_eq(vf a, vf b) {
+    return a == b;
+}
+
+INLINE vmask vi_lt(vi a, vi b) {
+    return a < b;
+}
+
+INLINE vmask vi_eq(vi a, vi b) {
+    return a == b;
+}
+
+INLINE vmask vmask_unless(vmask a, vmask b) {
+    return a & ~b;
+}
+
+INLINE vf vf_select(vmask mask, vf if_set, vf otherwise) {
+    return (vf)((mask & (vi)if_set) | (~mask & (vi)otherwise));
+}
+
+INLINE vf vf_fma(vf a, vf b, vf c) {
+    return a * b + c;
+}
+
+/* Setting every bit makes a NaN. */
+INLINE vf vf_max(vf a, vf b) {
+    return (vf)((vi)vf_select(a < b, b, a) | ~vf_eq(b, b));
+}
+
+INLINE vf vf_min(vf a, vf b) {
+    return (vf)((vi)vf_select(b < a, b, a) | ~vf_eq(b, b));
+}
+
+INLINE vf vf_clamp(vf value, vf low, vf high) {
+    return vf_select(value < low, low, vf_select(high < value, high, value));
+}
+
+/* From 2^23 up a float has no fraction, so adding that much rounds one away. */
+INLINE vf vf_round(vf value) {
+    const vf shift = (vf)((vi)vf_splat(0x1p23F) | ((vi)value & INT32_MIN));
+    return vf_select(vf_abs(value) < 0x1p23F, (value + shift) - shift, value);
+}
+
+INLINE vi vf_to_s32(vf value) {
+    return __builtin_convertvector(vf_round(value), vi);
+}
+
+#endif
