@@ -37,8 +37,8 @@ typedef struct {
 /* What became of a contender. */
 typedef struct {
     contender_key key;
-    rb_kernel_info info;
     row_status status;
+    rb_kernel_info info;
     char note[384];
     char detail[1024];
     double max_error;

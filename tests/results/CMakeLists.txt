@@ -1,0 +1,2 @@
+add_unit_test(results_csv test_csv.c)
+add_unit_test(results_summary test_summary.c)
