@@ -8,6 +8,3 @@ target_sources(ridgebench_harness PRIVATE
 add_executable(ridgebench main.c)
 target_link_libraries(ridgebench PRIVATE ridgebench_harness)
 set_target_properties(ridgebench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-if(NOT TARGET ridgebench_kernels)
-  set_target_properties(ridgebench PROPERTIES EXCLUDE_FROM_ALL ON)
-endif()

@@ -35,12 +35,14 @@ void command_options(const command *which, const option *options[MAX_OPTIONS]) {
 
 /* A config may spell a dash as an underscore. */
 static bool is_named(const option *known, const char *name) {
+    if (known->letter && name[0] == known->letter && name[1] == '\0') {
+        return true;
+    }
     const char *own = known->name;
     for (; *own && (*own == *name || (*own == '-' && *name == '_')); own++) {
         name++;
     }
-    return (!*own && !*name) ||
-           (own == known->name && known->letter && name[0] == known->letter && name[1] == '\0');
+    return !*own && !*name;
 }
 
 static const option *find_option(const command *which, const char *name) {
