@@ -69,9 +69,10 @@ INLINE void read_stairs(map_cursor *from, int vectors, vf x[]) {
     }
 }
 
+/* A bias of zero is added as -0, which keeps the sign of a zero that is about to be a divisor. */
 INLINE vf apply_scaling(const map_scaling *scaling, vf stored) {
     return vf_fma(stored - (float)scaling->zero_point, vf_splat(scaling->scale),
-                  vf_splat(scaling->bias));
+                  vf_splat(-(0 - scaling->bias)));
 }
 
 INLINE void write_block(rb_type type, char *to, const vi finished[], int vectors, int count,
