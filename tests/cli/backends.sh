@@ -55,7 +55,7 @@ exits 1 env MOOD=change_input_once "$ridgebench" run binary/add/13 --backend "$m
     "${briefly[@]}" -o r.csv
 has r.csv "changed an input"
 
-# A tensor of 4 PB is refused before anything is allocated.
-exits 0 "$ridgebench" run binary/add/100000x100000x100000 binary/add/12 "${briefly[@]}" -o r.csv
+# A tensor of 400 TB is refused before anything is allocated.
+exits 0 "$ridgebench" run binary/add/100000x100000x10000 binary/add/12 "${briefly[@]}" -o r.csv
 same "$(cells r.csv status)" "skip pass"
 has r.csv "not enough memory"

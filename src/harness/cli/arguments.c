@@ -139,28 +139,41 @@ static void make_tables(const command *which, getopt_tables *tables) {
     }
 }
 
+/* getopt_long takes any unique prefix, which would make `check --time` mean --timeout. */
+static bool is_spelt_out(const option *known, const char *word) {
+    return strcspn(word, "=") == strlen("--") + strlen(known->name);
+}
+
+/* `code` is what getopt_long made of `word`. */
+static bool take_word(const command *which, const getopt_tables *tables, int code, const char *word,
+                      invocation *call, error *out) {
+    const char letter[] = {(char)(code == '?' ? optopt : code), '\0'};
+    if (code == OPERAND) {
+        call->operands[call->operand_count++] = optarg;
+        return true;
+    }
+    if (code == ':') {
+        return fail(out, "%s needs a value", word);
+    }
+    const bool is_long = code >= FIRST_LONG;
+    const option *known = is_long ? tables->options[code - FIRST_LONG] : find_option(which, letter);
+    if (code == '?' || (is_long && !is_spelt_out(known, word))) {
+        return fail_unknown(which, word, out);
+    }
+    return insert_given(call, call->given_count,
+                        (given_option){known, optarg ? optarg : "true", NULL}, out);
+}
+
 static bool read_command_line(const command *which, invocation *call, error *out) {
     getopt_tables tables;
     make_tables(which, &tables);
     char **words = call->argv + 1;
     const int count = call->argc - 1;
     optind = 0;
-    for (int code; (code = getopt_long(count, words, tables.shorts, tables.longs, NULL)) != -1;) {
-        const char letter[] = {(char)(code == '?' ? optopt : code), '\0'};
-        if (code == ':') {
-            return fail(out, "%s needs a value", words[optind - 1]);
-        }
-        if (code == '?') {
-            return fail_unknown(which, optopt ? letter : words[optind - 1], out);
-        }
-        if (code == OPERAND) {
-            call->operands[call->operand_count++] = optarg;
-            continue;
-        }
-        const given_option given = {code >= FIRST_LONG ? tables.options[code - FIRST_LONG]
-                                                       : find_option(which, letter),
-                                    optarg ? optarg : "true", NULL};
-        if (!insert_given(call, call->given_count, given, out)) {
+    for (int code, next = 1;
+         (code = getopt_long(count, words, tables.shorts, tables.longs, NULL)) != -1;
+         next = optind) {
+        if (!take_word(which, &tables, code, words[next], call, out)) {
             return false;
         }
     }

@@ -79,16 +79,6 @@ static void print_worst(const summary *self, const worst_list *worst, FILE *stre
     }
 }
 
-/* The one whose rivals decide what is contested: builtin, or else the first. */
-static int find_subject(const summary *self) {
-    for (int backend = 0; backend < self->backends.count; backend++) {
-        if (strcmp(self->backends.names[backend], "builtin") == 0) {
-            return backend;
-        }
-    }
-    return 0;
-}
-
 static int rival_count(const summary *self) {
     return self->backends.count < MOST_RIVALS ? self->backends.count : MOST_RIVALS;
 }
@@ -114,7 +104,7 @@ static void add_standing(const summary *self, group rows, int subject, standing 
 }
 
 static void print_standings(const summary *self, int setting, int family, FILE *stream) {
-    const int subject = find_subject(self);
+    const int subject = summary_subject(self);
     standing halves[2] = {{0}}; /* contested, and the rest */
     for (group rows = {0}; next_group(self, &rows);) {
         if (rows.first->setting == setting &&
@@ -155,7 +145,7 @@ static void print_rival_header(const summary *self, int setting, FILE *stream) {
 }
 
 void summary_print_rivals(const summary *self, FILE *stream) {
-    const int subject = find_subject(self);
+    const int subject = summary_subject(self);
     for (int setting = 0; setting < self->settings.count && self->backends.count > 1; setting++) {
         print_rival_header(self, setting, stream);
         for (int line = 0; line <= self->families.count; line++) {

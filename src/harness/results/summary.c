@@ -122,6 +122,15 @@ void summary_free(summary *self) {
     *self = (summary){0};
 }
 
+int summary_subject(const summary *self) {
+    for (int backend = 0; backend < self->backends.count; backend++) {
+        if (strcmp(self->backends.names[backend], "builtin") == 0) {
+            return backend;
+        }
+    }
+    return 0;
+}
+
 int summary_family_at(const summary *self, int line) {
     return line < self->families.count ? line : ALL_FAMILIES;
 }
@@ -171,6 +180,9 @@ static void visit_scores(const summary *self, score_visitor *visit, void *sink) 
 static void print_score(const summary *self, const score *found, bool starts_table, void *stream) {
     const summary_row *example = found->example;
     const bool has_efficiency = found->efficiency_pct.count > 0;
+    if (example->backend != summary_subject(self)) {
+        return;
+    }
     if (starts_table) {
         const char *isa = self->isas.names[example->isa];
         fputs("\nScores of ", stream);

@@ -38,6 +38,7 @@ typedef struct {
 bool summary_add(summary *self, const result_row *row);
 void summary_free(summary *self);
 
+/* The terminal gets one backend's, and the record every one's. */
 void summary_print_scores(const summary *self, FILE *stream);
 void summary_write_scores(const summary *self, tree_writer *writer);
 
@@ -56,6 +57,9 @@ typedef struct {
 void log_mean_add(log_mean *mean, double value); /* it passes over NaN */
 double log_mean_value(log_mean mean);            /* NaN of nothing */
 void log_mean_print(FILE *stream, log_mean mean, int width, int decimals);
+
+/* The backend that the others are rivals of: builtin, or else the first. */
+int summary_subject(const summary *self);
 
 /* The family on each line of a table: every one in turn, and then ALL_FAMILIES. */
 int summary_family_at(const summary *self, int line);
