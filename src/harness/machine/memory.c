@@ -45,6 +45,11 @@ void region_release(region *area) {
     *area = (region){0};
 }
 
+bool region_holds(const region *area, const void *start, size_t bytes) {
+    const size_t offset = (uintptr_t)start - (uintptr_t)area->start;
+    return offset < area->bytes && bytes <= area->bytes - offset;
+}
+
 void first_touch(void *start, size_t bytes) {
     const size_t page = (size_t)sysconf(_SC_PAGESIZE);
     volatile char *memory = start;

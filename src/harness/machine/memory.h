@@ -24,6 +24,7 @@ typedef struct {
 /* Keeps a region that is large enough, and otherwise maps a new one. False when out of memory. */
 bool region_reserve(region *area, size_t bytes, const memory_policy *policy);
 void region_release(region *area);
+bool region_holds(const region *area, const void *start, size_t bytes);
 
 /* Writes to each page from the member of the current team that an even split gives it to, so that
  * a new page lands on that thread's NUMA node. */

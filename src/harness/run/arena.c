@@ -11,12 +11,6 @@ bool feeds_on_output(const rb_problem *problem) {
     return problem->inplace || problem->tensors[RB_DST].access == RB_READ_WRITE;
 }
 
-static bool is_written(const arena *self, int arg) {
-    const rb_access access = self->problem->tensors[arg].access;
-    return access == RB_WRITE || access == RB_READ_WRITE ||
-           (arg == RB_SRC && self->problem->inplace);
-}
-
 static size_t largest_slack(const workbench *bench) {
     size_t slack = 0;
     for (int i = 0; i < bench->contender_count; i++) {
@@ -129,7 +123,7 @@ bool arena_open(arena *self, workbench *bench, checker *filler) {
     find_buffers(self, 0, self->buffers);
     contenders_yield();
     touch_sets(self);
-    checker_fill(filler, self->buffers);
+    workbench_fill(bench, filler, self->buffers);
     copy_first_set(self);
     return true;
 }
@@ -190,15 +184,4 @@ double arena_time(arena *self, contender *who, int64_t calls) {
         calls -= now;
     }
     return seconds;
-}
-
-uint64_t arena_input_digest(const arena *self) {
-    uint64_t digest = 0;
-    contenders_yield();
-    for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
-        if (self->sizes[arg] > 0 && !is_written(self, arg)) {
-            digest = digest_bytes(self->buffers[arg], self->sizes[arg], digest);
-        }
-    }
-    return digest;
 }

@@ -32,7 +32,4 @@ bool arena_open(arena *self, workbench *bench, checker *filler);
  * warm, the contender must be bound to the first set. */
 double arena_time(arena *self, contender *who, int64_t calls);
 
-/* Of the buffers that no kernel may write. */
-uint64_t arena_input_digest(const arena *self);
-
 #endif

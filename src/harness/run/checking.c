@@ -15,6 +15,10 @@ typedef struct {
     void *buffers[RB_ARG_COUNT];
 } guarded_pass;
 
+static unsigned char *slack_after(const rb_problem *problem, const guarded_pass *pass, int arg) {
+    return (unsigned char *)pass->buffers[arg] + rb_tensor_span(&problem->tensors[arg]);
+}
+
 static bool place_and_fill(workbench *bench, guarded_pass *pass, size_t slack) {
     const rb_problem *problem = &bench->entry.problem;
     for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
@@ -28,16 +32,19 @@ static bool place_and_fill(workbench *bench, guarded_pass *pass, size_t slack) {
             retire_all(bench, STATUS_SKIP, "not enough memory for the tensors");
             return false;
         }
-        char *start = pass->at_end ? area->start + area->bytes - bytes : area->start;
-        memset(start + span, SLACK_BYTE, slack);
-        pass->buffers[arg] = start;
+        pass->buffers[arg] = pass->at_end ? area->start + area->bytes - bytes : area->start;
     }
     if (problem->inplace) {
         pass->buffers[RB_DST] = pass->buffers[RB_SRC];
     }
     pass->slack = slack;
     pass->filled = true;
-    checker_fill(bench->judges[pass->kind].checker, pass->buffers);
+    workbench_fill(bench, bench->judges[pass->kind].checker, pass->buffers);
+    for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
+        if (owns_buffer(problem, arg)) {
+            memset(slack_after(problem, pass, arg), SLACK_BYTE, slack);
+        }
+    }
     return true;
 }
 
@@ -60,8 +67,7 @@ static void check_slack(const rb_problem *problem, const guarded_pass *pass, con
         if (problem->tensors[arg].access == RB_UNUSED) {
             continue;
         }
-        const unsigned char *after = pass->buffers[arg];
-        after += rb_tensor_span(&problem->tensors[arg]);
+        const unsigned char *after = slack_after(problem, pass, arg);
         for (size_t i = 0; i < pass->slack; i++) {
             if (after[i] != SLACK_BYTE) {
                 contender_retire(who, STATUS_FAIL, "wrote to byte %zu past the end of %s", i + 1,

@@ -17,8 +17,9 @@ void retire_all(workbench *bench, row_status status, const char *note) {
 checker *judge_checker(workbench *bench, data_kind kind) {
     judge *self = &bench->judges[kind];
     if (!self->checker) {
-        contenders_yield();
+        workbench_widen_team(bench);
         self->checker = checker_create(&bench->entry, kind, bench->options.seed);
+        workbench_restore_team(bench);
     }
     if (!self->checker) {
         retire_all(bench, STATUS_SKIP, "not enough memory for the reference");
@@ -32,12 +33,14 @@ void judges_release(workbench *bench) {
             checker_free(bench->judges[kind].checker);
         }
         bench->judges[kind].checker = NULL;
+        bench->judges[kind].input_digest = 0;
         bench->judges[kind].count = 0;
     }
 }
 
-static void find_verdict(judge *self, const rb_problem *problem, void *const buffers[],
-                         uint32_t relaxations, verdict *found) {
+static void find_verdict(workbench *bench, judge *self, void *const buffers[], uint32_t relaxations,
+                         verdict *found) {
+    const rb_problem *problem = &bench->entry.problem;
     uint64_t digest = 0;
     for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
         if (owns_buffer(problem, arg)) {
@@ -52,7 +55,9 @@ static void find_verdict(judge *self, const rb_problem *problem, void *const buf
             return;
         }
     }
+    workbench_widen_team(bench);
     checker_verify(self->checker, buffers, relaxations, found);
+    workbench_restore_team(bench);
     if (found->kind != VERDICT_FAIL) {
         const int slot = self->count++ % REMEMBERED_VERDICTS;
         self->digests[slot] = found->kind == VERDICT_PASS ? digest : relaxed_digest;
@@ -83,7 +88,7 @@ bool judge_run(workbench *bench, contender *who, data_kind kind, void *const buf
         return false;
     }
     verdict found;
-    find_verdict(&bench->judges[kind], &bench->entry.problem, buffers,
+    find_verdict(bench, &bench->judges[kind], buffers,
                  bench->options.strict ? 0 : who->result.info.relaxations, &found);
     enter_verdict(who, &found, occasion);
     if (found.kind == VERDICT_FAIL) {

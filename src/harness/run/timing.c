@@ -132,9 +132,10 @@ void time_contenders(workbench *bench) {
     }
     bench->report.level =
         buffers.cold ? CACHE_LEVELS : placement_level(&bench->team, buffers.traffic_bytes);
-    const uint64_t inputs = arena_input_digest(&buffers);
+    const uint64_t inputs = digest_inputs(buffers.problem, buffers.buffers);
     if (!time_in_rounds(bench, &buffers)) {
         retire_all(bench, STATUS_SKIP, "not enough memory for the samples");
     }
-    check_again(bench, &buffers, kind, arena_input_digest(&buffers) == inputs);
+    contenders_yield();
+    check_again(bench, &buffers, kind, digest_inputs(buffers.problem, buffers.buffers) == inputs);
 }

@@ -7,9 +7,11 @@
 
 enum { DATA_KINDS = DATA_TIMING + 1, REMEMBERED_VERDICTS = 8 };
 
-/* A checker, and what it made of buffers that it has found right. */
+/* A checker, where its inputs were last seen, and what it made of buffers that were right. */
 typedef struct {
     checker *checker;
+    void *last_filled[RB_ARG_COUNT];
+    uint64_t input_digest;
     int count;
     uint64_t digests[REMEMBERED_VERDICTS];
     verdict verdicts[REMEMBERED_VERDICTS];
@@ -30,6 +32,7 @@ typedef struct {
 
     job job;
     placement team;
+    placement widest; /* the run's largest team */
     report report;
     int contender_count;
     contender contenders[MAX_CONTENDERS];
@@ -37,6 +40,17 @@ typedef struct {
 
 /* Starts the team that the job asks for, unless it is running already. */
 bool workbench_form_team(workbench *bench, error *out);
+
+/* Slow untimed work on a large problem goes between these, to have the run's largest team. */
+void workbench_widen_team(workbench *bench);
+void workbench_restore_team(workbench *bench);
+
+/* As checker_fill. Making up data is far slower than copying it, so the inputs of a judge's checker
+ * come from where they last were, if their digest shows them intact. */
+void workbench_fill(workbench *bench, checker *filler, void *const buffers[]);
+
+/* Of the buffers that no kernel may write. */
+uint64_t digest_inputs(const rb_problem *problem, void *const buffers[]);
 
 /* Adds a contender for the job in hand, with its kernel still to be created. */
 contender *workbench_add_contender(workbench *bench, contender_key key);
