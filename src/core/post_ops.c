@@ -129,14 +129,13 @@ static bool read_operand(builder *state, slice *rest, rb_alg alg, rb_tensor *ope
 }
 
 static bool read_post_op(builder *state, slice link) {
-    const uint64_t allowed = NAME_RANGE(RB_ADD, RB_ALG_COUNT - 1) & ~NAME_BIT(RB_SELECT);
     rb_problem *problem = state->problem;
     slice rest = link;
     int alg = 0;
     if (problem->post_op_count == RB_MAX_POST_OPS) {
         return reject(state, "the chain is too long; the limit is %d", RB_MAX_POST_OPS);
     }
-    if (!read_name(state, slice_cut(&rest, ':'), NAMES_ALG, allowed, &alg)) {
+    if (!read_name(state, slice_cut(&rest, ':'), NAMES_ALG, POST_OP_NAMES, &alg)) {
         return false;
     }
     const int index = problem->post_op_count++;

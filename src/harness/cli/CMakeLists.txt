@@ -4,6 +4,8 @@ target_sources(ridgebench_harness PRIVATE
                list_command.c machine_command.c run_command.c)
 target_sources(ridgebench_harness PRIVATE
                compare_command.c gate_command.c gate_sides.c sample_command.c verdicts.c)
+target_sources(ridgebench_harness PRIVATE
+               benchdnn_command.c benchdnn_output.c random_command.c to_benchdnn_command.c)
 
 add_executable(ridgebench main.c)
 target_link_libraries(ridgebench PRIVATE ridgebench_harness)

@@ -1,4 +1,5 @@
 #include "cli/arguments.h"
+#include "cli/benchdnn.h"
 #include "results/terminal.h"
 #include "run/worker.h"
 
@@ -6,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -36,6 +38,17 @@ static exit_status run_command_named(const char *name, int argc, char **argv, er
     return status;
 }
 
+static exit_status run_benchdnn_line(int argc, char **argv, error *out) {
+    char **sorted = benchdnn_arguments(&argc, argv);
+    if (!sorted) {
+        fail(out, "out of memory");
+        return EXIT_BAD;
+    }
+    const exit_status status = run_command_named(sorted[1], argc, sorted, out);
+    free(sorted);
+    return status;
+}
+
 static exit_status show_help(const char *topic, error *out) {
     if (!topic) {
         print_overview(stdout);
@@ -61,7 +74,8 @@ static exit_status dispatch(int argc, char **argv, error *out) {
         puts("ridgebench " RIDGEBENCH_VERSION);
         return EXIT_OK;
     }
-    return run_command_named(first, argc, argv, out);
+    return is_benchdnn_line(first) ? run_benchdnn_line(argc, argv, out)
+                                   : run_command_named(first, argc, argv, out);
 }
 
 /* A closed standard stream's number would go to the next file that is opened, and with it all that

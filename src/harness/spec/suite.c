@@ -4,10 +4,9 @@
 #include "suite_items.h"
 
 #include <dirent.h>
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
+#include <unistd.h>
 
 typedef struct {
     uint32_t item;
@@ -51,12 +50,10 @@ static int is_suite_file(const struct dirent *file) {
            !ends_with(file->d_name, ".meta.yaml");
 }
 
-static bool add_folder(suite *loaded, const char *folder, error *out) {
-    struct dirent **files = NULL;
-    const int count = scandir(folder, &files, is_suite_file, alphasort);
-    bool valid = count > 0 || fail(out, "%s: %s", folder,
-                                   count < 0 ? strerror(errno)
-                                             : "the folder holds no .yaml, .yml or .json file");
+/* Frees the list of files. */
+static bool add_folder(suite *loaded, const char *folder, struct dirent **files, int count,
+                       error *out) {
+    bool valid = true;
     for (int i = 0; i < count; i++) {
         char *path = NULL;
         if (asprintf(&path, "%s%s%s", folder, ends_with(folder, "/") ? "" : "/", files[i]->d_name) <
@@ -71,19 +68,25 @@ static bool add_folder(suite *loaded, const char *folder, error *out) {
     return valid;
 }
 
+/* A folder without suites in it, such as one of results, does not hide a shipped suite's name. */
 static bool add_argument(suite *loaded, const char *argument, error *out) {
-    struct stat status;
-    const bool exists = stat(argument, &status) == 0;
-    if (exists && S_ISDIR(status.st_mode)) {
-        return add_folder(loaded, argument, out);
+    struct dirent **files = NULL;
+    const int file_count = scandir(argument, &files, is_suite_file, alphasort);
+    if (file_count > 0) {
+        return add_folder(loaded, argument, files, file_count, out);
     }
+    free(files);
+    const bool exists = access(argument, F_OK) == 0;
     if (!exists && looks_like_id(argument) && !has_suite_extension(argument)) {
         return items_add_id(&loaded->list, argument, out);
     }
-    if (exists || strcmp(argument, "-") == 0 || strchr(argument, '/') != NULL) {
+    if (file_count < 0 && (exists || strcmp(argument, "-") == 0 || strchr(argument, '/') != NULL)) {
         return add_tree(loaded, tree_load(argument, out), out);
     }
     char *path = shipped_find(SHIPPED_SUITES, argument, out);
+    if (path == NULL && exists) {
+        fail(out, "%s: the folder holds no .yaml, .yml or .json file", argument);
+    }
     const bool valid = path != NULL && add_tree(loaded, tree_load(path, out), out);
     free(path);
     return valid;

@@ -1,0 +1,194 @@
+#include "case.h"
+
+#include "core/fields.h"
+#include "core/layout.h"
+
+#include <string.h>
+
+void case_write_options(const benchdnn_case *given, swept first, bool canonical,
+                        text_buffer *text) {
+    for (swept key = first; key < SWEPT_COUNT; key++) {
+        const char *value = given->values[key];
+        if (value == NULL || value[0] == '\0' || key == SWEPT_MB) {
+            continue;
+        }
+        if (canonical || strcmp(value, swept_options[key].defaults[given->owner]) != 0) {
+            text_format(text, "--%s=%s ", swept_options[key].name, value);
+        }
+    }
+}
+
+void case_write(const benchdnn_case *given, bool canonical, text_buffer *text) {
+    text_format(text, "--%s %s", driver_names[given->owner], canonical ? "--canonical=true " : "");
+    case_write_options(given, 0, canonical, text);
+    descriptor_write(given->owner, &given->shape, canonical, text);
+}
+
+/* The fields of a problem, and the option from which each came. */
+typedef struct {
+    const benchdnn_case *given;
+    field_values values;
+    swept sources[FIELD_COUNT];
+    char storage[FIELD_COUNT][PROBLEM_TEXT_SIZE];
+} translator;
+
+static text_buffer begin_field(translator *state, field key, swept source) {
+    state->sources[key] = source;
+    state->values.text[key] = state->storage[key];
+    return text_begin(state->storage[key]);
+}
+
+static void set_axes(translator *state, field key, const int64_t values[], int count) {
+    text_buffer text = begin_field(state, key, SWEPT_COUNT);
+    text_add_axes(&text, values, count);
+}
+
+/* Gives each part of a value such as `s8:f32` to its field. FIELD_COUNT ends the list. */
+static void spread(translator *state, swept source, const field keys[]) {
+    if (state->given->values[source] == NULL) {
+        return;
+    }
+    slice rest = slice_of(state->given->values[source]);
+    for (const field *key = keys; *key != FIELD_COUNT; key++) {
+        const slice part = key[1] == FIELD_COUNT ? rest : slice_cut(&rest, ':');
+        if (part.length > 0) {
+            text_buffer text = begin_field(state, *key, source);
+            text_format(&text, "%.*s", (int)part.length, part.start);
+        }
+    }
+}
+
+#define SPREAD(state, source, ...) spread(state, source, (const field[]){__VA_ARGS__, FIELD_COUNT})
+
+static void set_options(translator *state) {
+    SPREAD(state, SWEPT_DIR, FIELD_DIR);
+    SPREAD(state, SWEPT_DT, FIELD_DTYPE, FIELD_DST_DTYPE);
+    SPREAD(state, SWEPT_SDT, FIELD_DTYPE, FIELD_DTYPE1);
+    SPREAD(state, SWEPT_DDT, FIELD_DST_DTYPE);
+    SPREAD(state, SWEPT_TAG, FIELD_LAYOUT);
+    SPREAD(state, SWEPT_STAG, FIELD_LAYOUT, FIELD_LAYOUT1);
+    SPREAD(state, SWEPT_DTAG, FIELD_DST_LAYOUT);
+    SPREAD(state, SWEPT_STRIDES, FIELD_SRC_STRIDES, FIELD_SRC1_STRIDES, FIELD_DST_STRIDES);
+    SPREAD(state, SWEPT_ALG, FIELD_ALG);
+    SPREAD(state, SWEPT_INPLACE, FIELD_INPLACE);
+    SPREAD(state, SWEPT_POST_OPS, FIELD_POST_OPS);
+    for (int i = 0; i < 3; i++) {
+        if (state->values.text[FIELD_SRC_STRIDES + i] != NULL) {
+            state->values.text[FIELD_LAYOUT + i] = NULL;
+        }
+    }
+    text_buffer quant = begin_field(state, FIELD_QUANT, SWEPT_SCALES);
+    for (slice rest = slice_of(state->given->values[SWEPT_SCALES]); rest.length > 0;) {
+        slice link = slice_cut_link(&rest);
+        const slice tensor = slice_cut(&link, ':');
+        slice_cut(&link, ':');
+        text_format(&quant, "%.*s:%.*s%s", SLICE_ARGS(tensor), (int)link.length, link.start,
+                    rest.length > 0 ? "+" : "");
+    }
+}
+
+static void set_shapes(translator *state) {
+    static const field keys[] = {FIELD_KERNEL, FIELD_STRIDE, FIELD_DILATION, FIELD_PAD,
+                                 FIELD_PAD_END};
+    const descriptor *shape = &state->given->shape;
+    set_axes(state, FIELD_SHAPE, shape->dims, shape->rank);
+    if (state->given->owner != DRIVER_POOL) {
+        set_axes(state, FIELD_SHAPE1, shape->dims1, shape->rank);
+        return;
+    }
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
+        int64_t values[RB_MAX_SPATIAL];
+        for (int axis = 0; axis < shape->rank - 2; axis++) {
+            const rb_window *w = &shape->windows[axis];
+            values[axis] =
+                (int64_t[]){w->kernel, w->stride, w->dilation, w->pad_begin, w->pad_end}[i];
+        }
+        set_axes(state, keys[i], values, shape->rank - 2);
+    }
+}
+
+/* Looks at each word of the values that hold types, the post-ops' among them. */
+static bool has_foreign_type(const benchdnn_case *given) {
+    static const swept keys[] = {SWEPT_DT, SWEPT_SDT, SWEPT_DDT, SWEPT_POST_OPS};
+    bool found = false;
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
+        for (const char *word = given->values[keys[i]]; word != NULL && *word != '\0';) {
+            const size_t length = strcspn(word, ":+");
+            found |= is_foreign_type((slice){word, length});
+            word += length + strspn(word + length, ":+");
+        }
+    }
+    return found;
+}
+
+static const char *invalid_pooling(const rb_problem *problem) {
+    for (int axis = 0; problem->alg == RB_AVG && axis < problem->tensors[RB_SRC].rank - 2; axis++) {
+        const rb_window *window = &problem->windows[axis];
+        if (window->pad_begin >= window->kernel || window->pad_end >= window->kernel) {
+            return "Invalid case: avg_np with a pad of at least the kernel";
+        }
+    }
+    return NULL;
+}
+
+/* `problem` was built as if it were not in place. */
+static const char *invalid_binary(const rb_problem *problem, bool inplace) {
+    const rb_tensor *src = &problem->tensors[RB_SRC];
+    const rb_tensor *dst = &problem->tensors[RB_DST];
+    const bool has_sum = dst->access == RB_READ_WRITE;
+    if ((inplace || has_sum) && rb_tensor_elements(src) != rb_tensor_elements(dst)) {
+        return "Invalid case: a broadcast first source in place or with sum";
+    }
+    return inplace && has_sum ? "Invalid case: in place with sum" : NULL;
+}
+
+static const char *skip_before_building(const benchdnn_case *given) {
+    const char *dir = given->values[SWEPT_DIR];
+    if (has_foreign_type(given)) {
+        return "Data type not supported: ridgebench has no 64-bit, 4-bit or e8m0 type";
+    }
+    const bool has_attributes =
+        given->values[SWEPT_SCALES][0] != '\0' || given->values[SWEPT_POST_OPS][0] != '\0';
+    return has_attributes && dir != NULL && dir[0] == 'B'
+               ? "Invalid case: attributes on a backward pass"
+               : NULL;
+}
+
+static bool build(translator *state, rb_problem *problem, translation *result, error *out) {
+    field_fault fault;
+    const char *inplace = state->values.text[FIELD_INPLACE];
+    const bool is_inplace = inplace != NULL && strcmp(inplace, "true") == 0;
+    state->values.text[FIELD_INPLACE] = NULL;
+    if (!problem_build(&state->values, problem, &fault)) {
+        result->culprit =
+            state->values.text[fault.culprit] != NULL ? state->sources[fault.culprit] : SWEPT_COUNT;
+        return fail(out, "%s", fault.text);
+    }
+    result->skip_reason = problem->op == RB_POOL     ? invalid_pooling(problem)
+                          : problem->op == RB_BINARY ? invalid_binary(problem, is_inplace)
+                                                     : NULL;
+    state->values.text[FIELD_INPLACE] = inplace;
+    if (result->skip_reason == NULL && is_inplace &&
+        !problem_build(&state->values, problem, &fault)) {
+        result->skip_reason = "Invalid case: in place with another destination type or tag";
+    }
+    return true;
+}
+
+bool case_to_problem(const benchdnn_case *given, rb_problem *problem, translation *result,
+                     error *out) {
+    translator state;
+    state.given = given;
+    state.values = (field_values){.text[FIELD_OP] = driver_names[given->owner]};
+    state.sources[FIELD_OP] = SWEPT_COUNT;
+    set_options(&state);
+    set_shapes(&state);
+    *result = (translation){skip_before_building(given), SWEPT_COUNT};
+    if (result->skip_reason == NULL && !build(&state, problem, result, out)) {
+        return false;
+    }
+    if (result->skip_reason != NULL) {
+        memset(problem, 0, sizeof *problem);
+    }
+    return true;
+}
