@@ -1,0 +1,16 @@
+# Each fuzz_NAME.c is a target, with its inputs in corpus/NAME. README.md says how to fuzz.
+option(RIDGEBENCH_FUZZ "Also link the fuzz targets with libFuzzer (needs clang)" OFF)
+
+file(GLOB targets CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} fuzz_*.c)
+foreach(source ${targets})
+  string(REGEX REPLACE "^fuzz_(.*)\\.c$" "\\1" name ${source})
+  file(GLOB corpus CONFIGURE_DEPENDS corpus/${name}/*)
+  add_executable(replay_${name} ${source} replay.c)
+  target_link_libraries(replay_${name} PRIVATE ridgebench_harness)
+  add_test(NAME replay_${name} COMMAND replay_${name} ${corpus})
+  if(RIDGEBENCH_FUZZ)
+    add_executable(fuzz_${name} ${source})
+    target_link_libraries(fuzz_${name} PRIVATE ridgebench_harness)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  endif()
+endforeach()
