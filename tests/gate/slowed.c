@@ -1,0 +1,57 @@
+/* Stands between the program and its own kernels, by the linker's --wrap. After each call of the
+ * problem whose id is SLOWED_PROBLEM, it does arithmetic for SLOWED_PERCENT of that call's time. */
+#include "core/id.h"
+#include "machine/team.h"
+
+#include <ridgebench/backend.h>
+#include <stdlib.h>
+#include <string.h>
+
+extern const rb_backend real_backend __asm__("__real_builtin_backend");
+extern const rb_backend slowed_backend __asm__("__wrap_builtin_backend");
+
+static const void *slowed_kernel;
+static double extra_share;
+static double owed_seconds; /* below zero after an overshoot, which the next call makes good */
+
+static rb_status create(const rb_request *request, void **kernel, rb_kernel_info *info) {
+    const rb_status status = real_backend.create(request, kernel, info);
+    const char *victim = getenv("SLOWED_PROBLEM");
+    const char *percent = getenv("SLOWED_PERCENT");
+    char id[PROBLEM_TEXT_SIZE];
+    problem_id(request->problem, id);
+    slowed_kernel = status == RB_OK && victim && strcmp(id, victim) == 0 ? *kernel : NULL;
+    extra_share = percent ? strtod(percent, NULL) / 100 : 0;
+    return status;
+}
+
+static rb_status run(void *kernel) {
+    if (kernel != slowed_kernel) {
+        return real_backend.run(kernel);
+    }
+    const double start = seconds_now();
+    const rb_status status = real_backend.run(kernel);
+    double now = seconds_now();
+    const double until = now + extra_share * (now - start) + owed_seconds;
+    for (volatile double work = 1; now < until; now = seconds_now()) {
+        work = work * 0.5 + 1;
+    }
+    /* Being descheduled is no credit. */
+    owed_seconds = now - until < 1e-6 ? until - now : 0;
+    return status;
+}
+
+static const char *version(void) {
+    return real_backend.version();
+}
+
+static rb_status bind(void *kernel, void *const buffers[RB_ARG_COUNT], rb_kernel_info *info) {
+    return real_backend.bind(kernel, buffers, info);
+}
+
+static void destroy(void *kernel) {
+    real_backend.destroy(kernel);
+}
+
+const rb_backend slowed_backend = {
+    RB_INTERFACE_VERSION, "builtin", version, create, bind, run, destroy, NULL};
