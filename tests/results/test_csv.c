@@ -99,7 +99,7 @@ static void spreadsheets_forms_read_alike(void **unused) {
         "sep=;\nproblem;status;median_us;bytes\nx;pass;1,5;1,2E+06\n",
         "problem\tstatus\tmedian_us\tbytes\nx\tPASS\t1,5\t1200000\n",
         "\"problem\",\"status\",\"median_us\",\"bytes\"\n\"x\",\"pass\",\"1,5\",\"1200000\"\n",
-        "Bytes,mine, Median_us ,STATUS,problem,\n1200000.0,hello, 1.5 ,pass, x,\n",
+        "Bytes,mine, Median us ,STATUS,problem,\n1200000.0,hello, 1.5 ,pass, x,\n",
         "My \"results,,,\n,,,\nproblem,status,median_us,bytes\n,,,\n\nx,pass,1.5,1200000\n ,,,\n",
         "problem,status,median_us,bytes\nproblem,status,median_us,bytes\nx,pass,1.5,1200000\n"};
     for (size_t i = 0; i < sizeof forms / sizeof forms[0]; i++) {

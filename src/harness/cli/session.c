@@ -143,6 +143,7 @@ static bool measure_ceilings(session *state, error *out) {
         state->ceilings == CEILINGS_OFF) {
         return true;
     }
+    runner_stop_worker(state->runner); /* which gives the problems' memory back first */
     const int teams[MAX_CEILINGS] = {options->thread_counts[0],
                                      options->thread_counts[options->thread_count_count - 1]};
     for (int i = 0; i < MAX_CEILINGS && i < options->thread_count_count; i++) {

@@ -12,7 +12,7 @@ static bool looks_like_formula(const char *text) {
 
 void csv_write_text(FILE *stream, const char *text) {
     /* Some spreadsheets split at semicolons and tabs as well. */
-    const bool quoted = strpbrk(text, ",\"\r\n;\t") != NULL;
+    const bool quoted = strpbrk(text, ",\"\r\n;\t") || text[0] == ' ';
     fputs(quoted ? "\"" : "", stream);
     fputs(looks_like_formula(text) ? "'" : "", stream);
     for (const char *quote; (quote = strchr(text, '"')); text = quote + 1) {

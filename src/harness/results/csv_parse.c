@@ -23,10 +23,10 @@ typedef struct {
     const column *columns[MAX_CELLS]; /* NULL for one that we do not know */
 } parser;
 
-/* Unquotes one cell in place, and returns the character that ended it. */
+/* Unquotes one cell in place, less any spaces before it. Returns the character that ended it. */
 static char read_cell(parser *self) {
-    char *from = self->next;
-    char *to = from;
+    char *to = self->next;
+    char *from = to + strspn(to, " ");
     bool quoted = *from == '"';
     for (from += quoted; *from; from++) {
         if (quoted && *from == '"' && from[1] != '"') {
@@ -115,12 +115,21 @@ static bool find_header(parser *self, error *out) {
                    "not a ridgebench results file: no header with `problem` and `status` columns");
 }
 
+/* A header may have been tidied into words, as "Median us". */
+static const char *column_name(char *cell) {
+    char *name = trim(cell);
+    for (char *gap = name; (gap = strpbrk(gap, " -"));) {
+        *gap = '_';
+    }
+    return name;
+}
+
 static bool map_columns(parser *self, error *out) {
     self->column_count = self->count;
     for (size_t known = 0; known < result_column_count; known++) {
         bool seen = false;
         for (int i = 0; i < self->count; i++) {
-            if (strcasecmp(trim(self->cells[i]), result_columns[known].name) != 0) {
+            if (strcasecmp(column_name(self->cells[i]), result_columns[known].name) != 0) {
                 continue;
             }
             if (seen) {
