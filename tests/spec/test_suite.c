@@ -109,6 +109,7 @@ static void errors_give_line_column_and_advice(void **state) {
         {"problems:\n- op: prelu\n\tshape: 4\n", "indent with spaces"},
         {"problems:\n- name: caf\xe9\n", "save the file as UTF-8"},
         {"problems:\n- name: \"a\\0b\"\n", "NUL"},
+        {"problems:\n- op:\xc2\xa0prelu\n  shape: 4\n", "no-break space"},
         {"problem: []", "did you mean 'problems'?"},
         {"# nothing\n", "s.yaml: is empty"},
         {"problems: [{op:prelu}]", "space after the colon"},

@@ -26,6 +26,7 @@ typedef struct {
     yaml_event_t event;
     const char *file;
     const char *text;
+    size_t length;
     arena *memory;
     error *out;
     void *anchors; /* a tsearch tree */
@@ -42,6 +43,27 @@ static position position_of(const loader *state, yaml_mark_t mark) {
     return (position){state->file, (int)mark.line + 1, (int)mark.column + 1};
 }
 
+/* Names what editors and web pages leave behind, if it is on this line or the one before. */
+static const char *advice_near(const loader *state, size_t line) {
+    static const char *const culprits[][2] = {
+        {"\xc2\xa0", "; replace the no-break space with an ordinary one"},
+        {"```", "; remove the Markdown fence"},
+        {"\t", "; indent with spaces, not tabs"},
+        {"//", "; a comment starts with #"},
+    };
+    for (size_t at = 0, current = 0; at < state->length && current <= line; at++) {
+        for (size_t i = 0; current + 1 >= line && i < sizeof culprits / sizeof *culprits; i++) {
+            const size_t length = strlen(culprits[i][0]);
+            if (length <= state->length - at &&
+                memcmp(state->text + at, culprits[i][0], length) == 0) {
+                return culprits[i][1];
+            }
+        }
+        current += state->text[at] == '\n';
+    }
+    return "";
+}
+
 static bool report_syntax_error(const loader *state) {
     const yaml_parser_t *parser = &state->parser;
     if (parser->error == YAML_MEMORY_ERROR) {
@@ -55,8 +77,7 @@ static bool report_syntax_error(const loader *state) {
         }
         return fail_at(state->out, where, "%s; save the file as UTF-8 text", parser->problem);
     }
-    const bool at_tab = parser->buffer.pointer != NULL && *parser->buffer.pointer == '\t';
-    const char *advice = at_tab ? "; indent with spaces, not tabs" : "";
+    const char *advice = advice_near(state, parser->problem_mark.line);
     const position where = position_of(state, parser->problem_mark);
     if (parser->context == NULL) {
         return fail_at(state->out, where, "not valid YAML: %s%s", parser->problem, advice);
@@ -224,7 +245,7 @@ tree *tree_parse(const char *file_name, const char *text, size_t length, error *
     if (!allocated(loaded, out)) {
         return NULL;
     }
-    loader state = {.text = text, .memory = &loaded->memory, .out = out};
+    loader state = {.text = text, .length = length, .memory = &loaded->memory, .out = out};
     state.file = arena_copy(&loaded->memory, file_name, strlen(file_name));
     node_list documents = {0};
     bool valid = allocated(yaml_parser_initialize(&state.parser) ? state.file : NULL, out);
