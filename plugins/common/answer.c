@@ -28,3 +28,19 @@ bool touches_padding(const rb_problem *problem) {
     }
     return false;
 }
+
+bool has_empty_window(const rb_problem *problem) {
+    for (int axis = 2; axis < problem->tensors[RB_SRC].rank; axis++) {
+        const rb_window *window = &problem->windows[axis - 2];
+        for (int64_t output = 0; output < problem->tensors[RB_DST].dims[axis]; output++) {
+            const int64_t start = output * window->stride - window->pad_begin;
+            const int64_t skipped =
+                start < 0 ? (window->dilation - 1 - start) / window->dilation : 0;
+            if (skipped >= window->kernel ||
+                start + skipped * window->dilation >= problem->tensors[RB_SRC].dims[axis]) {
+                return true;
+            }
+        }
+    }
+    return false;
+}

@@ -26,4 +26,7 @@ int64_t window_overhang(const rb_problem *problem, int spatial_axis);
 /* Whether any window has a tap on declared padding, which is what sets avg_pad apart from avg. */
 bool touches_padding(const rb_problem *problem);
 
+/* Whether some window has no input under it. */
+bool has_empty_window(const rb_problem *problem);
+
 #endif

@@ -17,6 +17,7 @@ static void destroy(void *kernel) {
     for (int i = 0; i < owner->way_count; i++) {
         way_free(&owner->ways[i]);
     }
+    way_free(&owner->first_pass);
     way_free(&owner->workspace_maker);
     for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
         dnnl_memory_desc_destroy(owner->layouts[arg]);
@@ -101,7 +102,10 @@ static rb_status create(const rb_request *request, void **kernel, rb_kernel_info
 
 static rb_status run_way(void *kernel, int index) {
     const plan *owner = kernel;
-    return way_run(&owner->ways[index], owner->stream) ? RB_OK : RB_FAILED;
+    const way *which = &owner->ways[index];
+    const bool ok = (!which->follows_first_pass || way_run(&owner->first_pass, owner->stream)) &&
+                    way_run(which, owner->stream);
+    return ok ? RB_OK : RB_FAILED;
 }
 
 static void name_way(const way *chosen, rb_kernel_info *info) {
@@ -121,6 +125,7 @@ static rb_status bind(void *kernel, void *const buffers[RB_ARG_COUNT], rb_kernel
     bool ok =
         maker->primitive == NULL || (way_bind(maker, buffers) && way_run(maker, owner->stream) &&
                                      way_share_workspace(&owner->ways[0], maker));
+    ok = ok && way_bind(&owner->first_pass, buffers);
     for (int i = 0; ok && i < owner->way_count; i++) {
         ok = way_bind(&owner->ways[i], buffers);
     }

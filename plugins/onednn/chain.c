@@ -1,8 +1,6 @@
 /* Scales, zero points, post-ops and the clamp, as oneDNN attributes. */
 #include "plan.h"
 
-#include <math.h>
-
 static const dnnl_alg_kind_t algorithms[RB_ALG_COUNT] = {
     [RB_ADD] = dnnl_binary_add,
     [RB_SUB] = dnnl_binary_sub,
@@ -83,42 +81,38 @@ static void add_eltwise(recipe *draft, rb_alg alg, double alpha, double beta) {
          dnnl_post_ops_append_eltwise(draft->chain, algorithms[alg], (float)alpha, (float)beta));
 }
 
-/* Returns the name of the next post-op's arguments. */
-static int flush_linear(recipe *draft) {
+static void flush_linear(recipe *draft) {
     if ((float)draft->pending_scale != 1 || draft->pending_shift != 0) {
         add_eltwise(draft, RB_LINEAR, draft->pending_scale, draft->pending_shift);
     }
     draft->pending_scale = 1;
     draft->pending_shift = 0;
-    return DNNL_ARG_ATTR_MULTIPLE_POST_OP(dnnl_post_ops_len(draft->chain));
 }
 
-void add_prelu(recipe *draft, int weights_mask) {
-    add_buffer(draft, flush_linear(draft) | DNNL_ARG_WEIGHTS, RB_SRC1);
-    note(draft, dnnl_post_ops_append_prelu(draft->chain, weights_mask));
+void add_binary_post_op(recipe *draft, const plan *owner, rb_alg alg, rb_arg operand) {
+    flush_linear(draft);
+    const int position = dnnl_post_ops_len(draft->chain);
+    add_buffer(draft, DNNL_ARG_ATTR_MULTIPLE_POST_OP(position) | DNNL_ARG_SRC_1, operand);
+    note(draft,
+         dnnl_post_ops_append_binary(draft->chain, algorithms[alg], owner->layouts[operand]));
 }
 
-/* oneDNN takes a sum's zero point only for integers; elsewhere it becomes a shift. */
-static void add_sum(recipe *draft, const rb_post_op *sum, const rb_tensor *dst) {
+/* oneDNN's binary takes no zero point for a sum, so it becomes a shift. */
+void add_sum(recipe *draft, const rb_post_op *sum, const rb_tensor *dst) {
     const float scale = sum->alpha * dst->scale;
-    const double offset = (double)dst->zero_point + sum->beta;
-    const int32_t zero_point =
-        rb_type_is_integer(dst->type) && fabs(offset) <= INT32_MAX ? (int32_t)offset : 0;
-    note(draft, dnnl_post_ops_append_sum(draft->chain, scale, zero_point, dnnl_data_type_undef));
-    add_linear(draft, 1, scale * (zero_point - offset));
+    flush_linear(draft);
+    note(draft, dnnl_post_ops_append_sum(draft->chain, scale, 0, dnnl_data_type_undef));
+    add_linear(draft, 1, -scale * ((double)dst->zero_point + sum->beta));
 }
 
 static void add_post_op(recipe *draft, const plan *owner, int index) {
     const rb_post_op *post_op = &owner->problem->post_ops[index];
-    const int name = flush_linear(draft);
     if (post_op->alg == RB_SUM) {
         add_sum(draft, post_op, &owner->problem->tensors[RB_DST]);
     } else if (rb_alg_is_binary(post_op->alg)) {
-        const rb_arg operand = (rb_arg)(RB_POST_OPERAND + index);
-        add_buffer(draft, name | DNNL_ARG_SRC_1, operand);
-        note(draft, dnnl_post_ops_append_binary(draft->chain, algorithms[post_op->alg],
-                                                owner->layouts[operand]));
+        add_binary_post_op(draft, owner, post_op->alg, (rb_arg)(RB_POST_OPERAND + index));
     } else {
+        flush_linear(draft);
         add_eltwise(draft, post_op->alg, post_op->alpha, post_op->beta);
     }
 }

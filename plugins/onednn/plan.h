@@ -1,4 +1,4 @@
-/* A problem's plan: every way in which oneDNN can do it with one primitive. */
+/* A problem's plan: every way in which oneDNN can do it. */
 #ifndef ONEDNN_PLAN_H
 #define ONEDNN_PLAN_H
 
@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     char name[96];
     dnnl_primitive_t primitive;
+    bool follows_first_pass;
     argument_list sources;
     int arg_count;
     dnnl_exec_arg_t args[MAX_INPUTS + 3];
@@ -43,7 +44,8 @@ typedef struct {
     way ways[MAX_WAYS];
     int way_count;
     int chosen;
-    way workspace_maker; /* the forward pass that backward max pooling needs */
+    way first_pass;      /* timed, before each way that follows it */
+    way workspace_maker; /* untimed: the forward pass that backward max pooling needs */
 } plan;
 
 /* What a primitive descriptor is made from: attributes, and the arguments that they bring. */
@@ -67,7 +69,8 @@ void add_constant(recipe *draft, int name, float value);
 void add_scale(recipe *draft, int name, float scale);
 void add_linear(recipe *draft, double scale, double shift);
 void add_dequantization(recipe *draft, const rb_tensor *tensor);
-void add_prelu(recipe *draft, int weights_mask);
+void add_binary_post_op(recipe *draft, const plan *owner, rb_alg alg, rb_arg operand);
+void add_sum(recipe *draft, const rb_post_op *sum, const rb_tensor *dst);
 /* Adds the problem's post-ops, output scale, zero point and clamp. False if any step failed. */
 bool recipe_finish(recipe *draft, const plan *owner);
 dnnl_alg_kind_t algorithm_of(rb_alg alg);

@@ -28,7 +28,20 @@ static geometry geometry_of(const rb_problem *problem) {
     return shape;
 }
 
+static bool has_gaps(const rb_tensor *tensor) {
+    return tensor->block_count == 0 &&
+           rb_tensor_span(tensor) > (size_t)rb_tensor_elements(tensor) * rb_type_size(tensor->type);
+}
+
 static const char *obstacle(const rb_problem *problem, const geometry *shape) {
+    /* oneDNN 3.13 accepts these, then corrupts the heap, which would spoil later rows too. */
+    if (problem->dir == RB_BACKWARD && has_gaps(&problem->tensors[RB_DIFF_SRC])) {
+        return "oneDNN's backward pooling needs a gradient without gaps";
+    }
+    if ((is_quantized(&problem->tensors[RB_SRC]) || is_quantized(&problem->tensors[RB_DST])) &&
+        has_empty_window(problem)) {
+        return "the post-ops that stand for scales would change the result of an empty window";
+    }
     if (shape->algorithm != dnnl_pooling_avg_include_padding) {
         return NULL;
     }

@@ -1,4 +1,4 @@
-/* PReLU as oneDNN's PReLU primitive, and as a post-op of its binary. */
+/* PReLU as oneDNN's PReLU primitive, and as two passes of its binary. */
 #include "plan.h"
 
 static dnnl_primitive_desc_t describe_forward(const plan *owner, const recipe *draft) {
@@ -10,82 +10,108 @@ static dnnl_primitive_desc_t describe_forward(const plan *owner, const recipe *d
     return descriptor;
 }
 
-static dnnl_primitive_desc_t describe_backward(const plan *owner, const recipe *draft) {
-    dnnl_primitive_desc_t forward = describe_forward(owner, draft);
+static void add_forward(plan *owner) {
+    recipe draft = recipe_start();
+    add_buffer(&draft, DNNL_ARG_SRC, RB_SRC);
+    add_buffer(&draft, DNNL_ARG_WEIGHTS, RB_SRC1);
+    add_buffer(&draft, DNNL_ARG_DST, RB_DST);
+    add_ways(owner, "prelu", describe_forward(owner, &draft), &draft);
+    recipe_free(&draft);
+}
+
+static void add_backward(plan *owner) {
+    recipe draft = recipe_start();
+    add_buffer(&draft, DNNL_ARG_SRC, RB_SRC);
+    add_buffer(&draft, DNNL_ARG_WEIGHTS, RB_SRC1);
+    add_buffer(&draft, DNNL_ARG_DIFF_DST, RB_DIFF_DST);
+    add_buffer(&draft, DNNL_ARG_DIFF_SRC, RB_DIFF_SRC);
+    add_buffer(&draft, DNNL_ARG_DIFF_WEIGHTS, RB_DIFF_SRC1);
+    /* The backward descriptor points to this one for as long as it lives. */
+    dnnl_primitive_desc_t forward = describe_forward(owner, &draft);
     dnnl_primitive_desc_t descriptor = NULL;
     if (forward != NULL) {
         dnnl_prelu_backward_primitive_desc_create(
             &descriptor, owner->engine, owner->layouts[RB_SRC], owner->layouts[RB_SRC1],
             owner->layouts[RB_DIFF_SRC], owner->layouts[RB_DIFF_SRC1], owner->layouts[RB_DIFF_DST],
-            forward, draft->attributes);
+            forward, draft.attributes);
     }
+    add_ways(owner, "prelu", descriptor, &draft);
     dnnl_primitive_desc_destroy(forward);
+    recipe_free(&draft);
+}
+
+/* A binary of the source and zero, into the output. */
+static recipe start_against_zero(void) {
+    recipe draft = recipe_start();
+    add_buffer(&draft, DNNL_ARG_SRC_0, RB_SRC);
+    add_constant(&draft, DNNL_ARG_SRC_1, 0);
+    add_buffer(&draft, DNNL_ARG_DST, RB_DST);
+    return draft;
+}
+
+static dnnl_primitive_desc_t describe_against_zero(const plan *owner, rb_alg alg,
+                                                   const recipe *draft) {
+    dnnl_primitive_desc_t descriptor = NULL;
+    dnnl_binary_primitive_desc_create(&descriptor, owner->engine, algorithm_of(alg),
+                                      owner->layouts[RB_SRC], owner->scalar, owner->layouts[RB_DST],
+                                      draft->attributes);
     return descriptor;
 }
 
-static void add_primitive(plan *owner) {
-    recipe draft = recipe_start();
-    add_buffer(&draft, DNNL_ARG_SRC, RB_SRC);
-    add_buffer(&draft, DNNL_ARG_WEIGHTS, RB_SRC1);
-    if (owner->problem->dir == RB_BACKWARD) {
-        add_buffer(&draft, DNNL_ARG_DIFF_DST, RB_DIFF_DST);
-        add_buffer(&draft, DNNL_ARG_DIFF_SRC, RB_DIFF_SRC);
-        add_buffer(&draft, DNNL_ARG_DIFF_WEIGHTS, RB_DIFF_SRC1);
-        add_ways(owner, "prelu", describe_backward(owner, &draft), &draft);
-    } else {
-        add_buffer(&draft, DNNL_ARG_DST, RB_DST);
-        add_ways(owner, "prelu", describe_forward(owner, &draft), &draft);
+static bool make_first_pass(plan *owner) {
+    recipe draft = start_against_zero();
+    dnnl_primitive_desc_t descriptor = describe_against_zero(owner, RB_MAX, &draft);
+    const bool ok = descriptor != NULL && way_create(&owner->first_pass, owner, descriptor, &draft);
+    dnnl_primitive_desc_destroy(descriptor);
+    recipe_free(&draft);
+    return ok;
+}
+
+/* The first pass stores max(x, 0), and the second adds min(x, 0) * w to it. Unlike the primitive,
+ * this takes post-ops. */
+static void add_two_passes(plan *owner) {
+    recipe draft = start_against_zero();
+    add_binary_post_op(&draft, owner, RB_MUL, RB_SRC1);
+    add_sum(&draft, &(rb_post_op){RB_SUM, 1, 0}, &owner->problem->tensors[RB_DST]);
+    const int first = owner->way_count;
+    if (recipe_finish(&draft, owner) && make_first_pass(owner)) {
+        add_ways(owner, "two binaries", describe_against_zero(owner, RB_MIN, &draft), &draft);
+    }
+    for (int i = first; i < owner->way_count; i++) {
+        owner->ways[i].follows_first_pass = true;
     }
     recipe_free(&draft);
 }
 
-/* The post-op has no descriptor for its weights, only a mask of the axes that vary. It serves for
- * dense f32 weights, one in all or one a channel; otherwise this is -1. */
-static int weights_mask(const rb_tensor *weights) {
+/* With other weights, oneDNN 3.13's binary can pick the wrong element of a post-op's operand. That
+ * must not fail a problem that its PReLU does right. */
+static bool suits_a_post_op(const rb_tensor *weights, const rb_tensor *src) {
     const int64_t count = rb_tensor_elements(weights);
-    if (weights->type != RB_F32 || rb_tensor_span(weights) != (size_t)count * sizeof(float)) {
-        return -1;
-    }
-    if (count == 1) {
-        return 0;
-    }
-    return weights->rank > 1 && weights->dims[1] == count ? 1 << 1 : -1;
-}
-
-/* Multiplies by one, so that the post-ops do all the work. */
-static void add_binary(plan *owner, int mask) {
-    recipe draft = recipe_start();
-    add_buffer(&draft, DNNL_ARG_SRC_0, RB_SRC);
-    add_constant(&draft, DNNL_ARG_SRC_1, 1);
-    add_buffer(&draft, DNNL_ARG_DST, RB_DST);
-    add_dequantization(&draft, &owner->problem->tensors[RB_SRC]);
-    add_prelu(&draft, mask);
-    if (recipe_finish(&draft, owner)) {
-        dnnl_primitive_desc_t descriptor = NULL;
-        dnnl_binary_primitive_desc_create(&descriptor, owner->engine, dnnl_binary_mul,
-                                          owner->layouts[RB_SRC], owner->scalar,
-                                          owner->layouts[RB_DST], draft.attributes);
-        add_ways(owner, "binary+prelu", descriptor, &draft);
-    }
-    recipe_free(&draft);
+    const int64_t elements = rb_tensor_elements(src);
+    return count == 1 || count == elements ||
+           (count == weights->dims[1] && elements > count * src->dims[0]);
 }
 
 const char *plan_prelu(plan *owner) {
     const rb_problem *problem = owner->problem;
     const rb_tensor *src = &problem->tensors[RB_SRC];
-    const rb_tensor *weights = &problem->tensors[RB_SRC1];
-    if (is_quantized(weights)) {
-        return "oneDNN's PReLU has no scale or zero point for its weights";
+    const rb_tensor *dst = &problem->tensors[RB_DST];
+    if (is_quantized(&problem->tensors[RB_SRC1]) || is_quantized(src) || is_quantized(dst)) {
+        return "oneDNN's PReLU has no scales or zero points";
     }
-    const bool is_bare = problem->post_op_count == 0 && !problem->has_clamp &&
-                         src->zero_point == 0 && same_quantization(src, &problem->tensors[RB_DST]);
+    if (problem->dir == RB_BACKWARD) {
+        add_backward(owner);
+        return NULL;
+    }
+    const bool is_bare = problem->post_op_count == 0 && !problem->has_clamp;
+    const bool has_two_passes = dst->access == RB_WRITE && !problem->inplace &&
+                                dst->type == src->type &&
+                                suits_a_post_op(&problem->tensors[RB_SRC1], src);
     if (is_bare) {
-        add_primitive(owner);
+        add_forward(owner);
     }
-    const int mask = weights_mask(weights);
-    if (problem->dir != RB_BACKWARD && mask >= 0) {
-        add_binary(owner, mask);
+    if (has_two_passes) {
+        add_two_passes(owner);
     }
-    return is_bare || owner->way_count > 0 ? NULL
-                                           : "oneDNN's PReLU has no scales, post-ops or clamp";
+    return is_bare || has_two_passes ? NULL : "oneDNN's PReLU has no post-ops or clamp";
 }

@@ -64,22 +64,35 @@ bool way_create(way *out, const plan *owner, const_dnnl_primitive_desc_t descrip
     return ok;
 }
 
+/* False once there is no point in asking for the descriptor's next implementation. */
+static bool add_way(plan *owner, const char *label, const_dnnl_primitive_desc_t descriptor,
+                    const recipe *draft) {
+    const char *implementation = "";
+    dnnl_primitive_desc_query(descriptor, dnnl_query_impl_info_str, 0, &implementation);
+    char name[sizeof owner->ways->name];
+    snprintf(name, sizeof name, "%s %s", label, implementation);
+    /* The scalar reference is a last resort, and some lists of implementations go round. */
+    for (int i = 0; i < owner->way_count; i++) {
+        if (strncmp(implementation, "ref", 3) == 0 || strcmp(owner->ways[i].name, name) == 0) {
+            return false;
+        }
+    }
+    way *next = &owner->ways[owner->way_count];
+    if (owner->way_count == MAX_WAYS || !way_create(next, owner, descriptor, draft)) {
+        return false;
+    }
+    memcpy(next->name, name, sizeof name);
+    owner->way_count++;
+    return true;
+}
+
 void add_ways(plan *owner, const char *label, dnnl_primitive_desc_t descriptor,
               const recipe *draft) {
     /* A workspace is private to the implementation that made it: only its partner may read it. */
     const bool first_only = owner->workspace_maker.primitive != NULL;
     for (bool more = descriptor != NULL; more;) {
-        const char *implementation = "";
-        dnnl_primitive_desc_query(descriptor, dnnl_query_impl_info_str, 0, &implementation);
-        /* The scalar reference is oneDNN's last resort, and ours. */
-        const bool is_needless = strncmp(implementation, "ref", 3) == 0 && owner->way_count > 0;
-        way *next = &owner->ways[owner->way_count];
-        if (!is_needless && owner->way_count < MAX_WAYS &&
-            way_create(next, owner, descriptor, draft)) {
-            snprintf(next->name, sizeof next->name, "%s %s", label, implementation);
-            owner->way_count++;
-        }
-        more = !first_only && dnnl_primitive_desc_next_impl(descriptor) == dnnl_success;
+        more = add_way(owner, label, descriptor, draft) && !first_only &&
+               dnnl_primitive_desc_next_impl(descriptor) == dnnl_success;
     }
     dnnl_primitive_desc_destroy(descriptor);
 }

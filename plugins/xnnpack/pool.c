@@ -36,9 +36,10 @@ static size_t pixel_stride(const rb_tensor *tensor, int64_t channels) {
         even = even && (sizes[axis] == 1 || strides[axis] == pixel * pixels);
         pixels *= sizes[axis];
     }
-    const bool blocks_fit = tensor->block_count == 0
-                                ? channels == 1 || groups == 1
-                                : tensor->block_count == 1 && rb_tensor_tile(tensor, 1) == channels;
+    const bool has_channel_block = tensor->block_count == 1 && tensor->blocks[0].axis == 1 &&
+                                   tensor->blocks[0].size == channels;
+    const bool blocks_fit =
+        tensor->block_count == 0 ? channels == 1 || groups == 1 : has_channel_block;
     if (!even || !blocks_fit || groups * channels != tensor->dims[1]) {
         return 0;
     }
@@ -124,22 +125,11 @@ static reshaper create_avg_pool(rb_type type, const geometry *g, bounds range,
     }
 }
 
-static bool has_empty_window(const extent *axis) {
-    for (int64_t output = 0; output < axis->outputs; output++) {
-        int64_t tap = output * axis->stride - axis->pad_begin;
-        const int64_t skipped = tap < 0 ? (axis->dilation - 1 - tap) / axis->dilation : 0;
-        if (skipped >= axis->kernel || tap + skipped * axis->dilation >= axis->inputs) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static const char *window_obstacle(const rb_problem *problem, const geometry *g) {
-    if (g->d.inputs > 1 || g->d.outputs > 1 || has_empty_window(&g->d)) {
+    if (g->d.inputs > 1 || g->d.outputs > 1) {
         return "XNNPACK's pooling has two spatial axes at most";
     }
-    if (has_empty_window(&g->h) || has_empty_window(&g->w)) {
+    if (has_empty_window(problem)) {
         return "XNNPACK has no result for a window with no input under it";
     }
     if (problem->alg == RB_MAX) {
