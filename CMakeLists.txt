@@ -10,6 +10,8 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME ridgebench) # what the packages hold
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # for libraries from conda or a cluster's modules
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 
 include(CompilerOptions)
@@ -26,7 +28,9 @@ add_subdirectory(src/core)
 add_subdirectory(src/ref)
 add_subdirectory(src/kernels)
 add_subdirectory(src/harness)
+add_subdirectory(src/manual)
 add_subdirectory(plugins)
+include(Install)
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)

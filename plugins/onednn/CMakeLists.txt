@@ -14,4 +14,13 @@ endif()
 
 add_plugin(onednn backend.c binary.c chain.c layout.c pool.c prelu.c way.c)
 target_link_libraries(plugin_onednn PRIVATE plugin_common DNNL::dnnl)
-set_target_properties(plugin_onednn PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+
+# A package can depend only on the system's oneDNN. With any other, `cmake --install` has the
+# plug-in and the packages leave it out.
+get_target_property(library DNNL::dnnl LOCATION)
+get_filename_component(folder ${library} DIRECTORY)
+set(component onednn)
+if(folder IN_LIST CMAKE_C_IMPLICIT_LINK_DIRECTORIES)
+  set(component ridgebench)
+endif()
+install(TARGETS plugin_onednn DESTINATION lib/ridgebench COMPONENT ${component})

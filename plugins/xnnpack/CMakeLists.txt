@@ -27,4 +27,4 @@ target_compile_definitions(plugin_xnnpack PRIVATE XNNPACK_HEADER_SUM="${header_s
 find_package(Threads REQUIRED)
 target_link_libraries(plugin_xnnpack PRIVATE plugin_common Threads::Threads stdc++)
 target_link_options(plugin_xnnpack PRIVATE LINKER:--exclude-libs,ALL)
-set_target_properties(plugin_xnnpack PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS plugin_xnnpack DESTINATION lib/ridgebench)
