@@ -54,6 +54,13 @@ static void the_centre_is_the_median_of_midpoints(void **state) {
     assert_true(isinf(robust_centre(values, 5, 0.01).low));
 }
 
+static void disturbed_turns_are_left_out(void **state) {
+    (void)state;
+    double a[] = {10, 90, 11, 4, 12, 13};
+    double b[] = {500, 22, 20, 300, 24, 400};
+    assert_true(log_ratio_of_faster_halves(a, b, 6) == log(2.2));
+}
+
 static void bounds_miss_as_often_as_their_risk(void **state) {
     (void)state;
     int misses = 0;
@@ -114,6 +121,7 @@ int main(void) {
         cmocka_unit_test(signed_rank_limits_match_the_table),
         cmocka_unit_test(normal_limits_match_the_table),
         cmocka_unit_test(the_centre_is_the_median_of_midpoints),
+        cmocka_unit_test(disturbed_turns_are_left_out),
         cmocka_unit_test(bounds_miss_as_often_as_their_risk),
         cmocka_unit_test(unchanged_kernels_do_not_fail_however_noisy),
         cmocka_unit_test(changes_are_found),

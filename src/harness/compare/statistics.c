@@ -33,6 +33,17 @@ double median_of(double values[], size_t count) {
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
+double log_ratio_of_faster_halves(double a[], double b[], size_t count) {
+    double log_ratios[MAX_RANKED] = {0};
+    const size_t half = (count + 1) / 2;
+    qsort(a, count, sizeof *a, ascending);
+    qsort(b, count, sizeof *b, ascending);
+    for (size_t i = 0; i < half; i++) {
+        log_ratios[i] = log(b[i] / a[i]);
+    }
+    return median_of(log_ratios, half);
+}
+
 estimate robust_centre(const double values[], int count, double risk) {
     double midpoints[MAX_RANK_SUM] = {0};
     int pairs = 0;

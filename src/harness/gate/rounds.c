@@ -4,15 +4,15 @@
 #include "machine/team.h"
 #include "run/interrupt.h"
 
+#include <errno.h>
 #include <math.h>
+#include <string.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-/* A pair is the median over several turns each. Where setting a case up is slow, so is a pair, and
- * more turns are worth their time. */
-enum { LEAST_TURNS = 3, MOST_TURNS = 63 };
-static const double least_pair_seconds = 8e-3;
-static const double turns_to_set_up = 0.5;
+/* A side's turns in one pair: the most, unless they take longer than so many seconds. */
+enum { LEAST_TURNS = 3, MOST_TURNS = 16 };
+static const double longest_pair = 0.08;
 
 typedef struct {
     change *item;
@@ -26,6 +26,7 @@ typedef struct {
     unsigned short random[3];
     open_case *cases;
     size_t count;
+    int memory;
 } gate;
 
 static int random_side(gate *self) {
@@ -59,11 +60,10 @@ static bool open_on_both(gate *self, change *item) {
     return true;
 }
 
-/* The sides take strict turns, so each always follows the other, and each time is set against the
- * one that is next to it. */
-static bool take_turns(gate *self, change *item, double until, double *log_ratio, double *base) {
+/* The sides take strict turns, so that each always follows the other. */
+static bool take_turns(gate *self, change *item, double *log_ratio, double *base) {
     double times[SIDES][MOST_TURNS];
-    double log_ratios[MOST_TURNS];
+    const double until = seconds_now() + longest_pair;
     const int first = random_side(self);
     size_t turns = 0;
     for (; turns < LEAST_TURNS || (turns < MOST_TURNS && seconds_now() < until); turns++) {
@@ -75,9 +75,8 @@ static bool take_turns(gate *self, change *item, double until, double *log_ratio
                 return give_up(self, item, side, CHANGE_WRONG, &reason);
             }
         }
-        log_ratios[turns] = log(times[NEW][turns] / times[BASE][turns]);
     }
-    *log_ratio = median_of(log_ratios, turns);
+    *log_ratio = log_ratio_of_faster_halves(times[BASE], times[NEW], turns);
     *base = median_of(times[BASE], turns);
     return true;
 }
@@ -100,15 +99,9 @@ static void conclude(open_case *current, change_kind kind) {
 
 /* Returns whether the case stays open. */
 static bool add_pair(gate *self, open_case *current) {
-    const double start = seconds_now();
-    if (!open_on_both(self, current->item)) {
-        return false;
-    }
-    const double ready = seconds_now();
-    const double until = ready + fmax(least_pair_seconds, turns_to_set_up * (ready - start));
     double log_ratio = 0;
-    if (!take_turns(self, current->item, until, &log_ratio,
-                    &current->base_times[current->pairs.count])) {
+    if (!open_on_both(self, current->item) ||
+        !take_turns(self, current->item, &log_ratio, &current->base_times[current->pairs.count])) {
         return false;
     }
     const change_kind kind = sequence_add(&current->pairs, log_ratio);
@@ -122,7 +115,7 @@ static bool start_missing_samplers(gate *self, error *out) {
     const int first = random_side(self);
     for (int i = 0; i < SIDES; i++) {
         gate_side *side = &self->sides[first ^ i];
-        if (!side->sampler && !side_start(side, out)) {
+        if (!side->sampler && !side_start(side, self->memory, out)) {
             return false;
         }
     }
@@ -154,35 +147,44 @@ static void close_for_time(open_case *current) {
     conclude(current, was_judged ? CHANGE_INCONCLUSIVE : CHANGE_UNMEASURED);
 }
 
+static bool run_rounds(gate *self, error *out) {
+    const round_limits *limits = self->limits;
+    const size_t cases = self->count;
+    bool ok = true;
+    for (int round = 1; ok && self->count > 0 && seconds_now() < limits->deadline; round++) {
+        if (limits->shows_progress) {
+            fprintf(stderr, "\rround %d: %zu of %zu cases open\033[K", round, self->count, cases);
+        }
+        ok = run_round(self, out);
+    }
+    fputs(limits->shows_progress ? "\r\033[K" : "", stderr);
+    for (size_t i = 0; ok && i < self->count; i++) {
+        close_for_time(&self->cases[i]);
+    }
+    return ok;
+}
+
 bool gate_rounds(comparison *result, gate_side sides[SIDES], const round_limits *limits,
                  error *out) {
     const size_t cases = comparison_tally(result, CHANGE_UNMEASURED);
     const uint64_t now = (uint64_t)(1e6 * seconds_now());
-    gate self = {sides,
-                 limits,
-                 {(unsigned short)getpid(), (unsigned short)(now >> 16), (unsigned short)now},
-                 calloc(cases + 1, sizeof *self.cases),
-                 0};
-    if (!self.cases) {
-        return fail(out, "out of memory");
-    }
-    for (size_t i = 0; i < result->count; i++) {
+    gate self = {.sides = sides,
+                 .limits = limits,
+                 .random = {(unsigned short)getpid(), (unsigned short)(now >> 16), (unsigned short)now},
+                 .cases = calloc(cases + 1, sizeof *self.cases),
+                 .memory = side_make_memory()};
+    for (size_t i = 0; self.cases && i < result->count; i++) {
         change *item = &result->changes[i];
         if (item->kind == CHANGE_UNMEASURED) {
             self.cases[self.count++] =
                 (open_case){.item = item, .pairs = {.threshold = item->threshold, .cases = cases}};
         }
     }
-    bool ok = true;
-    for (int round = 1; ok && self.count > 0 && seconds_now() < limits->deadline; round++) {
-        if (limits->shows_progress) {
-            fprintf(stderr, "\rround %d: %zu of %zu cases open\033[K", round, self.count, cases);
-        }
-        ok = run_round(&self, out);
-    }
-    fputs(limits->shows_progress ? "\r\033[K" : "", stderr);
-    for (size_t i = 0; ok && i < self.count; i++) {
-        close_for_time(&self.cases[i]);
+    const bool ok = self.cases && self.memory >= 0
+                        ? run_rounds(&self, out)
+                        : fail(out, "cannot start the gate: %s", strerror(errno));
+    if (self.memory >= 0) {
+        close(self.memory);
     }
     free(self.cases);
     return ok;

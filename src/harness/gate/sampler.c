@@ -3,14 +3,26 @@
 #include "machine/resources.h"
 #include "run/plan.h"
 #include "run/rows.h"
-#include "run/stopwatch.h"
+#include "run/arena.h"
 
-#include <core/fields.h>
+#include <core/cost.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+
+enum { HUGE_PAGE = 2 << 20, SPARE_BYTES = 256 << 10 };
+
+/* MADV_COLLAPSE of Linux 6.1, which glibc names only from 2.37. */
+enum { COLLAPSE_INTO_HUGE_PAGES = 25 };
+
+static const double long_call = 1e-3;
+static const double settling_seconds = 100e-6;
+static const double batch_seconds = 150e-6;
 
 typedef struct {
     workbench bench;
@@ -72,6 +84,54 @@ static contender_key key_for(const sampler *self, char *const fields[FIELDS]) {
     return key;
 }
 
+/* Room for the tensors, the workspace and the gaps between them. */
+static size_t bytes_for(const rb_problem *problem) {
+    const cost work = problem_cost(problem);
+    size_t bytes = (size_t)(work.workspace_read + work.workspace_written) + SPARE_BYTES;
+    for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
+        bytes += owns_buffer(problem, arg) ? rb_tensor_span(&problem->tensors[arg]) : 0;
+    }
+    return bytes;
+}
+
+/* Puts the gate's memory where the arena will look for its own. Cold runs keep theirs, as one side
+ * would warm the other's next set, and so do those that care where or how their pages lie. */
+static bool share_memory(workbench *bench) {
+    region *area = &bench->timed;
+    region_release(area);
+    if (bench->job.cold || bench->options.small_pages || bench->machine.numa_nodes > 1) {
+        return true;
+    }
+    struct stat file;
+    if (!region_reserve(area, bytes_for(&bench->entry.problem), &bench->memory) ||
+        fstat(SAMPLER_MEMORY, &file) != 0 ||
+        ((size_t)file.st_size < area->bytes && ftruncate(SAMPLER_MEMORY, (off_t)area->bytes) != 0) ||
+        mmap(area->start, area->bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, SAMPLER_MEMORY, 0) == MAP_FAILED) {
+        return false;
+    }
+    /* Only advice: without it both sides have the same small pages. */
+    for (size_t offset = (size_t)file.st_size; offset < area->bytes; offset += HUGE_PAGE) {
+        area->start[offset] = 0;
+    }
+    madvise(area->start, area->bytes, MADV_HUGEPAGE);
+    madvise(area->start, area->bytes, COLLAPSE_INTO_HUGE_PAGES);
+    return true;
+}
+
+/* The other side has had the CPUs, so a short call is first repeated until it has settled. */
+static double time_turn(arena *buffers, contender *kernel) {
+    const double start = seconds_now();
+    double seconds = arena_time(buffers, kernel, 1);
+    if (seconds >= long_call) {
+        return seconds;
+    }
+    for (int64_t calls = 2; contender_in_play(kernel) && (calls <= 4 || seconds_now() - start < settling_seconds); calls *= 2) {
+        seconds = arena_time(buffers, kernel, calls / 2) * 2 / (double)calls;
+    }
+    const int64_t calls = (int64_t)ceil(batch_seconds / fmax(seconds, 1e-9));
+    return arena_time(buffers, kernel, calls) / (double)calls;
+}
+
 static bool open_case(sampler *self, char *const fields[FIELDS], error *out) {
     workbench *bench = &self->bench;
     close_case(self);
@@ -85,7 +145,7 @@ static bool open_case(sampler *self, char *const fields[FIELDS], error *out) {
     contender *kernel = workbench_add_contender(bench, key_for(self, fields));
     contender_create(kernel);
     self->filler = checker_create(&bench->entry, DATA_UNCHECKED, bench->options.seed);
-    if (!self->filler || !arena_open(&self->buffers, bench, self->filler)) {
+    if (!self->filler || !share_memory(bench) || !arena_open(&self->buffers, bench, self->filler)) {
         return fail(out, "not enough memory for the tensors");
     }
     return (contender_in_play(kernel) && contender_bind(kernel, self->buffers.buffers)) ||
@@ -96,8 +156,8 @@ static bool obey(sampler *self, char *line, double *seconds, error *out) {
     const char *verb = strsep(&line, "\t\n");
     if (strcmp(verb, "time") == 0 && self->bench.contender_count > 0) {
         contender *kernel = &self->bench.contenders[0];
-        *seconds = stopwatch_glance(&self->buffers, kernel);
-        return isfinite(*seconds) || fail(out, "%s", kernel->result.note);
+        *seconds = time_turn(&self->buffers, kernel);
+        return contender_in_play(kernel) || fail(out, "%s", kernel->result.note);
     }
     char *fields[FIELDS];
     for (int i = 0; i < FIELDS; i++) {

@@ -13,7 +13,9 @@
 
 #include "run/options.h"
 
-enum { SAMPLER_CHANNEL = 3 };
+/* SAMPLER_MEMORY is a file in memory, on which both sides lay their tensors. Which physical pages a
+ * tensor gets can move a cache-sized kernel by a tenth, so they must be the same ones. */
+enum { SAMPLER_CHANNEL = 3, SAMPLER_MEMORY = 4 };
 
 /* Returns once the gate closes the channel. */
 bool sampler_serve(const run_options *options, error *out);

@@ -4,6 +4,7 @@
 #include "run/interrupt.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <math.h>
 #include <poll.h>
@@ -17,13 +18,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* What a child runs: `PROGRAM COMMAND OPTIONS... TAIL...`, with up to two descriptors in place. */
+/* What a child runs: `PROGRAM COMMAND OPTIONS... TAIL...`, with up to three descriptors in place. */
 typedef struct {
     const char *command;
     const char *const *tails[2];
     int tail_counts[2];
-    int sources[2]; /* -1 for none */
-    int targets[2];
+    int sources[3]; /* -1 for none */
+    int targets[3];
 } launch;
 
 static bool spawn(const gate_side *side, const launch *how, pid_t *process, error *out) {
@@ -46,6 +47,8 @@ static bool spawn(const gate_side *side, const launch *how, pid_t *process, erro
         for (int j = 0; j < how->tail_counts[i]; j++) {
             words[count++] = how->tails[i][j];
         }
+    }
+    for (int i = 0; i < 3; i++) {
         if (how->sources[i] >= 0) {
             posix_spawn_file_actions_adddup2(&actions, how->sources[i], how->targets[i]);
         }
@@ -114,7 +117,7 @@ bool side_check(const gate_side *side, char *const suites[], int suite_count, FI
     const launch how = {.command = "check",
                         .tails = {to_stdout, (const char *const *)suites},
                         .tail_counts = {sizeof to_stdout / sizeof *to_stdout, suite_count},
-                        .sources = {output, input ? fileno(input) : -1},
+                        .sources = {output, input ? fileno(input) : -1, -1},
                         .targets = {STDOUT_FILENO, STDIN_FILENO}};
     pid_t process = 0;
     const bool checked = spawn(side, &how, &process, out) &&
@@ -123,15 +126,26 @@ bool side_check(const gate_side *side, char *const suites[], int suite_count, FI
     return checked;
 }
 
-bool side_start(gate_side *side, error *out) {
+int side_make_memory(void) {
+    const int file = memfd_create("tensors", MFD_CLOEXEC);
+    if (file < 0) {
+        return -1;
+    }
+    /* Clear of the numbers that a sampler's descriptors are given. */
+    const int moved = fcntl(file, F_DUPFD_CLOEXEC, SAMPLER_MEMORY + 1);
+    close(file);
+    return moved;
+}
+
+bool side_start(gate_side *side, int memory, error *out) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
         return fail(out, "cannot prepare to run %s: %s", side->label, strerror(errno));
     }
     /* Whatever a backend prints must stay out of a report on standard output. */
     const launch how = {.command = "sample",
-                        .sources = {ends[1], STDERR_FILENO},
-                        .targets = {SAMPLER_CHANNEL, STDOUT_FILENO}};
+                        .sources = {ends[1], memory, STDERR_FILENO},
+                        .targets = {SAMPLER_CHANNEL, SAMPLER_MEMORY, STDOUT_FILENO}};
     const bool started = spawn(side, &how, &side->sampler, out);
     close(ends[1]);
     side->channel = ends[0];

@@ -19,9 +19,12 @@ typedef struct {
 bool side_check(const gate_side *side, char *const suites[], int suite_count, FILE *input,
                 result_set *results, error *out);
 
+/* A descriptor of the memory that the samplers share, or -1. */
+int side_make_memory(void);
+
 /* Starts a fresh sampler. It runs only while it answers a request, so that its spinning threads
  * never disturb the other side's turn. */
-bool side_start(gate_side *side, error *out);
+bool side_start(gate_side *side, int memory, error *out);
 void side_stop(gate_side *side);
 
 /* Has the sampler make the kernel of one of this side's rows, in place of the last. */
