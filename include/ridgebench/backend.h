@@ -15,7 +15,9 @@ typedef enum {
     RB_RELAX_S32_THROUGH_F32 = 1 << 2,
     RB_RELAX_F16_SUMS = 1 << 3,
     RB_RELAX_FLUSHED_SUBNORMALS = 1 << 4,
-    RB_RELAX_NON_FINITE = 1 << 5
+    RB_RELAX_NON_FINITE = 1 << 5,
+    RB_RELAX_BF16_SUMS = 1 << 6,
+    RB_RELAX_FAST_FUNCTIONS = 1 << 7
 } rb_relaxation;
 
 /* Data cache sizes in bytes. */

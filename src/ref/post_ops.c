@@ -8,6 +8,10 @@
 /* exp may saturate beyond this, and flush below its reciprocal. */
 #define EXP_LIMIT 0x1p125
 
+static double function_error(const arithmetic *rules, double usual) {
+    return rules->relaxations & RB_RELAX_FAST_FUNCTIONS ? 8 * usual : usual;
+}
+
 static interval through_rising(double (*function)(double), interval value) {
     if (only_nan(value)) {
         return value;
@@ -38,7 +42,7 @@ static interval linear(arithmetic *rules, interval value, double alpha, double b
 }
 
 static interval exponential(arithmetic *rules, interval value) {
-    interval result = widened(through_rising(exp, value), EXP_ERROR, 0);
+    interval result = widened(through_rising(exp, value), function_error(rules, EXP_ERROR), 0);
     if (only_nan(result)) {
         return result;
     }
@@ -57,14 +61,15 @@ static double exact_logistic(double value) {
 
 static interval logistic(arithmetic *rules, interval value) {
     interval result = through_rising(exact_logistic, value);
-    result = widened(result, EXP_ERROR + 4 * F32_ROUNDOFF, 1 / EXP_LIMIT);
+    result = widened(result, function_error(rules, EXP_ERROR) + 4 * F32_ROUNDOFF, 1 / EXP_LIMIT);
     result.low = ref_max(result.low, 0);
     return rounded(rules, result);
 }
 
 /* For tanh and erf. */
 static interval sigmoid(arithmetic *rules, double (*function)(double), interval value) {
-    return rounded(rules, widened(through_rising(function, value), 0, SIGMOID_ERROR));
+    return rounded(
+        rules, widened(through_rising(function, value), 0, function_error(rules, SIGMOID_ERROR)));
 }
 
 /* value * gate, where a kernel may divide instead, or take the factors in another order. */

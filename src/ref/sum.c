@@ -34,12 +34,13 @@ interval sum_total(arithmetic *rules, const sum *running, rb_type type, int term
     if (running->in_integers) {
         return point((double)running->whole);
     }
-    const bool in_f16 = type == RB_F16 && (rules->relaxations & RB_RELAX_F16_SUMS);
-    const rb_type sum_type = in_f16 ? RB_F16 : RB_F32;
+    const bool is_narrow = (type == RB_F16 && (rules->relaxations & RB_RELAX_F16_SUMS)) ||
+                           (type == RB_BF16 && (rules->relaxations & RB_RELAX_BF16_SUMS));
+    const rb_type sum_type = is_narrow ? type : RB_F32;
     const bool is_one_step = running->terms <= 1 && term_roundings <= 1;
     double error = 0;
-    if (running->terms > 0 && (in_f16 || !(is_one_step || cannot_round(running)))) {
-        error = error_bound(running, sum_type, term_roundings + 2 * in_f16);
+    if (running->terms > 0 && (is_narrow || !(is_one_step || cannot_round(running)))) {
+        error = error_bound(running, sum_type, term_roundings + 2 * is_narrow);
     }
     if (rules->relaxations & RB_RELAX_FLUSHED_SUBNORMALS) {
         error += 2 * (double)running->terms * ref_max(ref_formats[type].min_normal, FLT_MIN);

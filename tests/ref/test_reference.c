@@ -118,6 +118,10 @@ static void sums_allow_for_f32_and_no_more(void **state) {
     given = (example){.id = "global_pool/avg/1x1x8/dtype=f16", .tensors = {VALUES(3)}};
     assert_true(accepts(given, RB_RELAX_F16_SUMS, 3 + 0x1p-8));
     assert_false(accepts(given, RB_RELAX_F16_SUMS, 3.0 * 7 / 8));
+    given.id = "global_pool/avg/1x1x8/dtype=bf16";
+    assert_true(accepts(given, RB_RELAX_BF16_SUMS, 3 + 0x1p-5));
+    assert_false(accepts(given, RB_RELAX_F16_SUMS, 3 + 0x1p-5));
+    assert_false(accepts(given, RB_RELAX_BF16_SUMS, 3.0 * 7 / 8));
 }
 
 static void integer_binaries(void **state) {
@@ -194,6 +198,13 @@ static void post_ops(void **state) {
     }
 }
 
+static void fast_functions_are_bounded(void **state) {
+    (void)state;
+    const example given = PAIR("binary/add/1/post_ops=exp", 0, 0);
+    assert_true(accepts(given, RB_RELAX_FAST_FUNCTIONS, 1 + 5e-6));
+    assert_false(accepts(given, RB_RELAX_FAST_FUNCTIONS, 1 + 1e-5));
+}
+
 static void backward_passes(void **state) {
     (void)state;
     example given = {.id = "pool/max/1x1x4/kernel=2/dir=backward",
@@ -228,6 +239,7 @@ int main(void) {
         cmocka_unit_test(float_binaries),
         cmocka_unit_test(folded_scales_pass_but_a_step_does_not),
         cmocka_unit_test(post_ops),
+        cmocka_unit_test(fast_functions_are_bounded),
         cmocka_unit_test(backward_passes),
         cmocka_unit_test(indices_pass_32_bits),
     };

@@ -23,8 +23,9 @@ estimate robust_centre(const double values[], int count, double risk);
 /* The value that a standard normal variable exceeds with a chance of `risk`. */
 double normal_limit(double risk);
 
-/* The median logarithm of `b` over `a`, rank by rank, over the faster half of up to MAX_RANKED times
- * each. Disturbances only ever add time, and a single fastest time may be a fluke. Sorts both. */
+/* The median logarithm of `b` over `a`, rank by rank, over the faster half of up to MAX_RANKED
+ * times each. Disturbances only ever add time, and a single fastest time may be a fluke. Sorts
+ * both. */
 double log_ratio_of_faster_halves(double a[], double b[], size_t count);
 
 /* Sorts the values in place. */

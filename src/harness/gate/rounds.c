@@ -6,8 +6,8 @@
 
 #include <errno.h>
 #include <math.h>
-#include <string.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 /* A side's turns in one pair: the most, unless they take longer than so many seconds. */
@@ -168,11 +168,12 @@ bool gate_rounds(comparison *result, gate_side sides[SIDES], const round_limits 
                  error *out) {
     const size_t cases = comparison_tally(result, CHANGE_UNMEASURED);
     const uint64_t now = (uint64_t)(1e6 * seconds_now());
-    gate self = {.sides = sides,
-                 .limits = limits,
-                 .random = {(unsigned short)getpid(), (unsigned short)(now >> 16), (unsigned short)now},
-                 .cases = calloc(cases + 1, sizeof *self.cases),
-                 .memory = side_make_memory()};
+    gate self = {
+        .sides = sides,
+        .limits = limits,
+        .random = {(unsigned short)getpid(), (unsigned short)(now >> 16), (unsigned short)now},
+        .cases = calloc(cases + 1, sizeof *self.cases),
+        .memory = side_make_memory()};
     for (size_t i = 0; self.cases && i < result->count; i++) {
         change *item = &result->changes[i];
         if (item->kind == CHANGE_UNMEASURED) {

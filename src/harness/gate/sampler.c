@@ -1,19 +1,19 @@
 #include "gate/sampler.h"
 
 #include "machine/resources.h"
+#include "run/arena.h"
 #include "run/plan.h"
 #include "run/rows.h"
-#include "run/arena.h"
 
 #include <core/cost.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 enum { HUGE_PAGE = 2 << 20, SPARE_BYTES = 256 << 10 };
 
@@ -105,8 +105,10 @@ static bool share_memory(workbench *bench) {
     struct stat file;
     if (!region_reserve(area, bytes_for(&bench->entry.problem), &bench->memory) ||
         fstat(SAMPLER_MEMORY, &file) != 0 ||
-        ((size_t)file.st_size < area->bytes && ftruncate(SAMPLER_MEMORY, (off_t)area->bytes) != 0) ||
-        mmap(area->start, area->bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, SAMPLER_MEMORY, 0) == MAP_FAILED) {
+        ((size_t)file.st_size < area->bytes &&
+         ftruncate(SAMPLER_MEMORY, (off_t)area->bytes) != 0) ||
+        mmap(area->start, area->bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED,
+             SAMPLER_MEMORY, 0) == MAP_FAILED) {
         return false;
     }
     /* Only advice: without it both sides have the same small pages. */
@@ -125,7 +127,9 @@ static double time_turn(arena *buffers, contender *kernel) {
     if (seconds >= long_call) {
         return seconds;
     }
-    for (int64_t calls = 2; contender_in_play(kernel) && (calls <= 4 || seconds_now() - start < settling_seconds); calls *= 2) {
+    for (int64_t calls = 2;
+         contender_in_play(kernel) && (calls <= 4 || seconds_now() - start < settling_seconds);
+         calls *= 2) {
         seconds = arena_time(buffers, kernel, calls / 2) * 2 / (double)calls;
     }
     const int64_t calls = (int64_t)ceil(batch_seconds / fmax(seconds, 1e-9));

@@ -18,7 +18,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* What a child runs: `PROGRAM COMMAND OPTIONS... TAIL...`, with up to three descriptors in place. */
+/* What a child runs: `PROGRAM COMMAND OPTIONS... TAIL...`, with up to three descriptors in place.
+ */
 typedef struct {
     const char *command;
     const char *const *tails[2];
