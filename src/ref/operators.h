@@ -5,6 +5,12 @@
 #include "interval.h"
 #include "pages.h"
 
+typedef struct {
+    rb_window window;
+    int64_t inputs;
+    int64_t outputs;
+} spatial_axis;
+
 struct reference {
     const rb_problem *problem;
     arithmetic strict;
@@ -12,15 +18,19 @@ struct reference {
     arithmetic rules;       /* for the element in hand */
     pages inputs[RB_ARG_COUNT];
     int64_t steps[RB_ARG_COUNT][RB_MAX_RANK]; /* of the logical index; 0 on an axis of size 1 */
-    pages winners; /* backward max pooling: each window's first maximum, from read_winners() */
+    spatial_axis axes[RB_MAX_SPATIAL];        /* pooling */
+    pages windows;                            /* backward pooling, from read_windows() */
 };
 
 interval pool_element(reference *ref, rb_arg output, const int64_t *at);
 interval binary_element(reference *ref, rb_arg output, const int64_t *at);
 interval prelu_element(reference *ref, rb_arg output, const int64_t *at);
 
-/* A ref_reader over a reference: the source's logical index, or -1 for an empty window. */
-void read_winners(void *source, rb_arg arg, int64_t first, int64_t count, double *values);
+void find_spatial_axes(const rb_problem *problem, spatial_axis axes[RB_MAX_SPATIAL]);
+
+/* A ref_reader over a reference. For each window it gives an average's divisor, or the source's
+ * logical index of the first maximum. */
+void read_windows(void *source, rb_arg arg, int64_t first, int64_t count, double *values);
 
 interval after_post_ops(reference *ref, interval value, const int64_t *at);
 ref_answer as_stored(reference *ref, rb_arg output, const interval *real);

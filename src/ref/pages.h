@@ -4,8 +4,7 @@
 
 #include "ref/reference.h"
 
-/* A prime number of slots keeps planes whose size is a power of two from sharing one. */
-enum { PAGE_VALUES = 64, PAGE_SLOTS = 509 };
+enum { PAGE_VALUES = 64, PAGE_SLOTS = 512 };
 
 typedef struct {
     int64_t number; /* -1 when the slot is free */
@@ -28,7 +27,8 @@ void pages_load(pages *array, page *slot, int64_t number);
 
 static inline double pages_at(pages *array, int64_t index) {
     const uint64_t number = (uint64_t)index / PAGE_VALUES;
-    page *slot = &array->slots[number % PAGE_SLOTS];
+    /* Skewed, so that planes whose size is a power of two do not share a slot. */
+    page *slot = &array->slots[(number + number / PAGE_SLOTS * 37) % PAGE_SLOTS];
     if (slot->number != (int64_t)number) {
         pages_load(array, slot, (int64_t)number);
     }

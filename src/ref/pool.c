@@ -2,13 +2,6 @@
 #include "operators.h"
 #include "sum.h"
 
-typedef struct {
-    rb_window window;
-    int64_t inputs;
-    int64_t outputs;
-    int64_t at; /* the coordinate of the element in hand */
-} spatial_axis;
-
 /* The taps of one window that fall on the input, along one axis. */
 typedef struct {
     int64_t first; /* an input coordinate */
@@ -24,16 +17,27 @@ typedef struct {
     double divisor;
 } tap_box;
 
-/* Returns the number of the (N, C) plane that `at` is in. */
-static int64_t split_axes(const rb_problem *problem, const int64_t *at, spatial_axis *axes) {
-    const rb_tensor *src = &problem->tensors[RB_SRC];
+/* The problem's own axis for spatial axis `i`; below 2 if it lacks that one. */
+static int axis_number(const rb_problem *problem, int i) {
+    return problem->tensors[RB_SRC].rank - RB_MAX_SPATIAL + i;
+}
+
+void find_spatial_axes(const rb_problem *problem, spatial_axis axes[RB_MAX_SPATIAL]) {
     for (int i = 0; i < RB_MAX_SPATIAL; i++) {
-        const int axis = src->rank - RB_MAX_SPATIAL + i;
-        axes[i] = axis < 2 ? (spatial_axis){{1, 1, 1, 0, 0}, 1, 1, 0}
-                           : (spatial_axis){problem->windows[axis - 2], src->dims[axis],
-                                            problem->tensors[RB_DST].dims[axis], at[axis]};
+        const int axis = axis_number(problem, i);
+        axes[i] = axis < 2 ? (spatial_axis){{1, 1, 1, 0, 0}, 1, 1}
+                           : (spatial_axis){problem->windows[axis - 2],
+                                            problem->tensors[RB_SRC].dims[axis],
+                                            problem->tensors[RB_DST].dims[axis]};
     }
-    return at[0] * src->dims[1] + at[1];
+}
+
+static int64_t coordinate_along(const rb_problem *problem, const int64_t *at, int i) {
+    return axis_number(problem, i) < 2 ? 0 : at[axis_number(problem, i)];
+}
+
+static int64_t plane_of(const rb_problem *problem, const int64_t *at) {
+    return at[0] * problem->tensors[RB_SRC].dims[1] + at[1];
 }
 
 /* How many of a window's taps, the first of which is at `start`, lie before `limit`. */
@@ -50,6 +54,9 @@ static int64_t taps_before(const rb_window *window, int64_t start, int64_t limit
 static inline tap_run taps_along(rb_alg alg, const spatial_axis *axis, int64_t output) {
     const rb_window *window = &axis->window;
     const int64_t start = output * window->stride - window->pad_begin;
+    if (start >= 0 && start + (window->kernel - 1) * window->dilation < axis->inputs) {
+        return (tap_run){start, window->kernel, window->kernel};
+    }
     const int64_t skipped = taps_before(window, start, 0);
     const int64_t count = taps_before(window, start, axis->inputs) - skipped;
     const int64_t padded_end = axis->inputs + (window->pad_end > 0 ? window->pad_end : 0);
@@ -57,20 +64,20 @@ static inline tap_run taps_along(rb_alg alg, const spatial_axis *axis, int64_t o
                      alg == RB_AVG_PAD ? taps_before(window, start, padded_end) : count};
 }
 
-static tap_box taps_of(const rb_problem *problem, const int64_t *at) {
-    spatial_axis axes[RB_MAX_SPATIAL];
-    const int64_t plane = split_axes(problem, at, axes);
+STEP tap_box taps_of(const reference *ref, const int64_t *at) {
     tap_box box = {.divisor = 1};
     int64_t step = 1;
     for (int i = RB_MAX_SPATIAL - 1; i >= 0; i--) {
-        const tap_run run = taps_along(problem->alg, &axes[i], axes[i].at);
+        const spatial_axis *axis = &ref->axes[i];
+        const tap_run run =
+            taps_along(ref->problem->alg, axis, coordinate_along(ref->problem, at, i));
         box.first += run.first * step;
         box.counts[i] = run.count;
-        box.steps[i] = run.count > 1 ? axes[i].window.dilation * step : 0;
+        box.steps[i] = run.count > 1 ? axis->window.dilation * step : 0;
         box.divisor *= (double)run.divisor;
-        step *= axes[i].inputs;
+        step *= axis->inputs;
     }
-    box.first += plane * step;
+    box.first += plane_of(ref->problem, at) * step;
     return box;
 }
 
@@ -104,15 +111,21 @@ static interval maximum(reference *ref, const tap_box *box) {
                       pages_at(&ref->inputs[RB_SRC], winner));
 }
 
-static void add_taps(reference *ref, const tap_box *box, sum *taps) {
+/* `in_integers` is a constant in each copy, whose sum then stays in registers. */
+STEP sum sum_of_taps(reference *ref, const tap_box *box, int64_t count, bool in_integers) {
+    const bool are_integers = rb_type_is_integer(ref->problem->tensors[RB_SRC].type);
+    sum taps = {.in_integers = in_integers,
+                .watch_grid = !are_integers && count > REF_LONG_SUM,
+                .grid_fineness = are_integers};
     for (int64_t d = 0; d < box->counts[0]; d++) {
         for (int64_t h = 0; h < box->counts[1]; h++) {
             int64_t index = box->first + d * box->steps[0] + h * box->steps[1];
             for (int64_t w = 0; w < box->counts[2]; w++, index += box->steps[2]) {
-                sum_add(taps, pages_at(&ref->inputs[RB_SRC], index));
+                sum_add(&taps, pages_at(&ref->inputs[RB_SRC], index));
             }
         }
     }
+    return taps;
 }
 
 /* Dividing by way of a reciprocal rounds the divisor, the reciprocal and the product. */
@@ -127,13 +140,12 @@ static interval average(reference *ref, const tap_box *box) {
     if (count == 0) {
         return point(0);
     }
-    sum taps = {.in_integers = rules->in_integers,
-                .watch_grid = count > REF_LONG_SUM || rb_type_is_integer(src->type)};
-    add_taps(ref, box, &taps);
     if (rules->in_integers) {
+        const sum taps = sum_of_taps(ref, box, count, true);
         return point(exact_quotient(taps.whole - (wide_integer)count * src->zero_point,
                                     (int64_t)ref_min(box->divisor, 0x1p62)));
     }
+    const sum taps = sum_of_taps(ref, box, count, false);
     const int roundings = division_roundings(box->divisor);
     const interval total = sum_total(rules, &taps, src->type, roundings + (src->type == RB_S32));
     const double offset = (double)count * src->zero_point;
@@ -147,7 +159,7 @@ static interval average(reference *ref, const tap_box *box) {
     return rounded(rules, widened(mean, roundings * F32_ROUNDOFF, folding + underflow));
 }
 
-void read_winners(void *source, rb_arg arg, int64_t first, int64_t count, double *values) {
+void read_windows(void *source, rb_arg arg, int64_t first, int64_t count, double *values) {
     reference *ref = source;
     const rb_tensor *dst = &ref->problem->tensors[arg];
     for (int64_t i = 0; i < count; i++) {
@@ -157,68 +169,85 @@ void read_winners(void *source, rb_arg arg, int64_t first, int64_t count, double
             at[axis] = rest % dst->dims[axis];
             rest /= dst->dims[axis];
         }
-        const tap_box box = taps_of(ref->problem, at);
-        values[i] = (double)first_maximum(ref, &box);
+        const tap_box box = taps_of(ref, at);
+        values[i] = ref->problem->alg == RB_MAX ? (double)first_maximum(ref, &box) : box.divisor;
     }
 }
 
-/* One element of the source, and the gradient that it has gathered. */
+/* The windows, along one axis, that have a tap on an element of the source. */
 typedef struct {
-    spatial_axis axes[RB_MAX_SPATIAL];
-    int64_t index;
+    int64_t last; /* an output coordinate */
+    int64_t count;
+    int64_t step;
+} window_run;
+
+static window_run windows_over(const spatial_axis *axis, int64_t input) {
+    const rb_window *window = &axis->window;
+    const int64_t padded = input + window->pad_begin;
+    const int64_t latest = padded / window->stride;
+    window_run run = {0};
+    for (int64_t output = latest < axis->outputs ? latest : axis->outputs - 1; output >= 0;
+         output--) {
+        const int64_t distance = padded - output * window->stride;
+        if (distance > (window->kernel - 1) * window->dilation) {
+            break;
+        }
+        if (window->dilation == 1 || distance % window->dilation == 0) {
+            run.last = run.count == 0 ? output : run.last;
+            run.step = run.count == 1 ? run.last - output : run.step;
+            run.count++;
+        }
+    }
+    return run;
+}
+
+/* The gradient that one element of the source has gathered. */
+typedef struct {
     sum shares;
     int roundings;
     double undivided; /* the magnitude of the gradients before an average divides them */
 } gathering;
 
-static void take_share(reference *ref, gathering *element, int64_t output, double divisor) {
-    if (ref->problem->alg == RB_MAX) {
-        const int64_t winner = (int64_t)pages_at(&ref->winners, output);
-        if (ref->rules.relaxations & RB_RELAX_NON_FINITE) {
-            ref->rules.met_non_finite |= !isfinite(pages_at(&ref->inputs[RB_SRC], winner));
-        }
-        if (winner == element->index) {
-            sum_add(&element->shares, pages_at(&ref->inputs[RB_DIFF_DST], output));
-        }
+STEP void take_share(reference *ref, gathering *element, int64_t input, int64_t output) {
+    const double window = pages_at(&ref->windows, output);
+    const double gradient = pages_at(&ref->inputs[RB_DIFF_DST], output);
+    if (ref->problem->alg != RB_MAX) {
+        sum_add(&element->shares, gradient / window);
+        element->undivided += isfinite(gradient) ? fabs(gradient) : 0;
+        element->roundings |= division_roundings(window);
         return;
     }
-    const double gradient = pages_at(&ref->inputs[RB_DIFF_DST], output);
-    sum_add(&element->shares, gradient / divisor);
-    element->undivided += isfinite(gradient) ? fabs(gradient) : 0;
-    element->roundings |= division_roundings(divisor);
+    if (ref->rules.relaxations & RB_RELAX_NON_FINITE) {
+        ref->rules.met_non_finite |= !isfinite(pages_at(&ref->inputs[RB_SRC], (int64_t)window));
+    }
+    if ((int64_t)window == input) {
+        sum_add(&element->shares, gradient);
+    }
 }
 
-/* Visits every window with a tap on the element, from axis `i` inwards. */
-static void gather(reference *ref, gathering *element, int i, int64_t outer, double divisor) {
-    const spatial_axis *axis = &element->axes[i];
-    const rb_window *window = &axis->window;
-    const int64_t position = axis->at + window->pad_begin;
-    const int64_t latest = position / window->stride;
-    for (int64_t output = latest < axis->outputs ? latest : axis->outputs - 1; output >= 0;
-         output--) {
-        const int64_t distance = position - output * window->stride;
-        if (distance > (window->kernel - 1) * window->dilation) {
-            break;
-        }
-        if (window->dilation > 1 && distance % window->dilation != 0) {
-            continue;
-        }
-        const int64_t index = outer * axis->outputs + output;
-        const double share = divisor * (double)taps_along(ref->problem->alg, axis, output).divisor;
-        if (i + 1 < RB_MAX_SPATIAL) {
-            gather(ref, element, i + 1, index, share);
-        } else {
-            take_share(ref, element, index, share);
+STEP gathering gather(reference *ref, const int64_t *at) {
+    window_run runs[RB_MAX_SPATIAL];
+    for (int i = 0; i < RB_MAX_SPATIAL; i++) {
+        runs[i] = windows_over(&ref->axes[i], coordinate_along(ref->problem, at, i));
+    }
+    const int64_t input = index_at(ref, RB_SRC, at);
+    const int64_t plane = plane_of(ref->problem, at) * ref->axes[0].outputs;
+    gathering element = {.shares = {.in_integers = ref->rules.in_integers}};
+    for (int64_t d = 0; d < runs[0].count; d++) {
+        const int64_t layer = (plane + runs[0].last - d * runs[0].step) * ref->axes[1].outputs;
+        for (int64_t h = 0; h < runs[1].count; h++) {
+            const int64_t row = (layer + runs[1].last - h * runs[1].step) * ref->axes[2].outputs;
+            for (int64_t w = 0; w < runs[2].count; w++) {
+                take_share(ref, &element, input, row + runs[2].last - w * runs[2].step);
+            }
         }
     }
+    return element;
 }
 
 static interval source_gradient(reference *ref, const int64_t *at) {
     const rb_tensor *diff_dst = &ref->problem->tensors[RB_DIFF_DST];
-    gathering element = {.index = index_at(ref, RB_SRC, at),
-                         .shares = {.in_integers = ref->rules.in_integers}};
-    const int64_t plane = split_axes(ref->problem, at, element.axes);
-    gather(ref, &element, RB_MAX_SPATIAL + 2 - diff_dst->rank, plane, 1);
+    const gathering element = gather(ref, at);
     const int roundings = element.roundings + (diff_dst->type == RB_S32);
     interval gradient = sum_total(&ref->rules, &element.shares, diff_dst->type, roundings);
     /* A kernel may add first and divide last. */
@@ -232,6 +261,6 @@ interval pool_element(reference *ref, rb_arg output, const int64_t *at) {
     if (output == RB_DIFF_SRC) {
         return source_gradient(ref, at);
     }
-    const tap_box box = taps_of(ref->problem, at);
+    const tap_box box = taps_of(ref, at);
     return ref->problem->alg == RB_MAX ? maximum(ref, &box) : average(ref, &box);
 }

@@ -61,8 +61,8 @@ static bool open_inputs(reference *ref, ref_reader *read, void *source) {
             return false;
         }
     }
-    return problem->dir != RB_BACKWARD || problem->alg != RB_MAX ||
-           pages_open(&ref->winners, read_winners, ref, RB_DST,
+    return problem->dir != RB_BACKWARD || !is_pooling(problem) ||
+           pages_open(&ref->windows, read_windows, ref, RB_DST,
                       rb_tensor_elements(&problem->tensors[RB_DST]));
 }
 
@@ -74,6 +74,9 @@ reference *ref_create(const rb_problem *problem, ref_reader *read, void *source)
     ref->problem = problem;
     ref->strict = arithmetic_of(problem, true);
     ref->through_f32 = arithmetic_of(problem, false);
+    if (is_pooling(problem)) {
+        find_spatial_axes(problem, ref->axes);
+    }
     if (!open_inputs(ref, read, source)) {
         ref_free(ref);
         return NULL;
@@ -86,14 +89,14 @@ void ref_free(reference *ref) {
         for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
             pages_close(&ref->inputs[arg]);
         }
-        pages_close(&ref->winners);
+        pages_close(&ref->windows);
         free(ref);
     }
 }
 
 void ref_forget(reference *ref, rb_arg input) {
     pages_forget(&ref->inputs[input]);
-    pages_forget(&ref->winners);
+    pages_forget(&ref->windows);
 }
 
 ref_answer ref_element(reference *ref, rb_arg output, const int64_t *at, uint32_t relaxations) {

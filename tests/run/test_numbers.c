@@ -1,6 +1,6 @@
 /* The samples' summary, the digest, and the arithmetic of a row. */
 #include "../machine/synthetic.h"
-#include "run/digest.h"
+#include "check/digest.h"
 #include "run/rows.h"
 
 #include <math.h>

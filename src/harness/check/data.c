@@ -90,6 +90,15 @@ static void choose_octaves(tensor_data *data) {
     data->least_octave = top - data->octaves;
 }
 
+static void choose_planes(tensor_data *data) {
+    const rb_tensor *src = data->tensor;
+    const bool is_8_bit = src->type == RB_S8 || src->type == RB_U8;
+    const double reach = ref_power_of_two(data->least_octave + data->octaves);
+    data->plane_size = rb_tensor_elements(src) / src->dims[0] / src->dims[1];
+    data->lowest = is_8_bit ? ref_formats[src->type].lowest : src->zero_point - reach;
+    data->highest = is_8_bit ? ref_formats[src->type].highest : src->zero_point + reach;
+}
+
 static uint64_t key_of(const char *id, uint64_t seed) {
     uint64_t key = scrambled(seed, 1);
     for (; *id; id++) {
@@ -116,10 +125,10 @@ void data_plan(problem_data *data, const suite_entry *entry, data_kind kind, uin
                               .pattern = pattern_of(problem, arg, feeds_back),
                               .key = scrambled(key, (uint64_t)arg),
                               .given = entry->data[arg]};
-        if (arg == RB_SRC && is_pooling(problem)) {
-            plan->plane_size = rb_tensor_elements(tensor) / tensor->dims[0] / tensor->dims[1];
-        }
         choose_octaves(plan);
+        if (arg == RB_SRC && is_pooling(problem)) {
+            choose_planes(plan);
+        }
         if (plan->given.count > 0) {
             plan->pattern = PATTERN_GIVEN;
         } else if (kind == DATA_EDGE && arg != RB_COND && !has_few_elements(problem, arg)) {
@@ -143,7 +152,7 @@ static double random_sign(uint64_t random) {
     return 1 - 2 * (double)(random & 1);
 }
 
-static double spread_value(const tensor_data *data, uint64_t random) {
+static inline double spread_value(const tensor_data *data, uint64_t random) {
     const rb_tensor *tensor = data->tensor;
     const int octave =
         data->least_octave + (int)((random >> 8 & 255) * (unsigned)data->octaves >> 8);
@@ -153,8 +162,7 @@ static double spread_value(const tensor_data *data, uint64_t random) {
     if (!rb_type_is_integer(tensor->type)) {
         /* Some have few digits, so that results are exact, or exactly tied. */
         const int fraction_bits[] = {ref_formats[tensor->type].fraction_bits, 2};
-        return ref_bits_double(ref_double_bits(steps) & UINT64_MAX
-                                                            << (52 - fraction_bits[kind < 4]));
+        return truncated(steps, fraction_bits[kind < 4]);
     }
     /* Some are zero, and some anywhere in an 8-bit range. An array spares a random branch. */
     const double values[] = {away_from_zero(tensor, (int32_t)steps * (kind != 31)),
@@ -199,25 +207,31 @@ static double typical_value(const tensor_data *data, int64_t index, uint64_t ran
                                           (rb_type_is_integer(tensor->type) ? 1 : 0.5));
     case PATTERN_ONE:
         return away_from_zero(tensor, 1);
-    case PATTERN_GIVEN:
+    default: /* PATTERN_GIVEN */
         return ref_convert(tensor->type, data->given.values[data->given.count == 1 ? 0 : index]);
-    default:
-        return pooling_value(data, index, random);
+    }
+}
+
+void data_values(const tensor_data *data, int64_t first, int64_t step, int64_t count,
+                 double *values) {
+    if (data->plane_size > 0 && data->pattern != PATTERN_GIVEN) {
+        pooling_values(data, first, step, count, values);
+    } else {
+        for (int64_t i = 0, index = first; i < count; i++, index += step) {
+            values[i] = typical_value(data, index, scrambled(data->key, (uint64_t)index));
+        }
+    }
+    for (int64_t i = 0; data->special_rate > 0 && i < count; i++) {
+        make_edge_value(data, first + i * step, &values[i]);
     }
 }
 
 double data_value(const tensor_data *data, int64_t index) {
-    const uint64_t random = scrambled(data->key, (uint64_t)index);
-    double value;
-    if (data->special_rate > 0 && edge_value(data, index, scrambled(random, 1), &value)) {
-        return value;
-    }
-    return typical_value(data, index, random);
+    double value = 0;
+    data_values(data, index, 1, 1, &value);
+    return value;
 }
 
 void data_read(void *source, rb_arg arg, int64_t first, int64_t count, double *values) {
-    const problem_data *data = source;
-    for (int64_t i = 0; i < count; i++) {
-        values[i] = data_value(&data->tensors[arg], first + i);
-    }
+    data_values(&((const problem_data *)source)->tensors[arg], first, 1, count, values);
 }

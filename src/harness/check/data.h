@@ -30,7 +30,9 @@ typedef struct {
     given_values given;
     int least_octave; /* of a magnitude, in stored units */
     int octaves;
-    int64_t plane_size;
+    int64_t plane_size; /* these three for the source of a pooling alone */
+    double lowest;      /* of the values used */
+    double highest;
     double special_rate; /* the share of edge values */
 } tensor_data;
 
@@ -40,15 +42,22 @@ typedef struct {
 
 void data_plan(problem_data *data, const suite_entry *entry, data_kind kind, uint64_t seed);
 
-/* A stored value, which the tensor's type holds exactly. */
+/* Stored values, which the tensor's type holds exactly, from logical index `first` in steps. */
+void data_values(const tensor_data *data, int64_t first, int64_t step, int64_t count,
+                 double *values);
 double data_value(const tensor_data *data, int64_t index);
 
 /* A ref_reader over a problem_data. */
 void data_read(void *source, rb_arg arg, int64_t first, int64_t count, double *values);
 
-/* Parts of data_value(), with 64 random bits of the element's own. */
-double pooling_value(const tensor_data *data, int64_t index, uint64_t random);
-bool edge_value(const tensor_data *data, int64_t index, uint64_t random, double *value);
+/* Parts of data_values(). The second changes `value` only for an element that is to be special. */
+void pooling_values(const tensor_data *data, int64_t first, int64_t step, int64_t count,
+                    double *values);
+void make_edge_value(const tensor_data *data, int64_t index, double *value);
+
+static inline double truncated(double value, int fraction_bits) {
+    return ref_bits_double(ref_double_bits(value) & UINT64_MAX << (52 - fraction_bits));
+}
 
 /* SplitMix64's output for position `index` of the stream that `key` names. */
 static inline uint64_t scrambled(uint64_t key, uint64_t index) {

@@ -84,19 +84,14 @@ static double uniform_plane_value(const tensor_data *data, uint64_t plane_kind, 
     return ref_round(type, values[plane_kind % COUNT_OF(values)]);
 }
 
-bool edge_value(const tensor_data *data, int64_t index, uint64_t random, double *value) {
-    if (data->plane_size > 0) {
-        const uint64_t plane = (uint64_t)(index / data->plane_size);
-        if (plane % 5 == 2) {
-            *value = uniform_plane_value(data, data->key % 4 + plane / 5, random);
-            return true;
-        }
+void make_edge_value(const tensor_data *data, int64_t index, double *value) {
+    const uint64_t chance = scrambled(data->key + 2, (uint64_t)index);
+    const uint64_t random = scrambled(chance, 1);
+    const uint64_t plane = data->plane_size > 0 ? (uint64_t)(index / data->plane_size) : 0;
+    if (plane % 5 == 2) {
+        *value = uniform_plane_value(data, data->key % 4 + plane / 5, random);
+    } else if (unit_fraction(chance) < data->special_rate) {
+        *value = rb_type_is_integer(data->tensor->type) ? special_integer(data->tensor, random)
+                                                        : special_float(data->tensor->type, random);
     }
-    if (unit_fraction(random) >= data->special_rate) {
-        return false;
-    }
-    random = scrambled(random, 1);
-    *value = rb_type_is_integer(data->tensor->type) ? special_integer(data->tensor, random)
-                                                    : special_float(data->tensor->type, random);
-    return true;
 }

@@ -51,34 +51,20 @@ static cell_place place_of(const tensor_data *data, int64_t index) {
     return place;
 }
 
-/* The ends of the values used, in stored units. */
-static double lowest_used(const tensor_data *data) {
-    const rb_tensor *tensor = data->tensor;
-    if (rb_type_is_integer(tensor->type) && tensor->type != RB_S32) {
-        return ref_formats[tensor->type].lowest;
-    }
-    return tensor->zero_point - ref_power_of_two(data->least_octave + data->octaves);
-}
-
-static double highest_used(const tensor_data *data) {
-    const rb_tensor *tensor = data->tensor;
-    if (rb_type_is_integer(tensor->type) && tensor->type != RB_S32) {
-        return ref_formats[tensor->type].highest;
-    }
-    return tensor->zero_point + ref_power_of_two(data->least_octave + data->octaves);
-}
-
-/* The stored value that lies `fraction` of the way up. It is never subnormal. */
-static double at_fraction(const tensor_data *data, double fraction) {
+/* The stored value that lies `fraction` of the way up the range used. It is never subnormal. */
+static inline double at_fraction(const tensor_data *data, double fraction) {
     const rb_type type = data->tensor->type;
-    const double lowest = lowest_used(data);
-    const double value = ref_round(type, lowest + fraction * (highest_used(data) - lowest));
-    return fabs(value) < ref_formats[type].min_normal ? 0 : value;
+    const double value = data->lowest + fraction * (data->highest - data->lowest);
+    if (rb_type_is_integer(type)) {
+        return ref_round(type, value);
+    }
+    const ref_format *format = &ref_formats[type];
+    return fabs(value) < format->min_normal ? 0 : truncated(value, format->fraction_bits);
 }
 
 /* Half the planes use the whole range. The others keep to its lower or upper half, where a wrong
  * starting value, sign extension or a narrow sum shows. */
-static double plane_value(const tensor_data *data, int64_t index, uint64_t random) {
+static inline double plane_value(const tensor_data *data, int64_t index, uint64_t random) {
     static const struct {
         double start;
         double width;
@@ -142,8 +128,8 @@ static double knife_edge_value(const tensor_data *data, int64_t index, uint64_t 
     if (place.tap < 0) {
         return at_fraction(data, unit_fraction(random));
     }
-    const double lowest = lowest_used(data);
-    const double highest = highest_used(data);
+    const double lowest = data->lowest;
+    const double highest = data->highest;
     const double grid =
         rb_type_is_integer(type) ? 1 : ref_max(ref_spacing(type, highest / 2), highest * 0x1p-14);
     const double taps = (double)place.taps;
@@ -164,10 +150,15 @@ static double knife_edge_value(const tensor_data *data, int64_t index, uint64_t 
     return ref_round(type, grid * (share + ((double)place.tap < units - share * taps) + noise));
 }
 
-double pooling_value(const tensor_data *data, int64_t index, uint64_t random) {
-    if (data->pattern == PATTERN_PLANES) {
-        return plane_value(data, index, random);
+void pooling_values(const tensor_data *data, int64_t first, int64_t step, int64_t count,
+                    double *values) {
+    for (int64_t i = 0, index = first; i < count; i++, index += step) {
+        const uint64_t random = scrambled(data->key, (uint64_t)index);
+        if (data->pattern == PATTERN_PLANES) {
+            values[i] = plane_value(data, index, random);
+        } else {
+            values[i] = data->pattern == PATTERN_PEAKS ? peak_value(data, index, random)
+                                                       : knife_edge_value(data, index, random);
+        }
     }
-    return data->pattern == PATTERN_PEAKS ? peak_value(data, index, random)
-                                          : knife_edge_value(data, index, random);
 }

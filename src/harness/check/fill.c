@@ -1,8 +1,9 @@
 /* Writes inputs and poisons outputs. */
+#include "check/digest.h"
 #include "check/state.h"
 
 /* Small enough to share out evenly, large enough to hide the cost of starting a cursor. */
-enum { FILL_SLICE = 4096 };
+enum { FILL_SLICE = 2048 };
 
 /* In elements: too many for a branch predictor to learn. */
 enum { REPEATED_PART = 1 << 17 };
@@ -30,9 +31,10 @@ void fill_gaps(const rb_problem *problem, rb_arg arg, void *buffer) {
     }
 }
 
-/* NaN, or an integer half the range away. */
+/* NaN, or an integer about half the range away. Every byte is treated alike. */
 static uint32_t usual_poison(rb_type type, uint32_t nearest_bits) {
-    return rb_type_is_integer(type) ? nearest_bits ^ sign_bit(type) : 2 * sign_bit(type) - 1;
+    const uint32_t all_bits = 2 * sign_bit(type) - 1;
+    return rb_type_is_integer(type) ? nearest_bits ^ (0x80808080 & all_bits) : all_bits;
 }
 
 uint32_t poison_for(rb_type type, const ref_answer *answer) {
@@ -47,27 +49,57 @@ uint32_t poison_for(rb_type type, const ref_answer *answer) {
     return usual; /* every value is right */
 }
 
-static void poison_by_reference(slice *part, cursor *walk) {
+static void poison_each_element(slice *part, cursor *walk) {
     const rb_type type = walk->tensor->type;
+    const output_state *output = &part->state->outputs[part->arg];
     for (; walk->left > 0; cursor_next(walk)) {
-        const ref_answer answer = ref_element(part->ref, part->arg, walk->at, 0);
-        store_bits(part->buffer, type, walk->offset, poison_for(type, &answer));
+        uint32_t poison = usual_poison(type, load_bits(output->nearest, type, walk->offset));
+        if (output->of_nearest.needs_reference) {
+            const ref_answer answer = ref_element(part->ref, part->arg, walk->at, 0);
+            poison = poison_for(type, &answer);
+        }
+        store_bits(part->buffer, type, walk->offset, poison);
     }
 }
 
-/* Gives an input its values; or, given an output's nearest answers, gives it the usual poison. */
-static void write_elements(const checker *state, rb_arg arg, const void *nearest, void *buffer,
-                           int64_t elements) {
-    const rb_tensor *tensor = &state->problem->tensors[arg];
+/* Every place in the buffer, elements or not. */
+static void write_usual_poison(const rb_tensor *tensor, const void *nearest, void *buffer) {
+    const size_t span = rb_tensor_span(tensor);
+    const unsigned char kept = rb_type_is_integer(tensor->type) ? 0xFF : 0;
+    const unsigned char flipped = (unsigned char)usual_poison(tensor->type, 0);
+    const unsigned char *from = nearest;
+    unsigned char *to = buffer;
+#pragma omp parallel for simd schedule(static) if (parallel : span > 64 * (size_t)PARALLEL_WORK)
+    for (size_t i = 0; i < span; i++) {
+        to[i] = (from[i] & kept) ^ flipped;
+    }
+}
+
+/* Writes along the fastest axis, as far as it runs in even steps, and moves on past that. */
+static void write_run(const tensor_data *data, cursor *walk, void *buffer) {
+    const rb_tensor *tensor = data->tensor;
     const rb_type type = tensor->type;
-#pragma omp parallel for schedule(static) if (elements > 2 * PARALLEL_WORK)
+    const int axis = walk->axes[0];
+    int64_t count = rb_tensor_tile(tensor, axis) > 1 ? 1 : tensor->dims[axis] - walk->at[axis];
+    count = count < walk->left ? count : walk->left;
+    double values[FILL_SLICE];
+    data_values(data, walk->index, walk->index_steps[axis], count, values);
+    for (int64_t i = 0, offset = walk->offset, step = tensor->strides[axis]; i < count; i++) {
+        store_bits(buffer, type, offset + i * step, encoded(type, values[i]));
+    }
+    cursor_move(walk, axis, walk->at[axis] + count - 1);
+    walk->left -= count - 1;
+    cursor_next(walk);
+}
+
+/* The first so many, in memory order. */
+static void write_elements(const tensor_data *data, void *buffer, int64_t elements) {
+#pragma omp parallel for schedule(static) if (elements > PARALLEL_WORK)
     for (int64_t first = 0; first < elements; first += FILL_SLICE) {
         const int64_t count = elements - first < FILL_SLICE ? elements - first : FILL_SLICE;
-        cursor walk = cursor_over(tensor, MEMORY_ORDER, first, count);
-        for (; walk.left > 0; cursor_next(&walk)) {
-            store_bits(buffer, type, walk.offset,
-                       nearest ? usual_poison(type, load_bits(nearest, type, walk.offset))
-                               : encoded(type, data_value(&state->data.tensors[arg], walk.index)));
+        cursor walk = cursor_over(data->tensor, MEMORY_ORDER, first, count);
+        while (walk.left > 0) {
+            write_run(data, &walk, buffer);
         }
     }
 }
@@ -83,41 +115,27 @@ static void write_values(const checker *state, rb_arg arg, void *buffer) {
     const rb_tensor *tensor = &state->problem->tensors[arg];
     const int64_t elements = rb_tensor_elements(tensor);
     if (state->kind == DATA_UNCHECKED && is_dense(tensor) && elements > REPEATED_PART) {
-        write_elements(state, arg, NULL, buffer, REPEATED_PART);
+        write_elements(&state->data.tensors[arg], buffer, REPEATED_PART);
         repeat_start(buffer, REPEATED_PART * rb_type_size(tensor->type), rb_tensor_span(tensor));
         return;
     }
     fill_gaps(state->problem, arg, buffer);
-    write_elements(state, arg, NULL, buffer, elements);
+    write_elements(&state->data.tensors[arg], buffer, elements);
 }
 
 static void write_poison(checker *state, rb_arg arg, void *buffer) {
     const rb_tensor *tensor = &state->problem->tensors[arg];
     const output_state *output = &state->outputs[arg];
-    if (!is_dense(tensor)) {
-        /* Block padding too, for the kernel must zero it. */
-        memset(buffer, gap_byte(state->problem, arg), rb_tensor_span(tensor));
+    /* Block padding is poisoned too, for the kernel must zero it. Gaps must stay as they are. */
+    const bool has_gaps = !is_dense(tensor) && tensor->block_count == 0;
+    if (has_gaps) {
+        fill_gaps(state->problem, arg, buffer);
+    } else {
+        write_usual_poison(tensor, output->nearest, buffer);
     }
-    write_elements(state, arg, output->nearest, buffer, rb_tensor_elements(tensor));
-    if (output->of_nearest.needs_reference) {
-        survey((slice){.state = state, .arg = arg, .buffer = buffer}, poison_by_reference);
+    if (has_gaps || output->of_nearest.needs_reference) {
+        survey((slice){.state = state, .arg = arg, .buffer = buffer}, poison_each_element);
     }
-}
-
-/* Any change to one word changes it; other changes go unseen once in 2^64. */
-uint64_t hash_of(const rb_tensor *tensor, const void *buffer) {
-    const unsigned char *bytes = buffer;
-    const size_t span = rb_tensor_span(tensor);
-    const size_t words = span / sizeof(uint64_t);
-    uint64_t hash = 0;
-    memcpy(&hash, bytes + words * sizeof hash, span % sizeof hash);
-#pragma omp parallel for schedule(static) reduction(+ : hash) if (words > 4 * PARALLEL_WORK)
-    for (size_t i = 0; i < words; i++) {
-        uint64_t word;
-        memcpy(&word, bytes + i * sizeof word, sizeof word);
-        hash += scrambled(word, i);
-    }
-    return hash;
 }
 
 void checker_reset_outputs(checker *state, void *const buffers[RB_ARG_COUNT]) {
@@ -134,9 +152,10 @@ void checker_fill(checker *state, void *const buffers[RB_ARG_COUNT]) {
     for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
         if (is_kept_input(state->problem, arg)) {
             write_values(state, arg, buffers[arg]);
-            state->input_hashes[arg] = state->kind == DATA_UNCHECKED
-                                           ? 0
-                                           : hash_of(&state->problem->tensors[arg], buffers[arg]);
+            state->input_digests[arg] =
+                state->kind == DATA_UNCHECKED
+                    ? 0
+                    : digest_bytes(buffers[arg], rb_tensor_span(&state->problem->tensors[arg]), 0);
         }
     }
     checker_reset_outputs(state, buffers);

@@ -42,7 +42,7 @@ struct checker {
     data_kind kind;
     problem_data data;
     output_state outputs[RB_ARG_COUNT];
-    uint64_t input_hashes[RB_ARG_COUNT];
+    uint64_t input_digests[RB_ARG_COUNT];
     int64_t safe_calls;
 };
 
@@ -86,7 +86,6 @@ findings judge_output(checker *state, rb_arg arg, void *buffer, uint32_t relaxat
 /* fill.c */
 void fill_gaps(const rb_problem *problem, rb_arg arg, void *buffer);
 uint32_t poison_for(rb_type type, const ref_answer *answer);
-uint64_t hash_of(const rb_tensor *tensor, const void *buffer);
 
 /* feedback.c */
 int64_t count_safe_calls(const checker *state);

@@ -1,4 +1,5 @@
 /* Looks for every kind of fault in turn, and words the verdict. */
+#include "check/digest.h"
 #include "check/relaxations.h"
 #include "check/state.h"
 #include "core/names.h"
@@ -61,7 +62,7 @@ static void print_faults(const report *to, rb_arg arg, const findings *found,
 static void verify_input(report *to, rb_arg arg, const void *buffer) {
     const tensor_data *data = &to->state->data.tensors[arg];
     const rb_type type = data->tensor->type;
-    if (hash_of(data->tensor, buffer) == to->state->input_hashes[arg]) {
+    if (digest_bytes(buffer, rb_tensor_span(data->tensor), 0) == to->state->input_digests[arg]) {
         return;
     }
     for (cursor walk = cursor_over_all(data->tensor); walk.left > 0; cursor_next(&walk)) {

@@ -1,6 +1,6 @@
 #include "cli/selection.h"
 
-#include "run/digest.h"
+#include "check/digest.h"
 
 #include <regex.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "run/judge.h"
 
-#include "run/digest.h"
+#include "check/digest.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "run/workbench.h"
 
-#include "run/digest.h"
+#include "check/digest.h"
 
 #include <core/cost.h>
 #include <math.h>

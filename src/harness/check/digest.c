@@ -1,4 +1,4 @@
-#include "run/digest.h"
+#include "check/digest.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* A fast 64-bit fingerprint of bytes. It is the same on every run and at any team size. */
-#ifndef RUN_DIGEST_H
-#define RUN_DIGEST_H
+#ifndef CHECK_DIGEST_H
+#define CHECK_DIGEST_H
 
 #include <stddef.h>
 #include <stdint.h>
