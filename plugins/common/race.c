@@ -7,6 +7,8 @@
 
 enum { ROUNDS = 7, ROUNDS_FOR_ALL = 2, OPENMP_SPIN_NS = 25 * 1000 * 1000 };
 static const double batch_seconds = 300e-6;
+/* Slow calls are steady enough to need no more than the rounds for all. */
+static const double race_seconds = 50e-3;
 /* A way this many times slower than the leader is not worth more rounds. */
 static const double hopeless = 2.5;
 /* The library's first choice stands unless another clearly beats it. */
@@ -61,7 +63,8 @@ static int run_rounds(const contest *entrants, void *const buffers[], void *cons
         problem->inplace || problem->tensors[RB_DST].access == RB_READ_WRITE;
     double best[MAX_WAYS] = {0};
     int winner = 0;
-    for (int round = 0; round < ROUNDS; round++) {
+    const double deadline = now() + race_seconds;
+    for (int round = 0; round < ROUNDS_FOR_ALL || (round < ROUNDS && now() < deadline); round++) {
         for (int way = 0; way < entrants->way_count; way++) {
             if (round >= ROUNDS_FOR_ALL && best[way] > hopeless * best[winner]) {
                 continue;

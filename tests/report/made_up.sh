@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Made-up results whose ratios are known, in a scratch folder that becomes the current one.
-set -euo pipefail
+set -Eeuo pipefail
 trap 'echo "failed at line $LINENO: $BASH_COMMAND" >&2' ERR
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT

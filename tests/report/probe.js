@@ -26,7 +26,8 @@
 
   const save = (chart) => {
     let saved = null;
-    URL.createObjectURL = (blob) => ((saved = blob), "javascript:void 0");
+    URL.createObjectURL = (blob) => ((saved = blob), "");
+    HTMLAnchorElement.prototype.click = () => {};
     find(`[data-chart=${chart}] button`).click();
     return saved;
   };
@@ -76,7 +77,7 @@
     },
     markup() {
       says("h1", "<img src=x onerror=alert(2)>&amp;");
-      says("#summary", "</script><script>alert(1)");
+      says("#summary", "\x3c/script>\x3cscript>alert(1)");
       says("#rows", "<b>small/n0");
       says("#warnings", "hostile: no .meta.yaml");
       hover("roofline");
