@@ -11,6 +11,15 @@ rb_status answer(rb_kernel_info *info, rb_status status, const char *format, ...
     return status;
 }
 
+bool uses_approximation(const rb_problem *problem) {
+    bool found = false;
+    for (int i = 0; i < problem->post_op_count; i++) {
+        found = found ||
+                (problem->post_ops[i].alg >= RB_SWISH && problem->post_ops[i].alg <= RB_GELU_ERF);
+    }
+    return found;
+}
+
 int64_t window_overhang(const rb_problem *problem, int spatial_axis) {
     const rb_window *window = &problem->windows[spatial_axis];
     const int64_t inputs = problem->tensors[RB_SRC].dims[2 + spatial_axis];

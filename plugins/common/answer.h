@@ -20,6 +20,9 @@ static inline bool same_quantization(const rb_tensor *a, const rb_tensor *b) {
     return a->scale == b->scale && a->zero_point == b->zero_point;
 }
 
+/* Whether a post-op needs exp, tanh or erf. */
+bool uses_approximation(const rb_problem *problem);
+
 /* How far the last window reaches past the input on a spatial axis; negative if it stops short. */
 int64_t window_overhang(const rb_problem *problem, int spatial_axis);
 

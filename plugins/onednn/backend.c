@@ -68,17 +68,25 @@ static rb_status make_plan(plan *owner, rb_kernel_info *info) {
     return reason == NULL ? RB_OK : answer(info, RB_UNSUPPORTED, "%s", reason);
 }
 
-static uint32_t relaxations_for(const rb_problem *problem) {
-    uint32_t relaxations = RB_RELAX_NON_FINITE;
-    if (rb_type_is_integer(problem->tensors[RB_DST].type)) {
-        relaxations |= RB_RELAX_TIES;
-    }
+static bool uses_type(const rb_problem *problem, rb_type type) {
+    bool found = false;
     for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
-        if (problem->tensors[arg].access != RB_UNUSED && problem->tensors[arg].type == RB_S32) {
-            relaxations |= RB_RELAX_S32_THROUGH_F32;
-        }
+        found = found ||
+                (problem->tensors[arg].access != RB_UNUSED && problem->tensors[arg].type == type);
     }
-    return relaxations;
+    return found;
+}
+
+/* docs/peer-differences.md has a case of each. */
+static uint32_t relaxations_for(const rb_problem *problem) {
+    const bool has_bf16 = uses_type(problem, RB_BF16);
+    const bool adds_up_gradients = problem->op == RB_POOL && problem->dir == RB_BACKWARD;
+    return RB_RELAX_NON_FINITE |
+           (rb_type_is_integer(problem->tensors[RB_DST].type) ? RB_RELAX_TIES : 0) |
+           (uses_type(problem, RB_S32) ? RB_RELAX_S32_THROUGH_F32 : 0) |
+           (has_bf16 ? RB_RELAX_FLUSHED_SUBNORMALS : 0) |
+           (has_bf16 && adds_up_gradients ? RB_RELAX_BF16_SUMS : 0) |
+           (uses_approximation(problem) ? RB_RELAX_FAST_FUNCTIONS : 0);
 }
 
 static rb_status create(const rb_request *request, void **kernel, rb_kernel_info *info) {

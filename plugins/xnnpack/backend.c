@@ -99,7 +99,8 @@ static rb_status bind(void *kernel, void *const buffers[RB_ARG_COUNT], rb_kernel
     }
     const way *chosen = &owner->ways[owner->chosen];
     snprintf(info->impl, sizeof info->impl, "%s", chosen->name);
-    info->relaxations = chosen->relaxations;
+    info->relaxations =
+        chosen->relaxations | (uses_approximation(owner->problem) ? RB_RELAX_FAST_FUNCTIONS : 0);
     if (!rb_type_is_integer(type)) {
         info->relaxations |= RB_RELAX_FLUSHED_SUBNORMALS | RB_RELAX_NON_FINITE;
     }

@@ -14,6 +14,10 @@ add_plugin_test(example coverage.sh $<TARGET_FILE:plugin_example> example.yaml)
 # The full tests must not pass for want of oneDNN.
 if(TARGET plugin_onednn OR RIDGEBENCH_TEST_ALL)
   add_plugin_test(onednn coverage.sh onednn onednn.yaml)
+  add_plugin_test(onednn_differences differences.sh)
+endif()
+if(RIDGEBENCH_TEST_ALL)
+  add_plugin_test(onednn_benchdnn benchdnn.sh ${PROJECT_SOURCE_DIR}/../shared/benchdnn/inputs)
 endif()
 
 if(TARGET plugin_xnnpack)

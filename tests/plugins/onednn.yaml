@@ -24,7 +24,7 @@ problems:
   - {<<: *binary, alg: select}
   - {<<: *binary, alg: add, layout: [nChw8c, nChw16c], shape1: [same, channel], inplace: [false, true]}
   - {<<: *binary, alg: add, dtype: u8, dtype1: s8, dst_dtype: f32, dst_strides: [4000, 200, 12, 1]}
-  - {<<: *binary, alg: add, post_ops: [[relu], ["sum:0.5"], ["linear:2:1", "clip:-1:3"], ["swish:1"], [abs, round], ["mul:f32:per_tensor"], [tanh]]}
+  - {<<: *binary, alg: add, post_ops: [[relu], ["sum:0.5"], ["linear:2:1", "clip:-1:3"], ["swish:1"], [abs, round], ["mul:f32:per_tensor"], [tanh], [gelu_erf]]}
   - {<<: *binary, alg: [add, sub], dtype: u8, post_ops: [[], [relu], ["sum:0.25:2"]], quant: &both {src: {scale: 0.5, zero_point: 120}, src1: {scale: 0.37, zero_point: 131}, dst: {scale: 0.7, zero_point: 127}}}
   - {<<: *binary, alg: mul, dtype: s8, quant: {src: {scale: 0.61}, src1: {scale: 0.011}, dst: {zero_point: 5}}}
   - {<<: *binary, name: skips/product-of-zero-points, alg: mul, dtype: u8, quant: *both}
