@@ -32,7 +32,7 @@ static void add_spans(stream_job *job, void *data, int64_t read, int64_t written
 
 static rb_status bind_buffers(void *kernel, void *const buffers[], rb_kernel_info *info) {
     stream_kernel *self = kernel;
-    stream_job job = {0};
+    stream_job job = {.cold = self->request->cold};
     for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
         add_spans(&job, buffers[arg], self->cost.read[arg], self->cost.written[arg]);
     }

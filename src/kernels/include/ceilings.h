@@ -16,6 +16,7 @@ typedef struct {
     stream_span writes[RB_ARG_COUNT];
     int read_count;
     int write_count;
+    bool cold; /* every run will find the spans out of cache, however small they are */
 } stream_job;
 
 /* One way to run a job: a kind of store, a prefetch distance, one thread or all. No way is fastest

@@ -22,26 +22,51 @@ INLINE void write_block(char *to, bool streams) {
     }
 }
 
-/* With `is_even` every lane moves one block a round. */
-INLINE void run_rounds(const stream_share *job, int reads, int writes, bool is_even) {
-    stream_lane lanes[STREAM_MAX_LANES];
-    for (int i = 0; i < reads + writes; i++) {
-        lanes[i] = job->lanes[i];
-    }
+static void run_rounds(const stream_share *job) {
+    const int reads = job->read_count;
+    const int count = reads + job->write_count;
     const bool streams = job->streams;
     const bool prefetches = job->prefetches;
-    for (int64_t round = job->rounds; round > 0; round--) {
-        for (int i = 0; i < reads + writes; i++) {
-            const char *end = lanes[i].data + (is_even ? STREAM_BLOCK : lanes[i].step);
-            do {
+    for (int64_t round = 0; round < job->rounds; round++) {
+        for (int i = 0; i < count; i++) {
+            char *data = job->lanes[i].data + round * job->lanes[i].step;
+            for (const char *end = data + job->lanes[i].step; data < end; data += STREAM_BLOCK) {
                 if (i < reads) {
-                    read_block(lanes[i].data, prefetches);
+                    read_block(data, prefetches);
                 } else {
-                    write_block(lanes[i].data, streams);
+                    write_block(data, streams);
                 }
-                lanes[i].data += STREAM_BLOCK;
-            } while (!is_even && lanes[i].data < end);
+            }
         }
+    }
+}
+
+/* For up to two reads and one write, where every lane moves one block a round. */
+INLINE void run_even(const stream_share *job, int reads, int writes, bool streams,
+                     bool prefetches) {
+    const char *first = job->lanes[0].data;
+    const char *second = job->lanes[reads > 1].data;
+    char *output = job->lanes[reads + writes - 1].data;
+    const int64_t bytes = job->rounds * STREAM_BLOCK;
+    for (int64_t offset = 0; offset < bytes; offset += STREAM_BLOCK) {
+        if (reads > 0) {
+            read_block(first + offset, prefetches);
+        }
+        if (reads > 1) {
+            read_block(second + offset, prefetches);
+        }
+        if (writes > 0) {
+            write_block(output + offset, streams);
+        }
+    }
+}
+
+/* In the first levels of cache even a branch that is never taken shows. */
+INLINE void run_even_rounds(const stream_share *job, int reads, int writes) {
+    if (job->streams || job->prefetches) {
+        run_even(job, reads, writes, job->streams, job->prefetches);
+    } else {
+        run_even(job, reads, writes, false, false);
     }
 }
 
@@ -54,14 +79,14 @@ void PER_ISA(stream_bytes)(const stream_share *job) {
     }
     /* The common mixes keep their addresses in registers. */
     if (is_even && reads == 1 && writes == 0) {
-        run_rounds(job, 1, 0, true);
+        run_even_rounds(job, 1, 0);
     } else if (is_even && reads == 0 && writes == 1) {
-        run_rounds(job, 0, 1, true);
+        run_even_rounds(job, 0, 1);
     } else if (is_even && reads == 1 && writes == 1) {
-        run_rounds(job, 1, 1, true);
+        run_even_rounds(job, 1, 1);
     } else if (is_even && reads == 2 && writes == 1) {
-        run_rounds(job, 2, 1, true);
+        run_even_rounds(job, 2, 1);
     } else {
-        run_rounds(job, reads, writes, false);
+        run_rounds(job);
     }
 }
