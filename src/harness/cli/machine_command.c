@@ -119,6 +119,11 @@ static exit_status machine(const invocation *call, error *out) {
                        unless_given(call, &options, "backend", "all", out) &&
                        unless_given(call, &options, "ceilings", "full", out);
     runner *state = ready ? runner_open(&options.run, out) : NULL;
+    if (ready && !state && !invocation_find(call, "backend")) {
+        /* A plug-in that cannot load is worth a message, but not the whole description. */
+        options.run.backend_count = 0;
+        state = runner_open(&options.run, out);
+    }
     const bool ok = state && describe(state, options.ceilings, out);
     runner_close(state);
     return ok ? EXIT_OK : EXIT_BAD;

@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 static bool set_output(settings *target, const char *text, error *out) {
-    target->output = text;
+    target->output = strcmp(text, "/dev/stdout") == 0 ? "-" : text;
     return text[0] || fail(out, "give a file's name, or - for standard output");
 }
 
