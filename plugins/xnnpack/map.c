@@ -85,9 +85,10 @@ static way make_way(const plan *owner, const view *whole, size_t slice_rows) {
         add_binary_step(&draft, problem, &part, problem->alg, RB_SRC, RB_SRC1);
         add_tail(&draft, problem, &part, false);
     }
-    const bool is_fixed_point = problem->alg == RB_ADD || problem->alg == RB_SUB;
+    /* An 8-bit sum is in fixed point, with 20 bits for the larger of its two multipliers. */
+    const bool is_sum = problem->alg == RB_ADD || problem->alg == RB_SUB;
     if (rb_type_size(problem->tensors[RB_DST].type) == 1) {
-        draft.relaxations = is_fixed_point ? RB_RELAX_ONE_UNIT : RB_RELAX_TIES;
+        draft.relaxations = RB_RELAX_TIES | (is_sum ? RB_RELAX_ONE_UNIT : 0);
     }
     snprintf(draft.name, sizeof draft.name, "binary_elementwise_nd");
     return draft;

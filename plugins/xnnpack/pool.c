@@ -228,7 +228,7 @@ static void add_reduction(plan *owner, const geometry *g) {
         status = xnn_status_out_of_memory;
     }
     way draft = {.name = "reduce_nd", .slice_count = 1};
-    draft.relaxations = !is_max && rb_type_is_integer(type) ? RB_RELAX_ONE_UNIT : 0;
+    draft.relaxations = !is_max && rb_type_is_integer(type) ? RB_RELAX_TIES : 0;
     add_step(&draft, made, status);
     finish_way(owner, &draft, false);
 }
