@@ -29,6 +29,7 @@ struct stream_loop {
     int ways; /* how many places in each large span to move through at once */
     bool streams;
     bool prefetches;
+    bool couples;
     int steps_each; /* thread */
     stream_step steps[];
 };
@@ -55,6 +56,8 @@ static int decode_variant(const stream_job *job, int threads, int variant, strea
         take_option(&variant, &variants, threads > 1 && bytes < LARGE_JOB ? 2 : 1) ? 1 : threads;
     loop->streams = take_option(&variant, &variants, is_small || !job->write_count ? 1 : 2);
     loop->prefetches = take_option(&variant, &variants, is_small || !job->read_count ? 1 : 2);
+    loop->couples = take_option(&variant, &variants,
+                                bytes < LARGE_JOB && job->read_count && job->write_count ? 2 : 1);
     loop->ways = 1 << take_option(&variant, &variants, bytes < LARGE_JOB ? 1 : 3);
     return variants;
 }
@@ -87,6 +90,7 @@ static bool plan_phase(const stream_loop *loop, char *next[], char *const end[],
     job->rounds = shortest / ways;
     job->streams = loop->streams;
     job->prefetches = loop->prefetches;
+    job->couples = loop->couples;
     for (int i = 0; i < loop->count; i++) {
         const int64_t blocks = (end[i] - next[i]) / STREAM_BLOCK;
         for (int way = 0; way < ways && blocks > longest / 16; way++) {

@@ -25,6 +25,7 @@ typedef struct stream_share {
     int64_t rounds;
     bool streams;
     bool prefetches;
+    bool couples; /* stores to loads, where the mix is a common one */
 } stream_share;
 
 typedef struct peak_job {

@@ -61,10 +61,28 @@ INLINE void run_even(const stream_share *job, int reads, int writes, bool stream
     }
 }
 
+/* A vector at a time, each store waiting for its loads as a kernel's would. Lines then enter the
+ * cache in another order, which keeps more of a job that only just overflows it. */
+INLINE void run_coupled(const stream_share *job, int reads) {
+    const char *first = job->lanes[0].data;
+    const char *second = job->lanes[reads > 1].data;
+    char *output = job->lanes[reads].data;
+    const int64_t bytes = job->rounds * STREAM_BLOCK;
+    _Pragma("GCC unroll 2") for (int64_t offset = 0; offset < bytes; offset += SIMD_BYTES) {
+        vi value = *(const volatile vi *)(first + offset) | 0x3c003c00;
+        if (reads > 1) {
+            value |= *(const volatile vi *)(second + offset);
+        }
+        *(volatile vi *)(output + offset) = value;
+    }
+}
+
 /* In the first levels of cache even a branch that is never taken shows. */
 INLINE void run_even_rounds(const stream_share *job, int reads, int writes) {
     if (job->streams || job->prefetches) {
         run_even(job, reads, writes, job->streams, job->prefetches);
+    } else if (job->couples && reads > 0 && writes > 0) {
+        run_coupled(job, reads);
     } else {
         run_even(job, reads, writes, false, false);
     }
