@@ -29,7 +29,11 @@ static size_t working_set(const placement *team, int level) {
     if (level == CACHE_LEVELS) {
         return beyond_cache_bytes(team);
     }
-    const size_t inner = level > 0 ? team->level_bytes[level - 1] : 0;
+    /* A pass over L1 is so short that the call around it shows, so it gets all the room it can. */
+    if (level == 0) {
+        return team->level_bytes[0] * 2 / 3;
+    }
+    const size_t inner = team->level_bytes[level - 1];
     const size_t inside = inner + team->level_bytes[level] / 2;
     if (team->level_bytes[level] == 0) {
         return 0;
