@@ -48,7 +48,7 @@
       says("#summary", "8 of 8 problems", "best on large (8.00×)", "worst on small (2.00×)", "80% of the roof, against 20%");
       same(cellsOf(find("#scores tbody tr")), "Overall|8|501.00×|12.50.25×");
       says("#left-out", "2 problems left out", "beta: skip: no such kernel", "beta: fail: wrong tail");
-      says("#warnings", "did not finish", "The load was 7.", "powersave on beta", "wrong result or crashed, such as p9");
+      says("#warnings", "did not finish", "The load was 7.", "beta has “powersave”", "wrong result or crashed, such as p9");
       says("[data-chart=roofline]", "L2 125 GB/s", "DRAM 31 GB/s", "f32 400 Gop/s");
       says("[data-chart=bandwidth]", "L2 125 GB/s");
       says("[data-chart=scaling]", "alpha: 1.60×, 80% efficient");
@@ -85,7 +85,7 @@
     },
     fleet() {
       same(all(".card").length, 1);
-      says(".card", "20 nodes");
+      says("#summary", "Of 20 nodes, these are slower than their fellows: node07, node13.");
       says("#warnings", "Slow node: node07 runs at 80%", "node13");
       same(find("[data-chart=nodes]").textContent.match(/\(slow\)/g).length, 2);
     },

@@ -50,7 +50,7 @@ function draw() {
     bandwidth: [bandwidthChart(view)],
     scaling: [scalingChart(view)],
   };
-  show("summary", summarySection(view));
+  show("summary", summarySection(model, view));
   show("scores", scoresSection(view));
   show("machines", machinesSection(model, view));
   for (const [id, drawn] of Object.entries(charts)) show(id, drawn.filter(Boolean).map(figure));

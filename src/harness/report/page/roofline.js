@@ -18,7 +18,7 @@ function panelsOf(view, isPlottable) {
 
 // A halo keeps the text legible over points and lines.
 function ceilingLabel(x, y, text, attributes = {}) {
-  const halo = { stroke: theme.panel, "stroke-width": 6, "stroke-linejoin": "round", "aria-hidden": "true" };
+  const halo = { stroke: theme.panel, "stroke-width": 4, "stroke-linejoin": "round", "aria-hidden": "true" };
   return [label(x, y, text, { ...attributes, ...halo }), label(x, y, text, { ...attributes, fill: theme.text })];
 }
 
@@ -45,10 +45,13 @@ function drawRoofs(chart, frame, panel, xAxis) {
     const left = y(gbps * xAxis.low);
     chart.root.append(polyline([[frame.left, left], [x(end), y(gbps * end)]], { "stroke-width": 1.5 }));
     let column = 0;
-    while (Math.abs(left - lastInColumn[column]) < 14) column++;
+    while (Math.abs(left - lastInColumn[column]) * Math.cos((angle * Math.PI) / 180) < 12) column++;
     lastInColumn[column] = left;
-    labels.push(ceilingLabel(10 + 112 * column, 4, `${level} ${number(gbps)} GB/s`,
-      { transform: `translate(${frame.left} ${tenth(left)}) rotate(${tenth(angle)})` }));
+    const text = `${level} ${number(gbps)} GB/s`;
+    const along = 14 + 120 * column;
+    labels.push(svg("g", { transform: `translate(${frame.left} ${tenth(left)}) rotate(${tenth(angle)})` },
+      svg("rect", { x: along - 3, y: -2, width: CHARACTER_WIDTH * text.length + 8, height: 4, fill: theme.panel }),
+      label(along, 4, text, { fill: theme.text })));
   }
   let previous = -Infinity;
   for (const { types, gops } of panel.peaks) {
@@ -69,7 +72,7 @@ function rooflineChart(view) {
   const ridges = panels.filter((panel) => panel.peaks.length > 0)
     .flatMap((panel) => panel.levels.map((level) => panel.peaks[0].gops / level.gbps));
   const intensities = rows.map((row) => row.intensity);
-  const xAxis = logAxis([...intensities, smallest(intensities) / 3, ...ridges], { title: "operations per byte", room: 1.6 });
+  const xAxis = logAxis([...intensities, smallest(intensities) / 4, ...ridges], { title: "operations per byte", room: 1.6 });
   const roofEnds = peaks.length > 0 ? peaks : bandwidths.map((gbps) => gbps * xAxis.high);
   const yAxis = logAxis([...rows.map((row) => row.gops), ...roofEnds, ...bandwidths.map((gbps) => gbps * xAxis.low)],
     { title: "Gop/s", room: 1.7 });

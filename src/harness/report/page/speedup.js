@@ -35,10 +35,9 @@ function drawBar(chart, bar, x, y, dotCount, formatRatio) {
   const [left, right] = [x(1), x(bar.ratio)].sort(ascending);
   chart.root.append(
     svg("rect", {
-      x: tenth(left), y: y - 8, width: tenth(Math.max(1, right - left)), height: 16,
+      x: tenth(left), y: y - 8, width: tenth(Math.max(2, right - left)), height: 16,
       fill: colourOf(bar.series), "fill-opacity": bar.dots ? 0.4 : 0.9,
     }),
-    polyline([[x(bar.ratio), y - 8], [x(bar.ratio), y + 8]], { stroke: colourOf(bar.series), "stroke-width": 3 }),
     label(CHART_WIDTH - 8, y + 4.5, formatRatio(bar.ratio), { fill: theme.text, "text-anchor": "end", "font-weight": 600 }));
   if (!bar.dots) {
     for (let along = left; along <= right; along += HOVER_REACH) chart.spots.push({ ...bar, x: along, y });
@@ -47,6 +46,7 @@ function drawBar(chart, bar, x, y, dotCount, formatRatio) {
   // The golden ratio spreads the dots evenly across the bar's height.
   scatter(chart, bar.dots.map((dot, i) => ({ ...dot, x: x(dot.ratio), y: y + 10 * ((i * 0.618 + 0.5) % 1) - 5 })),
     2 * dotCount);
+  chart.root.append(polyline([[x(bar.ratio), y - 9], [x(bar.ratio), y + 9]], { stroke: theme.text, "stroke-width": 2 }));
 }
 
 function problemBar(view, entry, id) {

@@ -64,8 +64,15 @@ function card(view, entry) {
     muted("Rows: ", counts.flatMap((count, i) => (i > 0 ? [", ", count] : [count]))));
 }
 
-function summarySection(view) {
-  const [headline, ...details] = verdict(view);
+function onNodes(nodes) {
+  const compared = nodes.filter((node) => node.speed !== null);
+  const slow = compared.filter((node) => node.slow).map((node) => node.host);
+  return compared.length > 2 && `Of ${counted(compared.length, "node")}, ` +
+    (slow.length > 0 ? `these are slower than their fellows: ${someOf(slow)}.` : "none is slower than its fellows.");
+}
+
+function summarySection(model, view) {
+  const [headline, ...details] = [...verdict(view), onNodes(model.nodes)];
   return [
     html("p", { class: "verdict" }, headline),
     details.filter(Boolean).map((text) => html("p", {}, text)),

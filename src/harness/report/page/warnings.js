@@ -40,7 +40,7 @@ function mismatchWarnings(model) {
       .filter(({ value }) => typeof value === "string" && value !== "unknown");
     const what = group === "backends" ? `the version of ${key}` : key.replaceAll("_", " ");
     return distinct(known.map(({ value }) => value)).length > 1 &&
-      `The runs differ in ${what}: ${someOf(known.map(({ machine, value }) => `${value} on ${machine.name}`))}.`;
+      `The runs differ in ${what}: ${someOf(known.map(({ machine, value }) => `${machine.name} has “${value}”`))}.`;
   });
   const versions = distinct(model.machines.map((machine) => machine.version)).filter(Boolean);
   return [versions.length > 1 && `The runs used different versions of ridgebench: ${someOf(versions)}.`, ...differences];
