@@ -23,7 +23,8 @@ typedef struct {
 bool pages_open(pages *array, ref_reader *read, void *source, rb_arg arg, int64_t size);
 void pages_close(pages *array);
 void pages_forget(pages *array);
-void pages_load(pages *array, page *slot, int64_t number);
+/* Cold, so that the loops around pages_at() keep their sums in registers. */
+__attribute__((cold)) void pages_load(pages *array, page *slot, int64_t number);
 
 static inline double pages_at(pages *array, int64_t index) {
     const uint64_t number = (uint64_t)index / PAGE_VALUES;

@@ -64,21 +64,22 @@ static inline tap_run taps_along(rb_alg alg, const spatial_axis *axis, int64_t o
                      alg == RB_AVG_PAD ? taps_before(window, start, padded_end) : count};
 }
 
-STEP tap_box taps_of(const reference *ref, const int64_t *at) {
-    tap_box box = {.divisor = 1};
+static void find_taps(const reference *ref, const int64_t *at, tap_box *box) {
+    int64_t first = 0;
     int64_t step = 1;
+    double divisor = 1;
     for (int i = RB_MAX_SPATIAL - 1; i >= 0; i--) {
         const spatial_axis *axis = &ref->axes[i];
         const tap_run run =
             taps_along(ref->problem->alg, axis, coordinate_along(ref->problem, at, i));
-        box.first += run.first * step;
-        box.counts[i] = run.count;
-        box.steps[i] = run.count > 1 ? axis->window.dilation * step : 0;
-        box.divisor *= (double)run.divisor;
+        box->counts[i] = run.count;
+        box->steps[i] = run.count > 1 ? axis->window.dilation * step : 0;
+        first += run.first * step;
+        divisor *= (double)run.divisor;
         step *= axis->inputs;
     }
-    box.first += plane_of(ref->problem, at) * step;
-    return box;
+    box->first = first + plane_of(ref->problem, at) * step;
+    box->divisor = divisor;
 }
 
 /* The source's logical index, or -1 for an empty window. NaN is the greatest value. */
@@ -169,7 +170,8 @@ void read_windows(void *source, rb_arg arg, int64_t first, int64_t count, double
             at[axis] = rest % dst->dims[axis];
             rest /= dst->dims[axis];
         }
-        const tap_box box = taps_of(ref, at);
+        tap_box box;
+        find_taps(ref, at, &box);
         values[i] = ref->problem->alg == RB_MAX ? (double)first_maximum(ref, &box) : box.divisor;
     }
 }
@@ -261,6 +263,7 @@ interval pool_element(reference *ref, rb_arg output, const int64_t *at) {
     if (output == RB_DIFF_SRC) {
         return source_gradient(ref, at);
     }
-    const tap_box box = taps_of(ref, at);
+    tap_box box;
+    find_taps(ref, at, &box);
     return ref->problem->alg == RB_MAX ? maximum(ref, &box) : average(ref, &box);
 }
