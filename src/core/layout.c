@@ -20,9 +20,8 @@ static bool grow(int64_t *elements, int64_t factor) {
 
 /* Steps along an axis from tile to tile. */
 static int64_t tiles_along(const rb_tensor *tensor, int axis) {
-    return tensor->block_count == 0
-               ? tensor->dims[axis]
-               : rb_tensor_padded_dim(tensor, axis) / rb_tensor_tile(tensor, axis);
+    const int64_t tile = rb_tensor_tile(tensor, axis);
+    return tile > 1 ? (tensor->dims[axis] + tile - 1) / tile : tensor->dims[axis];
 }
 
 bool layout_apply(const layout *wanted, rb_tensor *tensor) {

@@ -58,14 +58,20 @@ slice slice_cut_link(slice *rest) {
     return cut_at(rest, length);
 }
 
+static int lower(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
 bool slice_is(slice part, const char *word) {
     return slice_drop_prefix(&part, word) && part.length == 0;
 }
 
 bool slice_drop_prefix(slice *part, const char *prefix) {
-    const size_t length = strlen(prefix);
-    if (part->length < length || strncasecmp(part->start, prefix, length) != 0) {
-        return false;
+    size_t length = 0;
+    for (; prefix[length] != '\0'; length++) {
+        if (length == part->length || lower(part->start[length]) != lower(prefix[length])) {
+            return false;
+        }
     }
     *part = (slice){part->start + length, part->length - length};
     return true;

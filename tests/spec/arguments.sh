@@ -18,7 +18,8 @@ mkdir quick
 test "$("$ridgebench" list quick | wc -l)" -eq 60
 test "$("$ridgebench" list headline | wc -l)" -eq 104
 "$ridgebench" list networks >ids
-xargs "$ridgebench" list <ids | diff - ids
+xargs "$ridgebench" list <ids >again
+diff ids again
 
 if "$ridgebench" list quik 2>err; then exit 1; fi
 grep -q "did you mean 'quick'" err

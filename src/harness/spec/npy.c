@@ -28,7 +28,7 @@ static uint64_t load_bits(const unsigned char *bytes, size_t size, bool big_endi
 
 static double decode_float(uint64_t bits, size_t size) {
     const int fraction_bits = size == 2 ? 10 : size == 4 ? 23 : 52;
-    const int sign_bit = (int)size * 8 - 1;
+    const int sign_bit = size == 2 ? 15 : size == 4 ? 31 : 63;
     const int top_exponent = (1 << (sign_bit - fraction_bits)) - 1;
     const int exponent = (int)(bits >> fraction_bits) & top_exponent;
     const uint64_t one = UINT64_C(1) << fraction_bits;
@@ -140,7 +140,7 @@ bool npy_read_stream(FILE *stream, const char *name, npy_array *array, error *ou
         return false;
     }
     const int64_t present = bytes_left(stream) / (int64_t)form.size;
-    if (present != array->count) {
+    if (present < 0 || present != array->count) {
         return fail_at(out, file,
                        "%s: its shape has %" PRId64 " elements, but it holds %" PRId64
                        "; write the file again",

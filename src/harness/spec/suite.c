@@ -101,8 +101,10 @@ static uint64_t hash_problem(const rb_problem *problem) {
         uint64_t word = 0;
         at = at == first_unused ? offsetof(rb_problem, windows) : at;
         memcpy(&word, (const char *)problem + at, sizeof word);
-        hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
-        hash ^= hash >> 32;
+        if (word != 0) {
+            hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15) + at;
+            hash ^= hash >> 32;
+        }
     }
     return hash | 1;
 }

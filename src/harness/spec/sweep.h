@@ -7,7 +7,14 @@
 
 #include <stdint.h>
 
-enum { MAX_PROBLEMS = 5000000, SWEEP_NUMBER_SIZE = 24 };
+/* A fuzzer learns nothing from a long sweep, and would spend minutes on it. */
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+enum { MAX_PROBLEMS = 500 };
+#else
+enum { MAX_PROBLEMS = 5000000 };
+#endif
+
+enum { SWEEP_NUMBER_SIZE = 24 };
 
 /* One value, or a range of whole numbers. */
 typedef struct {

@@ -147,7 +147,7 @@ static void write_word(FILE *stream, size_t name, const perf_facts *facts) {
 /* Writes the header if `facts` is NULL. */
 static void write_line(FILE *stream, const char *template, const perf_facts *facts) {
     while (*template != '\0') {
-        template_field field;
+        template_field field = {0};
         error unused;
         if (*template != '%' || !read_field(&template, &field, &unused)) {
             fputc(*template ++, stream);
