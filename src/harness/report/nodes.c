@@ -98,8 +98,9 @@ bool nodes_compare(const result_set *results, double tolerance, node_list *out) 
         capacity += results->files[file].count;
     }
     sample *samples = calloc(capacity, sizeof *samples);
-    *out = (node_list){samples != NULL ? calloc(capacity, sizeof(node)) : NULL, 0};
-    if (out->nodes != NULL) {
+    *out = (node_list){calloc(capacity, sizeof(node)), 0};
+    const bool ok = samples != NULL && out->nodes != NULL;
+    if (ok) {
         const size_t count = collect(results, samples);
         rate_samples(samples, count);
         qsort(samples, count, sizeof *samples, by_node);
@@ -111,5 +112,5 @@ bool nodes_compare(const result_set *results, double tolerance, node_list *out) 
         }
     }
     free(samples);
-    return out->nodes != NULL;
+    return ok;
 }
