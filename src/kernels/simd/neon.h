@@ -5,8 +5,9 @@
 #define SIMD_BYTES 16
 #define SIMD_UNROLL 8
 #define SIMD_MASKED_TAILS 0
-#define SIMD_STREAMS 0 /* Arm's cores stop allocating lines by themselves on long runs of stores   \
-                        */
+#define SIMD_STREAMS                                                                               \
+    0 /* Arm's cores stop allocating lines by themselves on long runs of stores                    \
+       */
 #define SIMD_F16 1
 
 #include "base.h"

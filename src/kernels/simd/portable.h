@@ -11,10 +11,7 @@
 #define SIMD_F16 0
 
 #include "base.h"
-
-#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
-#error "The kernels assume little-endian lanes."
-#endif
+#include "pieces.h"
 
 typedef vi vmask;
 
@@ -40,35 +37,6 @@ typedef vi vmask;
 #define TWICE(i) ((i) / 2)
 #define EVEN(i) ((i)*2)
 #define ODD(i) ((i)*2 + 1)
-
-/* Out of line: tails are rare here, and would otherwise be most of the code. */
-static __attribute__((noinline, unused)) void copy_tail(void *to, const void *from, int bytes) {
-    copy_few_bytes(to, from, bytes);
-}
-
-INLINE vi vi_load(const void *from, int bytes) {
-    if (__builtin_constant_p(bytes) && bytes <= 8) {
-        int64_t word = 0;
-        __builtin_memcpy(&word, from, (unsigned)bytes);
-        return (vi)(vi64){word};
-    }
-    vi value = {0};
-    if (__builtin_constant_p(bytes)) {
-        __builtin_memcpy(&value, from, (unsigned)bytes);
-    } else {
-        copy_tail(&value, from, bytes);
-    }
-    return value;
-}
-
-INLINE void vi_store(void *to, vi value, int bytes) {
-    const vi copy = value;
-    if (__builtin_constant_p(bytes)) {
-        __builtin_memcpy(to, &copy, (unsigned)bytes);
-    } else {
-        copy_tail(to, &copy, bytes);
-    }
-}
 
 INLINE void vi_stream(void *to, vi value, int bytes) {
     vi_store(to, value, bytes);
@@ -138,14 +106,23 @@ INLINE vi vi16_narrow(vi16 value) {
         }                                                                                          \
         return result;                                                                             \
     }
-#define MIN_AND_MAX(type)                                                                          \
+#define MIN_AND_MAX_BY_MASK(type)                                                                  \
     INLINE type type##_max(type a, type b) {                                                       \
         return a ^ ((a ^ b) & (type)(a < b));                                                      \
     }                                                                                              \
     INLINE type type##_min(type a, type b) {                                                       \
         return a ^ ((a ^ b) & (type)(b < a));                                                      \
     }
-MIN_AND_MAX(vi)
+/* clang finds the instruction only in the masks, and gcc only in the loops. Those are slow to
+ * compile, so 32-bit lanes, which gain least, keep the masks. */
+#ifdef __clang__
+#define MIN_AND_MAX MIN_AND_MAX_BY_MASK
+#else
+#define MIN_AND_MAX(type)                                                                          \
+    LANEWISE(type, max, a[i] > b[i] ? a[i] : b[i])                                                 \
+    LANEWISE(type, min, a[i] < b[i] ? a[i] : b[i])
+#endif
+MIN_AND_MAX_BY_MASK(vi)
 MIN_AND_MAX(vi16)
 MIN_AND_MAX(vi8)
 MIN_AND_MAX(vu8)
@@ -202,23 +179,28 @@ INLINE vf vf_fma(vf a, vf b, vf c) {
     return a * b + c;
 }
 
+/* These two give b if either is NaN. */
+LANEWISE(vf, larger, a[i] > b[i] ? a[i] : b[i])
+LANEWISE(vf, smaller, a[i] < b[i] ? a[i] : b[i])
+
 /* Setting every bit makes a NaN. */
 INLINE vf vf_max(vf a, vf b) {
-    return (vf)((vi)vf_select(a < b, b, a) | ~vf_eq(b, b));
+    return (vf)((vi)vf_larger(b, a) | ~vf_eq(b, b));
 }
 
 INLINE vf vf_min(vf a, vf b) {
-    return (vf)((vi)vf_select(b < a, b, a) | ~vf_eq(b, b));
+    return (vf)((vi)vf_smaller(b, a) | ~vf_eq(b, b));
 }
 
 INLINE vf vf_clamp(vf value, vf low, vf high) {
-    return vf_select(value < low, low, vf_select(high < value, high, value));
+    return vf_smaller(high, vf_larger(low, value));
 }
 
-/* From 2^23 up a float has no fraction, so adding that much rounds one away. */
+/* From 2^23 up a float has no fraction, so adding that much to a smaller one rounds it. */
 INLINE vf vf_round(vf value) {
-    const vf shift = (vf)((vi)vf_splat(0x1p23F) | ((vi)value & INT32_MIN));
-    return vf_select(vf_abs(value) < 0x1p23F, (value + shift) - shift, value);
+    const vf limit = vf_splat(0x1p23F);
+    const vf shift = (vf)(((vi)limit & vf_lt(vf_abs(value), limit)) | ((vi)value & INT32_MIN));
+    return (value + shift) - shift;
 }
 
 INLINE vi vf_to_s32(vf value) {
