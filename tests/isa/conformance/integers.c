@@ -1,0 +1,85 @@
+/* Integer operations and shuffles, on random lanes mixed with the limits of each width. */
+#include "conformance.h"
+#include "simd/simd.h"
+
+enum { ROUNDS = 500 };
+
+static uint32_t next_random(void) {
+    static uint64_t state;
+    state = state * UINT64_C(6364136223846793005) + 1;
+    return (uint32_t)(state >> 32);
+}
+
+static vi random_vector(void) {
+    static const int32_t limits[] = {0, INT8_MAX, UINT8_MAX, INT16_MAX, UINT16_MAX, INT32_MAX};
+    vi result = {0};
+    for (int lane = 0; lane < LANES; lane++) {
+        const uint32_t limit = (uint32_t)limits[next_random() % COUNT_OF(limits)];
+        const uint32_t near = limit + next_random() % 3 - 1;
+        const uint32_t choice = next_random() % 3;
+        result[lane] = (int32_t)(choice == 0 ? next_random() : choice == 1 ? near : ~near);
+    }
+    return result;
+}
+
+/* `expected` is an expression in the lane's number, i. */
+#define CHECK_LANES(actual, count, expected)                                                       \
+    for (int i = 0; i < (count); i++) {                                                            \
+        require((actual)[i] == (expected), "lane %d of %s is not %s", i, #actual, #expected);      \
+    }
+
+#define CHECK_EXTREMES(type, count)                                                                \
+    {                                                                                              \
+        const type x = (type)a, y = (type)b;                                                       \
+        CHECK_LANES(type##_max(x, y), count, x[i] < y[i] ? y[i] : x[i])                            \
+        CHECK_LANES(type##_min(x, y), count, x[i] < y[i] ? x[i] : y[i])                            \
+    }
+
+static void check_arithmetic(vi a, vi b) {
+    CHECK_EXTREMES(vi, LANES)
+    CHECK_EXTREMES(vi16, LANES * 2)
+    CHECK_EXTREMES(vi8, SIMD_BYTES)
+    CHECK_EXTREMES(vu8, SIMD_BYTES)
+    const vu16 x = (vu16)a, y = (vu16)b;
+    CHECK_LANES(vu16_mul_high(x, y), LANES * 2, (uint32_t)x[i] * y[i] >> 16)
+    CHECK_LANES(vi_select(vi_lt(a, b), a, ~b), LANES, a[i] < b[i] ? a[i] : ~b[i])
+    CHECK_LANES(vi_select(vi_eq(a, b), a, ~b), LANES, a[i] == b[i] ? a[i] : ~b[i])
+    CHECK_LANES(vi_to_f32(a), LANES, (float)a[i])
+    CHECK_LANES(vi_to_f64(a), DOUBLE_LANES, (double)a[i])
+}
+
+static void check_shuffles(vi a, vi b) {
+    const vi lanes = (vi)((vu)b >> 8) & (LANES - 1);
+    const vu8 bytes = (vu8)b & (SIMD_BYTES - 1);
+    const int half = LANES / 2;
+    CHECK_LANES(vi_lane_numbers(), LANES, i)
+    CHECK_LANES(vi_shuffle(a, lanes), LANES, a[lanes[i]])
+    CHECK_LANES(vu8_shuffle((vu8)a, bytes), SIMD_BYTES, ((vu8)a)[bytes[i]])
+    CHECK_LANES(vi_evens(a, b), LANES, i < half ? a[2 * i] : b[2 * (i - half)])
+    CHECK_LANES(vi_odds(a, b), LANES, i < half ? a[2 * i + 1] : b[2 * (i - half) + 1])
+}
+
+static int32_t saturated(int32_t value, int32_t low, int32_t high) {
+    return value < low ? low : value > high ? high : value;
+}
+
+static void check_narrowing(const vi v[4]) {
+    CHECK_LANES((vu16)vi_narrow(v[0]), LANES, (uint16_t)v[0][i])
+    CHECK_LANES((vu8)vi16_narrow((vi16)v[0]), LANES * 2, (uint8_t)((vi16)v[0])[i])
+    CHECK_LANES((vi8)vi_pack_s8(v[0], v[1], v[2], v[3]), SIMD_BYTES,
+                saturated(v[i / LANES][i % LANES], INT8_MIN, INT8_MAX))
+    CHECK_LANES((vu8)vi_pack_u8(v[0], v[1], v[2], v[3]), SIMD_BYTES,
+                saturated(v[i / LANES][i % LANES], 0, UINT8_MAX))
+}
+
+void check_integers(void) {
+    for (int round = 0; round < ROUNDS; round++) {
+        vi vectors[4];
+        for (int i = 0; i < 4; i++) {
+            vectors[i] = random_vector();
+        }
+        check_arithmetic(vectors[0], vectors[1]);
+        check_shuffles(vectors[0], vectors[1]);
+        check_narrowing(vectors);
+    }
+}

@@ -1,0 +1,10 @@
+#include "conformance.h"
+
+int main(int argc, char **argv) {
+    isa_to_test(argc, argv);
+    check_memory();
+    check_floats();
+    check_integers();
+    check_conversions();
+    return 0;
+}

@@ -1,0 +1,75 @@
+# Problems that between them reach every inner loop, in whole vectors and in tails, at each vector
+# width. They run under emulators, in every variant, so they are as few and as small as that allows.
+
+# Windows: each fold and pass, for wide pixels, narrow ones and planes.
+defaults:
+  op: pool
+  alg: [max, avg]
+  dtype: &types [f32, f16, bf16, s32, s8, u8, f8_e5m2, f8_e4m3]
+problems:
+  - {shape: 1x67x7x3, layout: nhwc, kernel: 3x2, pad: 1x0}
+  - {shape: 1x64x5x4, layout: nhwc, kernel: 2, stride: 1x2}
+  - {shape: 1x3x10x27, layout: nhwc, kernel: 3, stride: 2, pad: 1}
+  - {shape: 1x1x8x71, kernel: 4x3, pad: 0x1}
+  - {shape: 1x1x5x135, kernel: 1x2, stride: 1x2}
+---
+defaults: {op: pool, alg: [max, avg_pad], dtype: [f32, s8], layout: [nchw, nhwc]}
+problems:
+  - {shape: 1x5x3x4, kernel: 2, pad: 3, dst_dtype: [f32, s32, s8]}
+  - {shape: 1x3x3x6x7, kernel: 2, stride: 1x1x3, dilation: 1x2x2, pad: 1}
+  - {shape: 1x2x13x14, kernel: 12, dtype: u8}
+  - {shape: 1x19x5x4, kernel: 2, dtype: *types, layout: nhwc, clamp: [1, 6]}
+  - {shape: 1x19x5x4, kernel: 2, layout: nChw8c, post_ops: [[relu], [add:f32:per_oc]]}
+---
+# The search for maxima, and gradients.
+defaults: {op: pool, dtype: [f32, f16, bf16, s8], alg: [max, avg], dir: backward}
+problems:
+  - {shape: 1x35x6x4, layout: nhwc, kernel: 3, stride: 2, pad: 1}
+  - {shape: 1x147x2x4, layout: nhwc, kernel: 2, stride: 2}
+  - {shape: 1x1x9x37, kernel: 3, stride: [1x1, 2x2, 2x3], pad: 1}
+  - {shape: 1x2x4x38, kernel: 2, stride: 2}
+  - {shape: 1x3x17x18, layout: [nchw, nhwc], kernel: 17, dtype: f32}
+  - {shape: 1x19x6x3, layout: nhwc, kernel: 2, dir: train, alg: max, dtype: *types}
+  - {shape: 1x1x9x37, kernel: 3, stride: [1x1, 2x2], pad: [1x1, 3x3], dir: train, alg: max}
+---
+# Reductions.
+defaults: {op: global_pool, alg: [max, avg], dtype: *types}
+problems:
+  - {shape: [1x1021x1x2, 1x5x9x11, 2x19x3x3], layout: nhwc}
+  - {shape: [1x19x1x3, 1x3x5x25]}
+  - {shape: 1x1x50x83, dtype: [f16, s8]}
+  - {shape: 1x19x3x3, layout: [nchw, nhwc], dir: backward, dtype: [f32, bf16]}
+---
+# Maps with loops of their own, for each way to read the second input.
+defaults:
+  dtype: [f32, f16, bf16, s8, u8]
+  shape1: [same, channel]
+  layout: [nchw, nhwc]
+  shape: 1x7x3x15
+problems:
+  - {op: binary, alg: [add, sub, mul]}
+  - {op: prelu}
+  - {op: binary, alg: [add, mul], shape: 1x2x3x67, layout: nchw, clamp: [1, 6]}
+  - {op: binary, alg: [add, mul], dtype: [s8, u8], quant: {src: {scale: 0.05, zero_point: 7}, dst: {scale: 0.11, zero_point: 20}}}
+---
+# The general chain, in floats and in exact doubles.
+defaults: {op: binary, shape: 1x7x3x15}
+problems:
+  - {alg: [add, sub, mul, div, min, max, ge, gt, le, lt, eq, ne, select], dtype: [f32, s32], shape1: [same, channel]}
+  - {op: prelu, dtype: [s32, f8_e4m3], shape1: [same, channel], layout: [nchw, nhwc]}
+  - {alg: max, dtype: *types, dst_dtype: *types}
+  - {alg: min, dtype: *types, shape1: [channel, scalar], layout: [nchw, nhwc], inplace: true}
+  - {alg: sub, dtype: [f32, s32], dst_dtype: s32, quant: {src: {scale: 2}, dst: {zero_point: 7}}}
+  - {alg: sub, shape: 1x7x1x1, shape1: 1x7x3x15, layout: [nchw, nhwc]}
+  - dtype: [f32, s32]
+    post_ops: [[relu], [relu:0.1], [linear:0.5:-1], [clip:-1:2], [abs], [round], [swish:1], [logistic],
+               [clip:-4:4, exp], [tanh], [gelu_tanh], [gelu_erf], [hardswish:0.25:0.5], [sum:0.5],
+               [mul:s8, sum:2:1, relu, max:bf16:per_tensor:abx]]
+---
+# Moves between layouts and over gaps, and PReLU's gradients.
+defaults: {op: binary, dtype: [f32, f16, s8], shape: 1x19x3x7}
+problems:
+  - {layout: [nchw, nChw8c], layout1: nhwc, dst_layout: [nchw, nhwc, nChw16c]}
+  - {layout: ABx4a8b, layout1: aBx3b}
+  - {src_strides: 900x2x300x40, dst_strides: [500x24x8x1, 900x2x300x40]}
+  - {op: prelu, dir: backward, shape1: [channel, scalar, same], layout: [nchw, nhwc]}

@@ -1,0 +1,98 @@
+/* Runs each trial on standard input through every variant of the builtin backend, with all buffers
+ * against unmapped pages, and writes what came of it to standard output. */
+#include "builtin.h"
+#include "exchange.h"
+
+#include <string.h>
+
+/* The second machine's caches are so small that planners stream, prefetch and cut rows up. */
+static const rb_request machines[] = {
+    {.threads = 1, .caches = {48 << 10, 1 << 20, 32 << 20}},
+    {.threads = 3, .caches = {2 << 10, 4 << 10, 8 << 10}, .cold = true}};
+
+typedef struct {
+    int32_t number;
+    rb_problem problem;
+    buffer_set inputs;
+    buffer_set reported; /* the latest that were written out */
+    bool has_reported;
+} trial;
+
+static buffer_set place(const trial *self, page_edge edge) {
+    buffer_set placed = self->inputs;
+    for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
+        if (placed.sizes[arg]) {
+            placed.buffers[arg] = memcpy(guarded(arg, placed.sizes[arg], edge),
+                                         self->inputs.buffers[arg], placed.sizes[arg]);
+        }
+    }
+    if (self->problem.inplace) {
+        placed.buffers[RB_DST] = placed.buffers[RB_SRC];
+    }
+    return placed;
+}
+
+static void report(trial *self, const buffer_set *placed) {
+    bool is_new = !self->has_reported;
+    for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
+        const size_t size = placed->sizes[arg];
+        require(!size || markers_intact(arg), "the kernel wrote beside buffer %d", arg);
+        if (size &&
+            (is_new || memcmp(self->reported.buffers[arg], placed->buffers[arg], size) != 0)) {
+            memcpy(self->reported.buffers[arg], placed->buffers[arg], size);
+            is_new = true;
+        }
+    }
+    self->has_reported = true;
+    putchar(is_new ? OUTCOME_NEW : OUTCOME_SAME);
+    if (is_new) {
+        buffers_write(placed, stdout);
+    }
+}
+
+/* Returns how many variants there are. Each problem comes in two trials, one after the other, so
+ * every variant meets both edges. */
+static int run_variant(trial *self, const rb_request *request) {
+    attempt run = {.trial = self->number,
+                   .threads = request->threads,
+                   .variant = request->variant,
+                   .edge = (self->number + request->variant) % 2 ? AT_START : AT_END};
+    void *kernel = NULL;
+    const rb_status status = builtin_backend.create(request, &kernel, &run.info);
+    /* Out before the kernel runs, so that the judge can name one that crashes. */
+    require(fwrite(&run, sizeof run, 1, stdout) == 1 && fflush(stdout) == 0, "cannot write");
+    require(status == RB_OK, "refused: %s", run.info.reason);
+    const buffer_set placed = place(self, run.edge);
+    require(builtin_backend.bind(kernel, placed.buffers, &run.info) == RB_OK &&
+                builtin_backend.run(kernel) == RB_OK,
+            "the kernel failed");
+    builtin_backend.destroy(kernel);
+    report(self, &placed);
+    return run.info.variants;
+}
+
+static void run_trial(trial *self, const char *isa) {
+    for (size_t i = 0; i < sizeof machines / sizeof *machines; i++) {
+        rb_request request = machines[i];
+        request.problem = &self->problem;
+        request.isa = isa;
+        for (int variants = 1; request.variant < variants; request.variant++) {
+            variants = run_variant(self, &request);
+        }
+    }
+}
+
+int main(int argc, char **argv) {
+    const char *isa = isa_to_test(argc, argv);
+    for (trial next = {0}; fread(&next.problem, sizeof next.problem, 1, stdin) == 1;
+         next.number++) {
+        next.inputs = buffers_allocate(&next.problem);
+        next.reported = buffers_allocate(&next.problem);
+        next.has_reported = false;
+        require(buffers_read(&next.inputs, stdin), "the trials are cut short");
+        run_trial(&next, isa);
+        buffers_free(&next.inputs);
+        buffers_free(&next.reported);
+    }
+    return 0;
+}
