@@ -3,5 +3,5 @@
 threads: [1, all]
 pin: spread
 cache: both
-time: 250ms
+time: 100ms
 ceilings: full

@@ -157,7 +157,7 @@ static bool take_word(const command *which, const getopt_tables *tables, int cod
     }
     const bool is_long = code >= FIRST_LONG;
     const option *known = is_long ? tables->options[code - FIRST_LONG] : find_option(which, letter);
-    if (code == '?' || (is_long && !is_spelt_out(known, word))) {
+    if (code == '?' || !known || (is_long && !is_spelt_out(known, word))) {
         return fail_unknown(which, word, out);
     }
     return insert_given(call, call->given_count,
