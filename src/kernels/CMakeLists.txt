@@ -5,6 +5,7 @@ add_library(ridgebench_kernels STATIC
   common/kernel.c common/relayout.c common/space.c common/tuning.c
   map/feed.c map/fuse.c map/operators.c map/plan.c map/range.c map/slope_gradient.c
   pool/backward.c pool/bands.c pool/chunks.c pool/forward.c pool/geometry.c pool/pool.c
+  pool/method.c pool/rolling.c pool/strips.c
   reduce/plan.c reduce/run.c
   stream/ceilings.c)
 target_include_directories(ridgebench_kernels PUBLIC include PRIVATE .)
@@ -12,7 +13,8 @@ target_link_libraries(ridgebench_kernels PUBLIC ridgebench_interface PRIVATE Ope
 target_compile_definitions(ridgebench_kernels PRIVATE RIDGEBENCH_VERSION="${PROJECT_VERSION}")
 
 set(loop_files
-  pool/direct_loop.c pool/columns_loop.c pool/across_loop.c pool/argmax_loop.c pool/gradient_loop.c
+  pool/direct_loop.c pool/columns_loop.c pool/across_loop.c pool/roll_loop.c
+  pool/strip_loop.c pool/argmax_loop.c pool/gradient_loop.c
   map/chain_loop.c map/fused_loop.c map/exact_loop.c map/move_loop.c
   reduce/columns_loop.c reduce/rows_loop.c
   stream/stream_loop.c stream/peak_loop.c
@@ -25,13 +27,17 @@ function(add_isa name)
   target_include_directories(ridgebench_${name} PRIVATE .)
   target_link_libraries(ridgebench_${name} PRIVATE ridgebench_interface)
   target_compile_definitions(ridgebench_${name} PRIVATE SIMD_NAME=${name} SIMD_HEADER="${name}.h")
-  target_compile_options(ridgebench_${name} PRIVATE -O2 ${ARGN})
+  target_compile_options(ridgebench_${name} PRIVATE -O2 ${ARGN}
+    # This pass keeps a second copy of each accumulator that is used as two vector types.
+    $<$<C_COMPILER_ID:GNU>:-fno-tree-pre>)
   target_sources(ridgebench_kernels PRIVATE $<TARGET_OBJECTS:ridgebench_${name}>)
 endfunction()
 
 add_isa(portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
-  set(avx2_flags -mavx2 -mfma -mf16c -mbmi2)
+  set(avx2_flags -mavx2 -mfma -mf16c -mbmi2
+      # Spilling an address to a vector register takes the very pipes that the loops are short of.
+      $<$<C_COMPILER_ID:GNU>:-mtune-ctrl=^inter_unit_moves_to_vec$<COMMA>^inter_unit_moves_from_vec>)
   add_isa(avx2 ${avx2_flags})
   add_isa(avx512 ${avx2_flags} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")

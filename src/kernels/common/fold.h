@@ -55,7 +55,7 @@ INLINE vi fold_load(fold_kind kind, const fold_spec *spec, const void *from, int
     return (vi)load_floats(traits.type, from, count);
 }
 
-INLINE vi fold_combine(fold_kind kind, vi a, vi b) {
+INLINE vi combine_lanes(fold_kind kind, vi a, vi b) {
     switch (kind) {
     case MAX_S8:
         return (vi)vi8_max((vi8)a, (vi8)b);
@@ -79,6 +79,15 @@ INLINE vi fold_combine(fold_kind kind, vi a, vi b) {
     default:
         return (vi)((vf)a + (vf)b);
     }
+}
+
+INLINE vi fold_combine(fold_kind kind, vi accumulator, vi value) {
+    return vi_opaque(combine_lanes(kind, accumulator, value));
+}
+
+INLINE vi shuffle_lanes(fold_kind kind, vi value, vi from) {
+    return traits_of(kind).size >= 4 ? vi_shuffle(value, from)
+                                     : (vi)vu8_shuffle((vu8)value, (vu8)from);
 }
 
 /* What combining leaves unchanged. */

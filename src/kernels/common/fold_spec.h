@@ -49,6 +49,10 @@ static inline bool is_native_fold(fold_kind kind) {
     return kind < MAX_ANY;
 }
 
+static inline bool sums_bytes(fold_kind kind) {
+    return kind == SUM_S8 || kind == SUM_U8;
+}
+
 static inline fold_kind general_fold(bool sums, bool is_exact) {
     if (is_exact) {
         return sums ? SUM_EXACT : MAX_EXACT;

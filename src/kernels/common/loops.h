@@ -15,6 +15,8 @@
     X(pool_direct, pool_sweep)                                                                     \
     X(pool_columns, pool_sweep)                                                                    \
     X(pool_across, pool_sweep)                                                                     \
+    X(pool_rolling, pool_roll)                                                                     \
+    X(pool_strips, pool_block)                                                                     \
     X(pool_argmax, pool_sweep)                                                                     \
     X(pool_gradient, pool_spread)                                                                  \
     X(reduce_columns, reduce_block)                                                                \

@@ -12,6 +12,11 @@ INLINE void prefetch_line(uintptr_t address) {
     __builtin_prefetch((const void *)address, 0, 3); /* NOLINT(performance-no-int-to-ptr) */
 }
 
+/* Into the second-level cache, for data that would not last in the first until it is used. */
+INLINE void prefetch_line_far(uintptr_t address) {
+    __builtin_prefetch((const void *)address, 0, 2); /* NOLINT(performance-no-int-to-ptr) */
+}
+
 /* For a loop that is about to read `bytes` from `from`, and will carry on in address order. */
 INLINE void prefetch_ahead(const void *from, int bytes) {
     UNROLLED

@@ -1,7 +1,9 @@
 #include "common/tuning.h"
 
-/* Starting and joining a team takes about as long as one core needs to stream this many bytes. */
-static const double team_cost_bytes = 200e3;
+#include <math.h>
+
+/* Starting and joining a team takes about as long as one core needs to stream this many vectors. */
+enum { TEAM_COST_VECTORS = 6000 };
 
 int64_t problem_bytes(const rb_problem *problem) {
     int64_t bytes = 0;
@@ -19,38 +21,48 @@ static bool exceeds(const kernel *k, double cache_bytes) {
     return k->request->cold || (double)problem_bytes(k->problem) > cache_bytes;
 }
 
-static double private_cache_bytes(const kernel *k) {
-    return (double)k->request->caches.l2 * k->request->threads;
+bool is_beyond_private_caches(const kernel *k) {
+    return exceeds(k, (double)k->request->caches.l2 * k->request->threads);
+}
+
+bool is_beyond_shared_cache(const kernel *k) {
+    return exceeds(k, 0.85 * (double)k->request->caches.last_level);
 }
 
 void choose_threads(kernel *k, double effort) {
     const int team = k->request->threads;
-    const double bytes = (double)problem_bytes(k->problem) * (k->request->cold ? 4 : 1);
-    const bool team_pays = bytes * effort * (team - 1) / team > team_cost_bytes;
+    const double vectors = (double)problem_bytes(k->problem) / k->loops->vector_bytes;
+    const double saved =
+        vectors * (k->request->cold ? fmax(effort, 4) : effort) * (team - 1) / team;
     k->threads = 1;
-    if (team > 1 && kernel_choose(k, 2, team_pays)) {
+    if (team > 1 && kernel_choose(k, 2, saved > TEAM_COST_VECTORS)) {
         k->threads = team;
     }
 }
 
-bool choose_streaming(kernel *k, const rb_tensor *output) {
-    /* A line that was just read is in the cache already, so streaming it saves nothing. */
-    const bool is_read = k->problem->inplace || output->access == RB_READ_WRITE;
-    if (!k->loops->streams || is_read || !exceeds(k, private_cache_bytes(k))) {
-        return false;
+/* Streaming saves reading each line before it is written, but goes at the speed of memory. So it
+ * pays early for an output that is a small part of the traffic, and late for a team, which shares
+ * that speed. */
+bool streaming_pays(const kernel *k, const rb_tensor *output) {
+    const rb_caches *caches = &k->request->caches;
+    const int64_t written = rb_tensor_elements(output) * element_size(output->type);
+    if (3 * written <= problem_bytes(k->problem)) {
+        return exceeds(k, 1.5 * (double)caches->l2 * k->request->threads);
     }
-    const bool streams = kernel_choose(k, 2, exceeds(k, (double)k->request->caches.last_level));
-    if (streams) {
-        kernel_name(k, "stream");
-    }
-    return streams;
+    return exceeds(k, (k->request->threads > 1 ? 1.4 : 0.85) * (double)caches->last_level);
 }
 
-bool choose_prefetch(kernel *k) {
-    if (!exceeds(k, private_cache_bytes(k) / 2)) {
+bool may_stream(const kernel *k, const rb_tensor *output) {
+    /* A line that was just read is in the cache already, so streaming it saves nothing. */
+    const bool is_read = k->problem->inplace || output->access == RB_READ_WRITE;
+    return k->loops->streams && !is_read && is_beyond_private_caches(k);
+}
+
+bool choose_prefetch(kernel *k, bool is_scattered) {
+    if (!is_beyond_private_caches(k)) {
         return false;
     }
-    const bool prefetches = kernel_choose(k, 2, exceeds(k, (double)k->request->caches.last_level));
+    const bool prefetches = kernel_choose(k, 2, is_scattered || is_beyond_shared_cache(k));
     if (prefetches) {
         kernel_name(k, "prefetch");
     }

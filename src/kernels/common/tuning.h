@@ -7,12 +7,17 @@
 /* Bytes that one call reads and writes. */
 int64_t problem_bytes(const rb_problem *problem);
 
+/* Whether most of those bytes come from further away than the team's own or shared caches. */
+bool is_beyond_private_caches(const kernel *k);
+bool is_beyond_shared_cache(const kernel *k);
+
 /* Sets the kernel's thread count, to one or all. `effort` is the time that a call takes over the
  * time that merely streaming its bytes would, roughly. */
 void choose_threads(kernel *k, double effort);
-/* Whether to write the output past the caches. */
-bool choose_streaming(kernel *k, const rb_tensor *output);
-/* Whether to prefetch inputs in software. */
-bool choose_prefetch(kernel *k);
+/* Whether writing the output past the caches is worth a variant, and whether it is the pick. */
+bool may_stream(const kernel *k, const rb_tensor *output);
+bool streaming_pays(const kernel *k, const rb_tensor *output);
+/* Whether to prefetch in software. `is_scattered` if the loop does not go in address order. */
+bool choose_prefetch(kernel *k, bool is_scattered);
 
 #endif

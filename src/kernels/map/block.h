@@ -14,19 +14,13 @@ INLINE void read_linear(rb_type type, map_cursor *from, int vectors, int count, 
     if (vectors > 1 && prefetches) {
         prefetch_ahead(from->data, vectors * bytes);
     }
-    UNROLLED
-    for (int i = 0; i < vectors; i++) {
-        x[i] = load_floats(type, from->data + i * bytes, count);
-    }
+    EACH_VECTOR(x[i] = load_floats(type, from->data + i * bytes, count))
     from->data += vectors * count * element_size(type);
 }
 
 INLINE void read_pattern(map_cursor *from, int vectors, vf x[]) {
     const float *values = (const float *)from->data + from->phase;
-    UNROLLED
-    for (int i = 0; i < vectors; i++) {
-        x[i] = vf_load(values + i * LANES, LANES);
-    }
+    EACH_VECTOR(x[i] = vf_load(values + i * LANES, LANES))
     from->phase += vectors * LANES;
     from->phase -= from->phase >= from->period ? from->period : 0;
 }
@@ -54,10 +48,7 @@ INLINE void read_stairs(map_cursor *from, int vectors, vf x[]) {
     const float *values = (const float *)from->data;
     const int64_t left = from->period - from->phase;
     from->phase += vectors * LANES;
-    UNROLLED
-    for (int i = 0; i < vectors; i++) {
-        x[i] = vf_splat(values[0]);
-    }
+    EACH_VECTOR(x[i] = vf_splat(values[0]))
     if (left <= vectors * LANES) {
         UNROLLED
         for (int i = 0; i < vectors; i++) {
@@ -77,19 +68,20 @@ INLINE vf apply_scaling(const map_scaling *scaling, vf stored) {
 
 INLINE void write_block(rb_type type, char *to, const vi finished[], int vectors, int count,
                         bool streams) {
-    const int bytes = LANES * element_size(type);
     if (vectors == 1) {
         store_finished(type, to, finished[0], count);
-    } else if (element_size(type) == 1) {
-        UNROLLED
-        for (int i = 0; i < vectors; i += 4) {
-            put_vector(to + i * bytes, pack_bytes(type, finished + i), SIMD_BYTES, streams);
-        }
+        return;
+    }
+    const bool is_packed = element_size(type) == 1;
+    const int bytes = is_packed ? SIMD_BYTES : LANES * element_size(type);
+    vi stored[SIMD_UNROLL];
+    vectors /= is_packed ? 4 : 1;
+    EACH_VECTOR(stored[i] = is_packed ? pack_bytes(type, finished + 4 * i)
+                                      : pack_finished(type, finished[i]))
+    if (SIMD_STREAMS && streams) {
+        EACH_VECTOR(vi_stream(to + i * bytes, stored[i], bytes))
     } else {
-        UNROLLED
-        for (int i = 0; i < vectors; i++) {
-            put_vector(to + i * bytes, pack_finished(type, finished[i]), bytes, streams);
-        }
+        EACH_VECTOR(vi_store(to + i * bytes, stored[i], bytes))
     }
 }
 

@@ -29,10 +29,7 @@ INLINE void read_input(const map_run *run, int input, int vectors, int count, vf
     }
     const map_scaling *scaling = &run->program->scalings[input];
     if (is_scaled(scaling)) {
-        UNROLLED
-        for (int i = 0; i < vectors; i++) {
-            x[i] = apply_scaling(scaling, x[i]);
-        }
+        EACH_VECTOR(x[i] = apply_scaling(scaling, x[i]))
     }
 }
 
@@ -50,12 +47,7 @@ static __attribute__((noinline)) void apply_costly(const map_step *step, int vec
     }
 }
 
-INLINE void copy_block(int vectors, vf to[], const vf from[]) {
-    UNROLLED
-    for (int i = 0; i < vectors; i++) {
-        to[i] = from[i];
-    }
-}
+INLINE void copy_block(int vectors, vf to[], const vf from[]){EACH_VECTOR(to[i] = from[i])}
 
 INLINE void apply_step(const map_step *step, int vectors, vf v[]) {
     switch (step->alg) {
@@ -79,15 +71,9 @@ INLINE void apply_step(const map_step *step, int vectors, vf v[]) {
 INLINE void write_output(rb_type type, const map_run *run, int64_t done, int vectors, int count,
                          const vf v[], const vf keep[]) {
     vi finished[SIMD_UNROLL];
-    UNROLLED
-    for (int i = 0; i < vectors; i++) {
-        finished[i] = finish_floats(type, &run->program->output, v[i]);
-    }
+    EACH_VECTOR(finished[i] = finish_floats(type, &run->program->output, v[i]))
     if (run->program->masks_padding) {
-        UNROLLED
-        for (int i = 0; i < vectors; i++) {
-            finished[i] = vi_select(vf_eq(keep[i], vf_splat(0)), vi_splat(0), finished[i]);
-        }
+        EACH_VECTOR(finished[i] = vi_select(vf_eq(keep[i], vf_splat(0)), vi_splat(0), finished[i]))
     }
     write_block(type, run->output + done * element_size(type), finished, vectors, count,
                 run->streams);

@@ -12,26 +12,35 @@ typedef struct {
     map_cursor second;
     output_format output;
     float first_scale;
-    float first_zero_point;
+    int32_t first_zero_point;
     map_scaling second_scaling;
     bool streams;
     bool prefetches;
 } fused_state;
 
-INLINE vi fuse_integers(int alg, cursor_kind kind, const fused_state *state, vf a, vf b) {
+INLINE void fuse_integers(int alg, cursor_kind kind, const fused_state *state, int vectors, vf a[],
+                          vf b[], vi finished[]) {
     const map_scaling *scaling = &state->second_scaling;
     if (kind == CURSOR_LINEAR) {
         const float bias = scaling->bias - (float)scaling->zero_point * scaling->scale;
-        b = vf_fma(b, vf_splat(scaling->scale), vf_splat(bias));
+        EACH_VECTOR(b[i] = vf_fma(b[i], vf_splat(scaling->scale), vf_splat(bias)))
     }
-    const vf real = alg == RB_ADD ? vf_fma(a, vf_splat(state->first_scale), b)
-                                  : (a - state->first_zero_point) * b;
-    return vf_to_s32(real) + state->output.zero_point;
+    if (alg == RB_MUL && state->first_zero_point != 0) {
+        EACH_VECTOR(a[i] -= (float)state->first_zero_point)
+    }
+    EACH_VECTOR(finished[i] = vf_to_s32(
+                    alg == RB_ADD ? vf_fma(a[i], vf_splat(state->first_scale), b[i]) : a[i] * b[i]))
+    if (state->output.zero_point != 0) {
+        EACH_VECTOR(finished[i] += state->output.zero_point)
+    }
 }
 
 /* Clamping after the pack takes a quarter of the instructions. */
 INLINE vi pack_and_clamp(rb_type type, const output_format *format, const vi finished[4]) {
     const vi bytes = pack_bytes(type, finished);
+    if (!format->clamps) {
+        return bytes;
+    }
     const vu8 low = vu8_splat((int)format->low);
     const vu8 high = vu8_splat((int)format->high);
     return type == RB_S8 ? (vi)vi8_min(vi8_max((vi8)bytes, (vi8)low), (vi8)high)
@@ -51,18 +60,16 @@ INLINE void fuse_block(rb_type type, int alg, cursor_kind kind, fused_state *sta
         read_stairs(&state->second, vectors, b);
     }
     read_linear(type, &state->first, vectors, count, state->prefetches, a);
-    UNROLLED
-    for (int i = 0; i < vectors; i++) {
-        finished[i] = is_byte_integer(type) ? fuse_integers(alg, kind, state, a[i], b[i])
-                                            : (vi)combine(alg, a[i], b[i], NULL);
-    }
     if (!is_byte_integer(type)) {
-        UNROLLED
-        for (int i = 0; i < vectors; i++) {
-            finished[i] = finish_floats(type, &state->output, (vf)finished[i]);
+        EACH_VECTOR(finished[i] = (vi)combine(alg, a[i], b[i], NULL))
+        if (state->output.clamps) {
+            EACH_VECTOR(finished[i] = finish_floats(type, &state->output, (vf)finished[i]))
         }
         write_block(type, to, finished, vectors, count, state->streams);
-    } else if (vectors == 1) {
+        return;
+    }
+    fuse_integers(alg, kind, state, vectors, a, b, finished);
+    if (vectors == 1) {
         vi_store(to, pack_and_clamp(type, &state->output, finished), count);
     } else {
         UNROLLED
@@ -79,7 +86,7 @@ INLINE void fuse_run(rb_type type, int alg, cursor_kind kind, const map_run *run
                          run->cursors[1],
                          program->output,
                          program->scalings[0].scale,
-                         (float)program->scalings[0].zero_point,
+                         (int32_t)program->scalings[0].zero_point,
                          program->scalings[1],
                          run->streams,
                          program->prefetches};

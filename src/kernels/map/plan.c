@@ -177,8 +177,11 @@ static const char *loop_name(const map_plan *plan) {
 
 /* Narrow types are widened to f32, so a byte of them is more work. */
 static double effort_of(const map_plan *plan) {
+    const double widening =
+        element_size(plan->output.type) == 4 ? 1 : 2.8 / element_size(plan->output.type);
+    const bool is_fused = plan->loop == plan->owner->loops->map_fused;
     double effort =
-        (plan->is_exact ? 2. : 1.) * plan->program.step_count / element_size(plan->output.type);
+        widening * (is_fused ? 1 : (plan->is_exact ? 2. : .7) * (plan->program.step_count + 1));
     for (int i = 0; i < plan->program.input_count; i++) {
         effort += plan->inputs[i].feed == FEED_STAGED ? 3 : 0;
     }
@@ -196,8 +199,12 @@ bool map_end_as_kernel(map_plan *plan, rb_arg output) {
     choose_threads(k, effort_of(plan));
     const bool can_stream = plan->output.feed == FEED_DIRECT && !plan->is_exact &&
                             plan->output.segment >= 2 * MAP_ALIGNED_RUN;
-    plan->streams = can_stream && choose_streaming(k, tensor);
-    plan->program.prefetches = !plan->is_exact && choose_prefetch(k);
+    plan->streams =
+        can_stream && may_stream(k, tensor) && kernel_choose(k, 2, streaming_pays(k, tensor));
+    if (plan->streams) {
+        kernel_name(k, "stream");
+    }
+    plan->program.prefetches = !plan->is_exact && choose_prefetch(k, false);
     map_add_stage(plan, ON_TEAM);
     return true;
 }

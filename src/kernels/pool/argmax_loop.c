@@ -106,6 +106,12 @@ INLINE void compute_tile(tile_shape shape, tile_state *state, const char *from, 
     }
 }
 
+INLINE bool walk_unrolled(tile_shape shape, const tile_state *state, const pool_stretch *stretch,
+                          const char *from, const char *to) {
+    (void)shape, (void)state, (void)stretch, (void)from, (void)to;
+    return false;
+}
+
 #include "pool/walk.h"
 
 #define DEFINE_ROWS(TYPE)                                                                          \

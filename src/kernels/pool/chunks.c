@@ -11,7 +11,7 @@ static bool wants_borders(const window_plan *plan) {
     const pool_axis *width = &plan->shape.axes[WIDTH];
     const span_list *spans = &plan->spans[WIDTH];
     const fold_kind kind = plan->fold.kind;
-    const bool needs_tap_counts = (kind == SUM_S8 || kind == SUM_U8) && plan->fold.zero_point != 0;
+    const bool needs_tap_counts = sums_bytes(kind) && plan->fold.zero_point != 0;
     return plan->method == WINDOW_STAGED && plan->shape.inner < plan->lanes && spans->count > 1 &&
            !spans->has_empty && !needs_tap_counts &&
            window_extent(width, width->outputs) <= 4 * width->along.size + 16 &&
@@ -61,16 +61,9 @@ static bool join_pixels(window_plan *plan) {
     pass->out_lanes = (int)(pixels * inner);
     pass->shuffles = pixels > 1;
     pass->slides = false;
-    const int unit = plan->lane_size >= 4 ? 4 : 1;
-    const int units = plan->lane_size / unit;
-    for (int i = 0; i < pass->out_lanes * units; i++) {
-        const int lane = i / units;
-        const int from = (int)(lane / inner * step + lane % inner) * units + i % units;
-        if (unit == 4) {
-            pass->shuffle[i] = from;
-        } else {
-            ((uint8_t *)pass->shuffle)[i] = (uint8_t)from;
-        }
+    for (int lane = 0; lane < pass->out_lanes; lane++) {
+        set_shuffle(pass->shuffle, plan->lane_size, lane,
+                    (int)(lane / inner * step + lane % inner));
     }
     return true;
 }

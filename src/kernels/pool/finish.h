@@ -1,22 +1,28 @@
-/* Takes a window's accumulator to its result: divides a sum, clamps, and narrows. */
+/* Takes windows' accumulators to their results: divides sums, clamps, and narrows. */
 #ifndef KERNELS_POOL_FINISH_H
 #define KERNELS_POOL_FINISH_H
 
 #include "common/fold.h"
 
+/* What is the same for every window. */
 typedef struct {
     bool clamps;
     vi low; /* in the accumulator's form */
     vi high;
-    vi factor; /* what a sum is multiplied or divided by */
     vf scale;
-    /* Byte averages. */
-    vu16 bias;
-    vu16 rounding;
-    vu16 offset;
-    int shift;
-    bool has_ties;
+    vu16 offset; /* of a byte average */
 } finisher;
+
+/* One window size's divisor. */
+typedef struct {
+    vi factor; /* what a sum is multiplied or divided by */
+    /* Byte averages only. */
+    vu16 bias;
+    vu16 parity; /* 1 if there can be ties */
+    int shift;
+    bool shifts;
+    bool has_ties;
+} divider;
 
 INLINE vi splat_bound(fold_kind kind, double bound) {
     const fold_traits traits = traits_of(kind);
@@ -32,9 +38,17 @@ INLINE vi splat_bound(fold_kind kind, double bound) {
                               : vi_splat((int32_t)bound);
 }
 
+/* The least even number that makes every real value non-negative. */
+INLINE int byte_lift(fold_kind kind, const fold_spec *spec) {
+    return (spec->zero_point - (kind == SUM_S8 ? INT8_MIN : 0) + 1) & ~1;
+}
+
 INLINE finisher finisher_of(fold_kind kind, const fold_spec *spec) {
     finisher result = {.clamps = is_native_fold(kind) && spec->output.clamps,
                        .scale = vf_splat(spec->scale)};
+    if (sums_bytes(kind)) {
+        result.offset = (vu16)vi16_splat(spec->zero_point - byte_lift(kind, spec));
+    }
     if (result.clamps) {
         result.low = splat_bound(kind, spec->output.low);
         result.high = splat_bound(kind, spec->output.high);
@@ -42,90 +56,118 @@ INLINE finisher finisher_of(fold_kind kind, const fold_spec *spec) {
     return result;
 }
 
-/* The bias takes out the zero points and adds an even multiple of the divisor, which makes the sum
- * positive and below 2^15 without changing which way a tie goes. A 16-bit reciprocal, rounded up,
- * divides such a number exactly. */
-INLINE void set_byte_divisor(fold_kind kind, finisher *state, int zero_point, int taps,
-                             int divisor) {
-    const int lift = (zero_point - (kind == SUM_S8 ? INT8_MIN : 0) + 1) & ~1;
-    state->shift = divisor > 1 ? 31 - __builtin_clz((unsigned)divisor - 1) : 0;
-    state->has_ties = divisor % 2 == 0;
-    const unsigned reciprocal =
-        ((1U << (16 + state->shift)) - 1) / (unsigned)divisor + (divisor > 1);
+/* The bias takes out the zero points, lifts the sum without changing which way a tie goes, and adds
+ * just under half the divisor. The result is below 2^15, so a 16-bit reciprocal, rounded up,
+ * divides it exactly; up to a divisor of 16 that needs no shift. */
+INLINE divider byte_divider(fold_kind kind, const fold_spec *spec, int taps, int divisor) {
+    const int shift = divisor > 16 ? 31 - __builtin_clz((unsigned)divisor - 1) : 0;
+    const unsigned reciprocal = ((1U << (16 + shift)) - 1) / (unsigned)divisor + (divisor > 1);
     const int rounding = divisor > 1 ? (divisor - 1) / 2 : 1;
-    state->factor = (vi)vi16_splat((int)reciprocal);
-    state->bias =
-        (vu16)vi16_splat(lift * divisor - taps * zero_point + (state->has_ties ? 0 : rounding));
-    state->rounding = (vu16)vi16_splat(rounding);
-    state->offset = (vu16)vi16_splat(zero_point - lift);
+    return (divider){.factor = (vi)vi16_splat((int)reciprocal),
+                     .bias = (vu16)vi16_splat(byte_lift(kind, spec) * divisor -
+                                              taps * spec->zero_point + rounding),
+                     .parity = (vu16)vi16_splat(divisor % 2 == 0),
+                     .shift = shift,
+                     .shifts = shift > 0,
+                     .has_ties = divisor % 2 == 0};
 }
 
-INLINE void set_divisor(fold_kind kind, finisher *state, const fold_spec *spec, int64_t taps,
-                        int64_t divisor) {
-    if (kind == SUM_S8 || kind == SUM_U8) {
-        set_byte_divisor(kind, state, spec->zero_point, (int)taps, (int)divisor);
-    } else if (kind == SUM_EXACT) {
-        state->factor = (vi)vd_splat((double)divisor);
-    } else if (traits_of(kind).sums) {
-        state->factor = (vi)vf_splat(kind == SUM_ANY ? (float)divisor : 1 / (float)divisor);
+INLINE divider divider_of(fold_kind kind, const fold_spec *spec, int64_t taps, int64_t divisor) {
+    if (sums_bytes(kind)) {
+        return byte_divider(kind, spec, (int)taps, (int)divisor);
     }
+    if (kind == SUM_EXACT) {
+        return (divider){.factor = (vi)vd_splat((double)divisor)};
+    }
+    return (divider){.factor = (vi)vf_splat(kind == SUM_ANY ? (float)divisor : 1 / (float)divisor)};
 }
 
-INLINE vi average_bytes(const finisher *state, vi sum) {
-    vu16 lifted = (vu16)sum + state->bias;
-    if (state->has_ties) { /* a tie rounds up only from an odd quotient */
-        const vu16 truncated = vu16_mul_high(lifted, (vu16)state->factor) >> state->shift;
-        lifted += state->rounding + (truncated & 1);
-    }
-    vi16 average =
-        (vi16)((vu16_mul_high(lifted, (vu16)state->factor) >> state->shift) + state->offset);
-    if (state->clamps) {
-        average = vi16_min(vi16_max(average, (vi16)state->low), (vi16)state->high);
-    }
-    return vi16_narrow(average);
+/* A tie rounds up only from an odd quotient. */
+INLINE vi average_bytes(const divider *by, bool has_ties, bool shifts, vi sum) {
+    const int shift = shifts ? by->shift : 0;
+    const vu16 lifted = (vu16)sum + by->bias;
+    const vu16 quotient = vu16_mul_high(lifted, (vu16)by->factor) >> shift;
+    return (vi)(has_ties
+                    ? vu16_mul_high(lifted + (quotient & by->parity), (vu16)by->factor) >> shift
+                    : quotient);
 }
 
-INLINE vi clamp_accumulator(fold_kind kind, const finisher *state, vi value) {
-    if (kind == MAX_F32 || traits_of(kind).sums) {
-        return (vi)vf_clamp((vf)value, (vf)state->low, (vf)state->high);
-    }
-    value = fold_combine(kind, value, state->low);
-    if (uses_keys(kind)) {
-        const vi16 is_nan = (vi16)value > vi16_splat(INT16_MAX - 2 * nan_codes(kind));
-        return (vi)vi16_min((vi16)value, vi16_max((vi16)state->high, is_nan ^ INT16_MIN));
-    }
-    return kind == MAX_S8   ? (vi)vi8_min((vi8)value, (vi8)state->high)
-           : kind == MAX_U8 ? (vi)vu8_min((vu8)value, (vu8)state->high)
-                            : vi_min(value, state->high);
-}
-
-/* The results, in the low bytes. */
-INLINE vi fold_finish(fold_kind kind, const finisher *state, vi value) {
+INLINE vi divide_sum(fold_kind kind, const finisher *finish, const divider *by, vi value) {
     switch (kind) {
+    case MAX_ANY:
+        return (vi)((vf)value * finish->scale);
+    case SUM_ANY:
+        return (vi)((vf)value * finish->scale / (vf)by->factor);
+    case SUM_EXACT:
+        return (vi)((vd)value / (vd)by->factor);
     case SUM_S8:
     case SUM_U8:
-        return average_bytes(state, value);
-    case MAX_ANY:
-        return (vi)((vf)value * state->scale);
-    case SUM_ANY:
-        return (vi)((vf)value * state->scale / (vf)state->factor);
-    case MAX_EXACT:
-        return value;
-    case SUM_EXACT:
-        return (vi)((vd)value / (vd)state->factor);
+        return (vi)((vu16)value + finish->offset);
     default:
-        break;
+        return traits_of(kind).sums ? (vi)((vf)value * (vf)by->factor) : value;
     }
-    if (traits_of(kind).sums) {
-        value = (vi)((vf)value * (vf)state->factor);
+}
+
+INLINE vi clamp_result(fold_kind kind, const finisher *finish, vi value) {
+    if (sums_bytes(kind)) {
+        return (vi)vi16_min(vi16_max((vi16)value, (vi16)finish->low), (vi16)finish->high);
     }
-    if (state->clamps) {
-        value = clamp_accumulator(kind, state, value);
+    if (kind == MAX_F32 || traits_of(kind).sums) {
+        return (vi)vf_clamp((vf)value, (vf)finish->low, (vf)finish->high);
     }
-    if (traits_of(kind).sums) {
+    value = fold_combine(kind, value, finish->low);
+    if (uses_keys(kind)) {
+        const vi16 is_nan = (vi16)value > vi16_splat(INT16_MAX - 2 * nan_codes(kind));
+        return (vi)vi16_min((vi16)value, vi16_max((vi16)finish->high, is_nan ^ INT16_MIN));
+    }
+    return kind == MAX_S8   ? (vi)vi8_min((vi8)value, (vi8)finish->high)
+           : kind == MAX_U8 ? (vi)vu8_min((vu8)value, (vu8)finish->high)
+                            : vi_min(value, finish->high);
+}
+
+INLINE vi narrow_result(fold_kind kind, vi value) {
+    if (sums_bytes(kind)) {
+        return vi16_narrow((vi16)value);
+    }
+    if (is_native_fold(kind) && traits_of(kind).sums) {
         return pack_finished(traits_of(kind).type, value);
     }
     return uses_keys(kind) ? from_keys(kind, value) : value;
+}
+
+#define EACH_ROW(statement)                                                                        \
+    UNROLLED                                                                                       \
+    for (int row = 0; row < rows; row++) {                                                         \
+        statement;                                                                                 \
+    }
+
+/* Leaves each row's results in the low bytes of its vector. Row i's divider is by[i * by_step]; the
+ * first one's `has_ties` and `shifts` speak for all. Each test is made once for all the rows. */
+INLINE void finish_rows(fold_kind kind, const finisher *finish, const divider *by, int by_step,
+                        int rows, vi values[]) {
+    if (sums_bytes(kind) && __builtin_expect(by->shifts, 0)) {
+        EACH_ROW(values[row] = average_bytes(&by[row * by_step], true, true, values[row]))
+    } else if (sums_bytes(kind) && by->has_ties) {
+        EACH_ROW(values[row] = average_bytes(&by[row * by_step], true, false, values[row]))
+    } else if (sums_bytes(kind)) {
+        EACH_ROW(values[row] = average_bytes(&by[row * by_step], false, false, values[row]))
+    }
+    EACH_ROW(values[row] = divide_sum(kind, finish, &by[row * by_step], values[row]))
+    if (is_native_fold(kind) && __builtin_expect(finish->clamps, 0)) {
+        EACH_ROW(values[row] = clamp_result(kind, finish, values[row]))
+    }
+    EACH_ROW(values[row] = narrow_result(kind, values[row]))
+}
+
+/* Stores the last row first, so that a row that is not wanted may share the address of one before.
+ */
+INLINE void store_rows(char *to, const int64_t offsets[], int rows, const vi values[], int bytes,
+                       bool streams) {
+    if (SIMD_STREAMS && streams) {
+        EACH_ROW(vi_stream(to + offsets[rows - 1 - row], values[rows - 1 - row], bytes))
+    } else {
+        EACH_ROW(vi_store(to + offsets[rows - 1 - row], values[rows - 1 - row], bytes))
+    }
 }
 
 #endif

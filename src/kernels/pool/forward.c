@@ -37,11 +37,6 @@ static void set_dense_output(window_plan *plan) {
     plan->dst_planes = (view){1, {{space_size(&plan->shape.planes), stride, NULL}}, 0};
 }
 
-static bool has_empty_windows(const window_plan *plan) {
-    return plan->spans[DEPTH].has_empty || plan->spans[HEIGHT].has_empty ||
-           plan->spans[WIDTH].has_empty;
-}
-
 /* Whether results can go straight to the output, in the source's type and units. */
 static bool keeps_form(const window_plan *plan) {
     const rb_problem *problem = plan->owner->problem;
@@ -106,34 +101,11 @@ static bool set_output(window_plan *plan) {
     return plan->epilogue != NULL;
 }
 
-/* Loads for each vector of output, with a penalty for the lanes that a method leaves idle. */
-static double method_cost(const window_plan *plan, window_method method) {
-    const pool_axis *axes = plan->shape.axes;
-    const rb_window *height = &axes[HEIGHT].window;
-    const rb_window *width = &axes[WIDTH].window;
-    const bool is_narrow = plan->shape.inner < plan->lanes;
-    const bool is_thinned = is_narrow && width->stride > 1;
-    const bool slides = height->stride == height->dilation && height->kernel >= GROUP_ROWS - 1 &&
-                        (method == WINDOW_STAGED || !is_thinned);
-    const double lines =
-        (double)axes[DEPTH].window.kernel *
-        (slides ? (double)(height->kernel + GROUP_ROWS - 1) / GROUP_ROWS : (double)height->kernel);
-    const double load = plan->src_size == plan->lane_size && plan->lane_size != 2 ? 1 : 2;
-    const double thinning = is_thinned ? (double)width->stride : 1;
-    if (method == WINDOW_STAGED) {
-        return (lines * load + 3) * (double)width->stride + (double)(width->kernel + 1) * thinning;
-    }
-    const double vectors = (double)(axes[WIDTH].outputs * plan->shape.inner) / plan->lanes;
-    const double parts = is_narrow ? (double)plan->spans[WIDTH].count : 0;
-    const double part_cost = plan->owner->loops->masked_tails ? 1 : 3;
-    return lines * load * (double)width->kernel * (thinning + parts * part_cost / vectors);
-}
-
-static double effort_of(const window_plan *plan) {
-    const double area = (double)plan->shape.axes[HEIGHT].window.stride *
-                        (double)plan->shape.axes[WIDTH].window.stride;
-    const double widening = (double)plan->lane_size / plan->src_size;
-    return fmax(method_cost(plan, plan->method) * widening / (area + 1) / 2, 1);
+/* The hardware's stride prefetcher keeps up with a roll over small pixels, or from nearby. */
+static bool is_scattered(const window_plan *plan) {
+    const kernel *k = plan->owner;
+    return plan->method == WINDOW_ROLLING && plan->shape.inner * plan->src_size > 4 * CACHE_LINE &&
+           problem_bytes(k->problem) > 4 * (int64_t)k->request->caches.l2 * k->request->threads;
 }
 
 /* `is_main` if this is the kernel's first and main stage, whose plan chooses the threads. */
@@ -151,22 +123,19 @@ static bool plan_results(kernel *k, const pool_geometry *shape, bool is_main) {
     if (!set_output(plan)) {
         return false;
     }
-    const bool is_native = is_native_fold(plan->fold.kind);
-    const bool stages = method_cost(plan, WINDOW_STAGED) < method_cost(plan, WINDOW_DIRECT);
-    plan->method = !is_native || kernel_choose(k, 2, stages) ? WINDOW_STAGED : WINDOW_DIRECT;
-    kernel_name(k, plan->method == WINDOW_STAGED ? "window.staged" : "window.direct");
-    if (plan->epilogue) {
-        kernel_name(k, "map");
-    }
+    const window_way way = choose_way(plan);
+    plan->method = way.method;
     if (is_main) {
-        choose_threads(k, effort_of(plan));
+        choose_threads(k, window_effort(plan));
     }
-    const bool groups = kernel_choose(k, 2, true);
-    if (!groups) {
-        kernel_name(k, "rows");
+    const bool prefetches = choose_prefetch(k, is_scattered(plan));
+    if (way.method == WINDOW_ROLLING) {
+        return add_rolling_stage(plan, way.streams, prefetches);
     }
-    const bool streams = is_native && choose_streaming(k, &k->problem->tensors[RB_DST]);
-    if (!plan_chunks(plan, groups, streams, choose_prefetch(k))) {
+    if (way.method == WINDOW_STRIPS) {
+        return add_strips_stage(plan, prefetches);
+    }
+    if (!plan_chunks(plan, !way.is_single, way.streams, prefetches)) {
         return false;
     }
     add_window_stage(plan, ON_TEAM);
@@ -208,7 +177,7 @@ const pool_workspace *plan_argmax(kernel *k, const pool_geometry *shape) {
     set_dense_output(plan);
     if (trains) {
         kernel_name(k, "window.argmax");
-        choose_threads(k, 2 * effort_of(plan));
+        choose_threads(k, 2 * window_effort(plan));
     }
     if (!plan_chunks(plan, true, false, false)) {
         return NULL;

@@ -9,17 +9,16 @@
 #include "common/loops.h"
 #include "common/prefetch.h"
 #include "pool/finish.h"
-#include "pool/sweep.h"
+#include "pool/slide.h"
 
 typedef enum { PASS_DIRECT, PASS_COLUMNS, PASS_ACROSS } pass_kind;
-
-enum { EDGE_ROWS = GROUP_ROWS - 1 };
 
 typedef struct {
     fold_kind kind;
     pass_kind pass;
     int rows;
     bool slides;
+    int side; /* 0, or the height and width of every window, which is then unrolled */
     bool may_shuffle;
     int lanes;
     int src_size;
@@ -30,6 +29,7 @@ typedef struct {
     const pool_pass *pass;
     fold_spec fold;
     finisher finish;
+    divider by;
     int64_t planes;
     int64_t lines;
     int64_t taps;
@@ -90,8 +90,8 @@ INLINE bool begin_stretch(tile_shape shape, tile_state *state, const pool_sweep 
     }
     state->taps = stretch->taps;
     if (shape.pass != PASS_COLUMNS) {
-        set_divisor(shape.kind, &state->finish, &state->fold, taps,
-                    job->depth->divisor * span->divisor * stretch->divisor);
+        state->by = divider_of(shape.kind, &state->fold, taps,
+                               job->depth->divisor * span->divisor * stretch->divisor);
         const int64_t offsets = (int64_t)(uintptr_t)to | pass->dst_row |
                                 (stretch->pixels > 1 ? pass->dst_pixel : 0) |
                                 stretch->length * shape.dst_size;
@@ -105,10 +105,35 @@ INLINE vi load_tap(tile_shape shape, const tile_state *state, const char *from, 
                                      : fold_load(shape.kind, &state->fold, from, count);
 }
 
+/* A whole window, or one line of it if the rows slide. */
+INLINE vi fold_square(tile_shape shape, const tile_state *state, const char *line) {
+    const int lines = shape.slides ? 1 : shape.side;
+    vi folded = {0};
+    UNROLLED
+    for (int i = 0; i < lines; i++, line += state->pass->line_step) {
+        /* Else the compiler works out every tap's offset beforehand, and runs out of registers. */
+        __asm__("" : "+r"(line));
+        UNROLLED
+        for (int tap = 0; tap < shape.side; tap++) {
+            const vi value =
+                load_tap(shape, state, line + tap * state->pass->tap_step, shape.lanes);
+            folded = i + tap == 0 ? value : fold_combine(shape.kind, folded, value);
+        }
+    }
+    return folded;
+}
+
 /* Folds `lines` lines of taps at each of `count` offsets from `from`. */
 INLINE void fold_taps(tile_shape shape, const tile_state *state, const char *from, int64_t lines,
                       int count, const int64_t offsets[], int inputs, vi folded[]) {
     const pool_pass *pass = state->pass;
+    if (shape.side) {
+        UNROLLED
+        for (int i = 0; i < count; i++) {
+            folded[i] = fold_square(shape, state, from + offsets[i]);
+        }
+        return;
+    }
     const int64_t taps = shape.pass == PASS_COLUMNS ? 1 : state->taps;
     UNROLLED
     for (int i = 0; i < count; i++) {
@@ -135,8 +160,6 @@ INLINE void fold_taps(tile_shape shape, const tile_state *state, const char *fro
     } while (--planes > 0);
 }
 
-/* Four windows, each a row below the last, cover three rows at the top, three at the bottom, and
- * between those the rows that they all share. Each of these rows is folded only once. */
 INLINE void fold_sliding(tile_shape shape, const tile_state *state, const char *from, int inputs,
                          vi folded[]) {
     const int64_t step = state->pass->line_step;
@@ -144,69 +167,99 @@ INLINE void fold_sliding(tile_shape shape, const tile_state *state, const char *
     const int64_t offsets[] = {0, step, 2 * step, bottom, bottom + step, bottom + 2 * step};
     vi edge[2 * EDGE_ROWS];
     fold_taps(shape, state, from, 1, 2 * EDGE_ROWS, offsets, inputs, edge);
-    if (state->lines > EDGE_ROWS) {
+    if (!shape.side && state->lines > EDGE_ROWS) {
         vi shared;
         fold_taps(shape, state, from + EDGE_ROWS * step, state->lines - EDGE_ROWS, 1, offsets,
                   inputs, &shared);
-        edge[2] = fold_combine(shape.kind, edge[2], shared);
-        edge[5] = fold_combine(shape.kind, edge[5], shared);
+        add_shared_rows(shape.kind, edge, shared);
     }
-    const vi upper = fold_combine(shape.kind, edge[1], edge[2]);
-    const vi lower = fold_combine(shape.kind, edge[3], edge[4]);
-    folded[0] = fold_combine(shape.kind, edge[0], upper);
-    folded[1] = fold_combine(shape.kind, upper, edge[3]);
-    folded[2] = fold_combine(shape.kind, edge[2], lower);
-    folded[3] = fold_combine(shape.kind, lower, edge[5]);
+    fold_edges(shape.kind, edge, folded);
 }
 
 INLINE void store_results(tile_shape shape, const tile_state *state, char *to, int64_t position,
                           int outputs, vi folded[]) {
     const pool_pass *pass = state->pass;
-    if (shape.may_shuffle && pass->shuffles) {
+    const int rows = shape.rows;
+    if (shape.may_shuffle && __builtin_expect(pass->shuffles, 0)) {
         const vi from = vi_load(pass->shuffle, SIMD_BYTES);
-        UNROLLED
-        for (int i = 0; i < shape.rows; i++) {
-            folded[i] = traits_of(shape.kind).size >= 4
-                            ? vi_shuffle(folded[i], from)
-                            : (vi)vu8_shuffle((vu8)folded[i], (vu8)from);
-        }
+        EACH_ROW(folded[row] = shuffle_lanes(shape.kind, folded[row], from))
     }
     if (shape.pass == PASS_ACROSS && takes_weights(shape.kind) && state->weights) {
-        UNROLLED
-        for (int i = 0; i < shape.rows; i++) {
-            folded[i] = (vi)((vf)folded[i] * vf_load(state->weights + position, LANES));
-        }
+        EACH_ROW(folded[row] = (vi)((vf)folded[row] * vf_load(state->weights + position, LANES)))
     }
     if (shape.pass != PASS_COLUMNS) {
-        UNROLLED
-        for (int i = 0; i < shape.rows; i++) {
-            folded[i] = fold_finish(shape.kind, &state->finish, folded[i]);
+        finish_rows(shape.kind, &state->finish, &state->by, 0, shape.rows, folded);
+    }
+    const int64_t offsets[] = {0, pass->dst_row, 2 * pass->dst_row, 3 * pass->dst_row};
+    store_rows(to, offsets, shape.rows, folded, outputs * shape.dst_size,
+               IS_CONSTANT(outputs, shape.lanes) && state->streams);
+}
+
+INLINE void prefetch_rows(tile_shape shape, tile_state *state) {
+    if (shape.pass != PASS_ACROSS && state->pass->prefetch_bytes) {
+        state->prefetch_end += (uintptr_t)(shape.rows * state->pass->prefetch_bytes);
+        const uintptr_t first = state->prefetched;
+        for (; state->prefetched < state->prefetch_end; state->prefetched += CACHE_LINE) {
+            prefetch_line_far(state->prefetched);
+        }
+        for (int64_t plane = 1; __builtin_expect(plane < state->planes, 0); plane++) {
+            for (uintptr_t line = first; line < state->prefetch_end; line += CACHE_LINE) {
+                prefetch_line_far(line + (uintptr_t)(plane * state->pass->plane_step));
+            }
         }
     }
-    const bool streams = IS_CONSTANT(outputs, shape.lanes) && state->streams;
-    UNROLLED
-    for (int i = 0; i < shape.rows; i++) {
-        put_vector(to + i * pass->dst_row, folded[i], outputs * shape.dst_size, streams);
+}
+
+INLINE void fold_window(tile_shape shape, const tile_state *state, const char *from, int inputs,
+                        vi folded[]) {
+    if (shape.slides) {
+        fold_sliding(shape, state, from, inputs, folded);
+    } else {
+        const int64_t step = state->pass->row_step;
+        const int64_t offsets[] = {0, step, 2 * step, 3 * step};
+        fold_taps(shape, state, from, state->lines, shape.rows, offsets, inputs, folded);
     }
 }
 
 INLINE void compute_tile(tile_shape shape, tile_state *state, const char *from, char *to,
                          int64_t position, int inputs, int outputs) {
-    const pool_pass *pass = state->pass;
-    if (shape.pass != PASS_ACROSS && pass->prefetch_bytes) {
-        state->prefetch_end += (uintptr_t)(shape.rows * pass->prefetch_bytes);
-        for (; state->prefetched < state->prefetch_end; state->prefetched += CACHE_LINE) {
-            prefetch_line(state->prefetched);
-        }
-    }
     vi folded[GROUP_ROWS];
-    if (shape.slides) {
-        fold_sliding(shape, state, from, inputs, folded);
-    } else {
-        const int64_t offsets[] = {0, pass->row_step, 2 * pass->row_step, 3 * pass->row_step};
-        fold_taps(shape, state, from, state->lines, shape.rows, offsets, inputs, folded);
-    }
+    prefetch_rows(shape, state);
+    fold_window(shape, state, from, inputs, folded);
     store_results(shape, state, to, position, outputs, folded);
+}
+
+INLINE void walk_square(tile_shape shape, int side, tile_state *state, const pool_stretch *stretch,
+                        const char *from, char *to) {
+    shape.side = side;
+    shape.may_shuffle = false;
+    const int64_t last = stretch->length - shape.lanes;
+    for (int64_t pixel = stretch->pixels; pixel > 0; pixel--) {
+        for (int64_t done = 0; done < stretch->length; done += shape.lanes) {
+            const int64_t first = min64(done, last); /* the last vector overlaps the one before */
+            compute_tile(shape, state, from + first * shape.src_size, to + first * shape.dst_size,
+                         0, shape.lanes, shape.lanes);
+        }
+        from += state->pass->src_pixel;
+        to += state->pass->dst_pixel;
+    }
+}
+
+/* Whole 2x2 and 3x3 windows, which are most of all pooling, have their taps unrolled. */
+INLINE bool walk_unrolled(tile_shape shape, tile_state *state, const pool_stretch *stretch,
+                          const char *from, char *to) {
+    if (shape.pass != PASS_DIRECT || state->planes != 1 || state->lines != state->taps ||
+        stretch->length < shape.lanes || state->pass->out_lanes != shape.lanes) {
+        return false;
+    }
+    if (state->taps == 3) {
+        walk_square(shape, 3, state, stretch, from, to);
+    } else if (state->taps == 2 && !shape.slides) {
+        walk_square(shape, 2, state, stretch, from, to);
+    } else {
+        return false;
+    }
+    return true;
 }
 
 #include "pool/walk.h"

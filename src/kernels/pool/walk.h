@@ -4,6 +4,7 @@
  * members used here:
  *   begin_rows     makes the state
  *   begin_stretch  prepares it for a stretch; false if that needs no tiles
+ *   walk_unrolled  may do a whole stretch in a faster way; false if it does not
  *   compute_tile   reads `inputs` lanes at each tap and writes `outputs` lanes to each row */
 
 INLINE void walk_length(tile_shape shape, tile_state *state, const pool_pass *pass,
@@ -35,6 +36,18 @@ INLINE void walk_length(tile_shape shape, tile_state *state, const pool_pass *pa
     }
 }
 
+INLINE void walk_pixels(tile_shape shape, tile_state *state, const pool_pass *pass,
+                        const pool_stretch *stretch, const char *from, char *to) {
+    if (walk_unrolled(shape, state, stretch, from, to)) {
+        return;
+    }
+    for (int64_t pixel = stretch->pixels; pixel > 0; pixel--) {
+        walk_length(shape, state, pass, stretch, from, to);
+        from += pass->src_pixel;
+        to += pass->dst_pixel;
+    }
+}
+
 /* `groups` times, shape.rows rows of one span. */
 INLINE void walk_rows(tile_shape shape, const pool_sweep *job, const pool_span *span,
                       const char *src, char *dst, int64_t groups) {
@@ -49,11 +62,7 @@ INLINE void walk_rows(tile_shape shape, const pool_sweep *job, const pool_span *
             if (!begin_stretch(shape, &state, job, span, next, src, to)) {
                 continue;
             }
-            for (int64_t pixel = stretch.pixels; pixel > 0; pixel--) {
-                walk_length(shape, &state, &pass, &stretch, from, to);
-                from += pass.src_pixel;
-                to += pass.dst_pixel;
-            }
+            walk_pixels(shape, &state, &pass, &stretch, from, to);
         }
         src += shape.rows * pass.row_step;
         dst += shape.rows * pass.dst_row;

@@ -17,11 +17,19 @@ typedef struct {
 } pool_chunk;
 
 typedef enum {
-    WINDOW_DIRECT, /* one pass */
-    WINDOW_STAGED, /* columns, then across: less work for a large window, and whole vectors for few
-                      channels */
+    WINDOW_DIRECT,  /* one pass */
+    WINDOW_STAGED,  /* columns, then across: less work for a large window, and whole vectors for few
+                       channels */
+    WINDOW_ROLLING, /* roll.h */
+    WINDOW_STRIPS,  /* strip.h */
     WINDOW_ARGMAX
 } window_method;
+
+typedef struct {
+    window_method method;
+    bool streams;
+    bool is_single; /* rows go one at a time, not in groups */
+} window_way;
 
 typedef struct {
     kernel *owner;
@@ -52,8 +60,39 @@ typedef struct {
     size_t tile_scratch;
 } window_plan;
 
+static inline bool has_empty_windows(const window_plan *plan) {
+    return plan->spans[DEPTH].has_empty || plan->spans[HEIGHT].has_empty ||
+           plan->spans[WIDTH].has_empty;
+}
+
+/* Whether there is no depth. */
+static inline bool is_flat(const window_plan *plan) {
+    return plan->shape.axes[DEPTH].along.axis < 2;
+}
+
+/* Makes a shuffle take `lane` from lane `from`. */
+static inline void set_shuffle(int32_t shuffle[], int lane_size, int lane, int from) {
+    for (int i = 0; i < lane_size; i++) {
+        if (lane_size < 4) {
+            ((uint8_t *)shuffle)[lane * lane_size + i] = (uint8_t)(from * lane_size + i);
+        } else {
+            shuffle[(lane * lane_size + i) / 4] = (from * lane_size + i) / 4;
+        }
+    }
+}
+
+/* method.c */
+window_way choose_way(window_plan *plan);
+/* As choose_threads takes it. */
+double window_effort(const window_plan *plan);
+/* strips.c: 0 strips if the method does not apply. Each reads that many vectors of a row. */
+int64_t count_strips(const window_plan *plan, int *vectors);
+bool add_strips_stage(const window_plan *window, bool prefetches);
 /* chunks.c: given all the members up to `stores_maxima`, works out the rest. */
 bool plan_chunks(window_plan *plan, bool groups, bool streams, bool prefetches);
+/* rolling.c: in place of the above. */
+bool can_roll(const window_plan *plan);
+bool add_rolling_stage(const window_plan *window, bool streams, bool prefetches);
 /* bands.c */
 void add_window_stage(const window_plan *plan, stage_kind kind);
 

@@ -16,9 +16,11 @@ typedef struct reduce_block {
     /* Dense narrow rows are read this many at a time, as one row of whole vectors. It is a power of
      * two, and `totals` has room for as many copies. */
     int64_t copies;
-    int64_t pass_rows; /* folded in registers before they are added to the totals; at most 128 */
+    int64_t pass_rows; /* folded in registers at a time */
+    bool spreads_rows;
     bool prefetches;
     void *totals;
+    char *buffer; /* room for the accumulators of a fold whose lanes are not totals */
 } reduce_block;
 
 #endif

@@ -1,28 +1,26 @@
-/* Folds rows into one: global pooling with the channels innermost. */
+/* Folds rows into one: global pooling with the channels innermost.
+ *
+ * A pass folds some rows into a buffer of accumulators. Memory is read fastest as a few long
+ * streams. So short rows are taken in order; of long ones, a pass takes a few that lie far apart,
+ * and the next pass the row after each. */
 #include "common/fold.h"
 #include "common/loops.h"
 #include "common/prefetch.h"
 #include "reduce/block.h"
 
-enum { VECTORS = 8 };
+enum {
+    VECTORS = 8,
+    SPREAD_ROWS = 4,
+    BYTE_ROWS = 256 /* how many bytes a 16-bit lane can sum */
+};
 
 /* The fold that combines totals. */
 INLINE fold_kind totals_fold(fold_kind kind) {
     return general_fold(traits_of(kind).sums, traits_of(kind).size == 8);
 }
 
-/* Vector `part` of the totals that an accumulator makes. */
-INLINE vi widen(fold_kind kind, vi folded, int part) {
-    if (kind == SUM_S8 || kind == SUM_U8) {
-        const vi wide = vi_load_u16((const int16_t *)&folded + part * LANES, LANES);
-        return (vi)vi_to_f32(kind == SUM_S8 ? (vi)((vu)wide << 16) >> 16 : wide);
-    }
-    if (traits_of(kind).sums || !is_native_fold(kind)) {
-        return folded;
-    }
-    const vi stored = uses_keys(kind) ? from_keys(kind, folded) : folded;
-    return (vi)load_floats(traits_of(kind).type,
-                           (const char *)&stored + part * LANES * traits_of(kind).size, LANES);
+INLINE bool folds_into_totals(fold_kind kind) {
+    return traits_of(kind).size >= 4 && kind != MAX_S32;
 }
 
 typedef struct {
@@ -30,66 +28,110 @@ typedef struct {
     int64_t rows;
     int64_t row_step;
     bool is_first;
-    uintptr_t ahead; /* 0 for no prefetching */
+    uintptr_t ahead; /* the next address to prefetch; 0 for none */
 } pass_state;
 
-INLINE void fold_columns(fold_kind kind, pass_state *pass, const char *from, char *totals,
-                         int vectors, int count) {
+INLINE void fold_row(fold_kind kind, const pass_state *pass, const char *from, int vectors,
+                     int count, vi folded[]) {
     const int bytes = fold_lanes(kind) * fold_source_size(kind, &pass->fold);
+    EACH_VECTOR(folded[i] = fold_combine(kind, folded[i],
+                                         fold_load(kind, &pass->fold, from + i * bytes, count)))
+}
+
+/* With `is_spread` there are SPREAD_ROWS rows. Unrolling them gives each stream loads of its own,
+ * which is what the CPU's stride prefetcher goes by. */
+INLINE void fold_columns(fold_kind kind, pass_state *pass, const char *from, char *buffer,
+                         int vectors, int count, bool is_spread) {
+    const int bytes = vectors * fold_lanes(kind) * fold_source_size(kind, &pass->fold);
     vi folded[VECTORS];
-    UNROLLED
-    for (int i = 0; i < vectors; i++) {
-        folded[i] = fold_identity(kind);
+    if (pass->is_first) {
+        EACH_VECTOR(folded[i] = fold_identity(kind))
+    } else {
+        EACH_VECTOR(folded[i] = vi_load(buffer + i * SIMD_BYTES, SIMD_BYTES))
     }
-    for (int64_t left = pass->rows; left > 0; left--, from += pass->row_step) {
-        if (pass->ahead) {
+    if (is_spread) {
+        UNROLLED
+        for (int row = 0; row < SPREAD_ROWS; row++) {
+            fold_row(kind, pass, from + row * pass->row_step, vectors, count, folded);
+        }
+    }
+    for (int64_t left = is_spread ? 0 : pass->rows; left > 0; left--, from += pass->row_step) {
+        if (is_native_fold(kind) && pass->ahead) {
             UNROLLED
-            for (int offset = 0; offset < vectors * bytes; offset += CACHE_LINE) {
+            for (int offset = 0; offset < bytes; offset += CACHE_LINE) {
                 prefetch_line(pass->ahead + (unsigned)offset);
             }
-            pass->ahead += (unsigned)(vectors * bytes);
+            pass->ahead += (unsigned)bytes;
         }
-        UNROLLED
-        for (int i = 0; i < vectors; i++) {
-            folded[i] = fold_combine(kind, folded[i],
-                                     fold_load(kind, &pass->fold, from + i * bytes, count));
-        }
+        fold_row(kind, pass, from, vectors, count, folded);
     }
-    const int total_lanes = fold_lanes(totals_fold(kind));
-    UNROLLED
-    for (int i = 0; i < vectors; i++) {
-        UNROLLED
-        for (int part = 0; part < fold_lanes(kind) / total_lanes; part++, totals += SIMD_BYTES) {
-            vi total = widen(kind, folded[i], part);
-            const int kept = (int)max64(min64(count - part * total_lanes, total_lanes), 0);
-            if (!pass->is_first) {
-                total = fold_combine(totals_fold(kind), vi_load(totals, SIMD_BYTES), total);
-            }
-            vi_store(totals, total, kept * (SIMD_BYTES / total_lanes));
-        }
-    }
+    EACH_VECTOR(vi_store(buffer + i * SIMD_BYTES, folded[i], count * traits_of(kind).size))
 }
 
 INLINE void run_pass(fold_kind kind, pass_state *pass, const char *from, int64_t width,
-                     char *totals) {
+                     char *buffer) {
     const int lanes = fold_lanes(kind);
     const int size = fold_source_size(kind, &pass->fold);
-    const int total_size = traits_of(totals_fold(kind)).size;
+    const int lane_size = traits_of(kind).size;
     int64_t done = 0;
+    for (; is_native_fold(kind) && pass->rows == SPREAD_ROWS && done + 4 * lanes <= width;
+         done += 4 * lanes) {
+        fold_columns(kind, pass, from + done * size, buffer + done * lane_size, 4, lanes, true);
+    }
     for (; done + VECTORS * lanes <= width; done += VECTORS * lanes) {
-        fold_columns(kind, pass, from + done * size, totals + done * total_size, VECTORS, lanes);
+        fold_columns(kind, pass, from + done * size, buffer + done * lane_size, VECTORS, lanes,
+                     false);
     }
     UNROLLED
     for (int vectors = VECTORS / 2; vectors > 0; vectors /= 2) {
         if (done + vectors * lanes <= width) {
-            fold_columns(kind, pass, from + done * size, totals + done * total_size, vectors,
-                         lanes);
+            fold_columns(kind, pass, from + done * size, buffer + done * lane_size, vectors, lanes,
+                         false);
             done += vectors * lanes;
         }
     }
     if (done < width) {
-        fold_columns(kind, pass, from + done * size, totals + done * total_size, 1,
-                     (int)(width - done));
+        fold_columns(kind, pass, from + done * size, buffer + done * lane_size, 1,
+                     (int)(width - done), false);
+    }
+}
+
+/* Folds `rows` rows, which are fewer than the copies or a multiple of them. */
+INLINE void fold_rows(fold_kind kind, const reduce_block *job, const char *from, int64_t rows,
+                      char *buffer, bool is_first) {
+    const int64_t copies = min64(job->copies, rows);
+    const int64_t long_rows = rows / copies;
+    const int64_t step = copies * job->row_step;
+    const int64_t passes = job->spreads_rows ? long_rows / SPREAD_ROWS : 0;
+    pass_state pass = {*job->fold, SPREAD_ROWS, passes * step, is_first, 0};
+    for (int64_t i = 0, left = long_rows; left > 0; i++, left -= pass.rows, pass.is_first = false) {
+        const char *first = from + i * step;
+        if (i >= passes) {
+            first = from + (long_rows - left) * step;
+            pass.rows = min64(left, job->pass_rows);
+            pass.row_step = step;
+            pass.ahead = job->prefetches ? (uintptr_t)first + (uintptr_t)(pass.rows * step) : 0;
+        }
+        run_pass(kind, &pass, first, copies * job->width, buffer);
+    }
+}
+
+/* Takes narrow accumulators to f32 totals. */
+INLINE void drain(fold_kind kind, const char *buffer, int64_t width, float *totals, bool is_first) {
+    const fold_traits traits = traits_of(kind);
+    for (int64_t done = 0; done < width; done += LANES) {
+        const char *from = buffer + done * traits.size;
+        vf total;
+        if (traits.sums) {
+            const vi sums = vi_load_u16(from, LANES);
+            total = vi_to_f32(kind == SUM_S8 ? (vi)((vu)sums << 16) >> 16 : sums);
+        } else if (uses_keys(kind)) {
+            const vi stored = from_keys(kind, vi_load(from, SIMD_BYTES / 2));
+            total = load_floats(traits.type, &stored, LANES);
+        } else {
+            total = load_floats(traits.type, from, LANES);
+        }
+        vf_store(totals + done, is_first ? total : total + vf_load(totals + done, LANES), LANES);
     }
 }
 
@@ -106,20 +148,26 @@ INLINE void merge_copies(fold_kind kind, const reduce_block *job) {
     }
 }
 
-INLINE void reduce(fold_kind kind, const reduce_block *job) {
-    pass_state pass = {*job->fold, .row_step = job->row_step * job->copies, .is_first = true};
-    const char *from = job->src;
-    for (int64_t left = job->rows; left > 0; pass.is_first = false) {
-        /* The rows that do not fill a last set of copies make one short row. */
-        const int64_t copies = min64(job->copies, left);
-        pass.rows = min64(left / copies, job->pass_rows);
-        const char *next = from + pass.rows * copies * job->row_step;
-        pass.ahead = job->prefetches ? (uintptr_t)next : 0;
-        run_pass(kind, &pass, from, copies * job->width, job->totals);
-        from = next;
-        left -= pass.rows * copies;
+INLINE void reduce(fold_kind kind, const reduce_block *given) {
+    const reduce_block job = *given; /* a copy, which no store can be taken to change */
+    char *buffer = folds_into_totals(kind) ? job.totals : job.buffer;
+    const int64_t most = sums_bytes(kind) ? BYTE_ROWS * job.copies : job.rows;
+    for (int64_t first = 0; first < job.rows; first += most) {
+        const int64_t end = min64(first + most, job.rows);
+        /* Rows that do not fill a last set of copies follow, as one short row. */
+        for (int64_t row = first, rows = 0; row < end; row += rows) {
+            rows = end - row < job.copies ? end - row : (end - row) & -job.copies;
+            fold_rows(kind, &job, job.src + row * job.row_step, rows, buffer, row == first);
+        }
+        if (!folds_into_totals(kind)) {
+            const int64_t width = min64(end - first, job.copies) * job.width;
+            for (int64_t i = width; sums_bytes(kind) && i < round_up(width, LANES); i++) {
+                ((int16_t *)buffer)[i] = 0;
+            }
+            drain(kind, buffer, width, job.totals, first == 0);
+        }
     }
-    merge_copies(totals_fold(kind), job);
+    merge_copies(totals_fold(kind), &job);
 }
 
 #define DEFINE_LOOP(KIND, type, sums, size)                                                        \

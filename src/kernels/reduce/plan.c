@@ -58,15 +58,12 @@ static void plan_passes(reduce_plan *plan) {
     /* Whole vectors waste no lanes, and eight of them hide an addition's latency. */
     while (is_dense && 16 * block->copies <= plan->rows / plan->parts &&
            2 * block->copies * plan->inner <= REDUCE_TILE &&
-           block->copies * plan->inner % (8 * lanes) != 0 &&
-           (block->copies * plan->inner % lanes != 0 || block->copies * plan->inner < 16 * lanes)) {
+           (block->copies * plan->inner % lanes != 0 || block->copies * plan->inner < 6 * lanes)) {
         block->copies *= 2;
     }
     const int64_t row_bytes = block->copies * min64(plan->inner, plan->chunk_width) * size;
-    const int64_t fitting = (int64_t)plan->owner->request->caches.l1 / row_bytes;
-    const int64_t rows = divide_up(plan->rows, plan->parts * block->copies);
-    const int64_t passes = divide_up(rows, min64(max64(fitting, 8), 128));
-    block->pass_rows = divide_up(rows, passes);
+    block->spreads_rows = row_bytes > 16 * CACHE_LINE;
+    block->pass_rows = max64((int64_t)plan->owner->request->caches.l1 / row_bytes, 8);
 }
 
 static bool plan_finish(kernel *k, reduce_plan *plan, const pool_geometry *shape, int64_t divisor) {
@@ -93,6 +90,7 @@ static bool plan_finish(kernel *k, reduce_plan *plan, const pool_geometry *shape
 
 static void add_stages(kernel *k, reduce_plan *plan) {
     const int64_t outputs = plan->plane_count * plan->inner;
+    plan->buffer_scratch = kernel_reserve_scratch(k, REDUCE_TILE * (int64_t)sizeof(float));
     plan->tile_scratch = kernel_reserve_scratch(k, 2 * REDUCE_TILE * (int64_t)sizeof(double));
     kernel_add_stage(
         k, (stage){reduce_parts, plan, plan->parts * plan->plane_count * plan->chunks, 1, ON_TEAM});
@@ -133,8 +131,8 @@ bool plan_reduce(kernel *k, const pool_geometry *shape, int64_t divisor) {
     plan->is_planar =
         plan->inner == 1 && plan->block.row_step == size && !is_wide && !suits_columns;
     kernel_name(k, plan->is_planar ? "reduce.rows" : "reduce.columns");
-    choose_threads(k, size < 4 ? 1 : 0.7);
-    plan->block.prefetches = choose_prefetch(k);
+    choose_threads(k, size < 4 || plan->is_planar ? 1.8 : 1);
+    plan->block.prefetches = choose_prefetch(k, plan->is_planar);
     plan_split(plan, !sums                        ? INT64_MAX
                      : is_byte_integer(src->type) ? EXACT_BYTE_ROWS
                                                   : EXACT_F64_TAPS);

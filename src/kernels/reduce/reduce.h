@@ -27,6 +27,7 @@ typedef struct {
     int64_t parts;
     int total_size;
     const map_plan *epilogue;
+    size_t buffer_scratch;
     size_t tile_scratch;
 
     /* NULL, or every part's totals, which a second stage combines. */

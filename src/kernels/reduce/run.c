@@ -38,6 +38,7 @@ static int64_t reduce_units(pending_totals *pending, int64_t unit, int64_t most)
     reduce_block block = plan->block;
     block.src = (const char *)plan->owner->buffers[RB_SRC] + first_row * block.row_step +
                 (view_offset(&plan->planes, plane) + column) * size;
+    block.buffer = pending->scratch + plan->buffer_scratch;
     block.totals = pending->scratch + plan->tile_scratch + pending->count * plan->total_size;
     if (pending->count == 0) {
         pending->first = plane * plan->inner + column;

@@ -7,6 +7,7 @@
 #define SIMD_MASKED_TAILS 0
 #define SIMD_STREAMS 1
 #define SIMD_F16 1
+#define SIMD_REGISTER "x"
 
 #include "base.h"
 
@@ -195,6 +196,11 @@ INLINE vu8 vu8_shuffle(vu8 value, vu8 from) {
     return (vu8)_mm256_blendv_epi8(_mm256_shuffle_epi8(low, (__m256i)from),
                                    _mm256_shuffle_epi8(high, (__m256i)from),
                                    (__m256i)((vi8)from > 15));
+}
+
+INLINE vi vi_shuffle_pair(vi a, vi b, vi from) {
+    return (vi)vf_select((vmask)(from > LANES - 1), (vf)vi_shuffle(b, from),
+                         (vf)vi_shuffle(a, from));
 }
 
 INLINE vi vi_evens(vi a, vi b) {

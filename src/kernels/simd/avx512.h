@@ -7,6 +7,7 @@
 #define SIMD_MASKED_TAILS 1
 #define SIMD_STREAMS 1
 #define SIMD_F16 1
+#define SIMD_REGISTER "v"
 
 #include "base.h"
 
@@ -119,13 +120,14 @@ INLINE vf vf_fma(vf a, vf b, vf c) {
     return _mm512_fmadd_ps(a, b, c);
 }
 
-/* x86 returns the second operand if either is NaN, so only a NaN in the first needs care. */
+/* x86 returns the second operand if either is NaN, so only the other needs a test. That is b, so
+ * that the test is not in the chain of an accumulator passed as a. */
 INLINE vf vf_max(vf a, vf b) {
-    return _mm512_mask_max_ps(a, _mm512_cmp_ps_mask(a, a, _CMP_ORD_Q), a, b);
+    return _mm512_mask_max_ps(b, _mm512_cmp_ps_mask(b, b, _CMP_ORD_Q), b, a);
 }
 
 INLINE vf vf_min(vf a, vf b) {
-    return _mm512_mask_min_ps(a, _mm512_cmp_ps_mask(a, a, _CMP_ORD_Q), a, b);
+    return _mm512_mask_min_ps(b, _mm512_cmp_ps_mask(b, b, _CMP_ORD_Q), b, a);
 }
 
 INLINE vf vf_clamp(vf value, vf low, vf high) {
@@ -185,13 +187,16 @@ INLINE vu8 vu8_shuffle(vu8 value, vu8 from) {
     return (vu8)((low & 0x00ff) | (high & 0xff00));
 }
 
+INLINE vi vi_shuffle_pair(vi a, vi b, vi from) {
+    return (vi)_mm512_permutex2var_epi32((__m512i)a, (__m512i)from, (__m512i)b);
+}
+
 INLINE vi vi_evens(vi a, vi b) {
-    return (vi)_mm512_permutex2var_epi32((__m512i)a, (__m512i)(vi_lane_numbers() * 2), (__m512i)b);
+    return vi_shuffle_pair(a, b, vi_lane_numbers() * 2);
 }
 
 INLINE vi vi_odds(vi a, vi b) {
-    return (vi)_mm512_permutex2var_epi32((__m512i)a, (__m512i)(vi_lane_numbers() * 2 + 1),
-                                         (__m512i)b);
+    return vi_shuffle_pair(a, b, vi_lane_numbers() * 2 + 1);
 }
 
 #endif

@@ -9,6 +9,12 @@
  * constant ones into specialised code. */
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 16")
+/* Runs a statement for each i below the constant `vectors`. */
+#define EACH_VECTOR(statement)                                                                     \
+    UNROLLED                                                                                       \
+    for (int i = 0; i < vectors; i++) {                                                            \
+        statement;                                                                                 \
+    }
 #define IS_CONSTANT(value, constant) (__builtin_constant_p(value) && (value) == (constant))
 
 enum { LANES = SIMD_BYTES / 4, DOUBLE_LANES = SIMD_BYTES / 8 };
@@ -43,6 +49,15 @@ INLINE vi16 vi16_splat(int value) {
 
 INLINE vu8 vu8_splat(int value) {
     return (uint8_t)value - (vu8){0};
+}
+
+/* Hides where a value came from. Without this gcc keeps two copies of an accumulator that is used
+ * as two vector types, and moves one to the other in every round of a loop. */
+INLINE vi vi_opaque(vi value) {
+#if defined(SIMD_REGISTER) && !defined(__clang__)
+    __asm__("" : "+" SIMD_REGISTER(value));
+#endif
+    return value;
 }
 
 INLINE vi vi_lane_numbers(void) {

@@ -9,6 +9,7 @@
     0 /* Arm's cores stop allocating lines by themselves on long runs of stores                    \
        */
 #define SIMD_F16 1
+#define SIMD_REGISTER "w"
 
 #include "base.h"
 #include "pieces.h"
@@ -142,6 +143,11 @@ INLINE vu16 vu16_mul_high(vu16 a, vu16 b) {
 /* The table lookup moves bytes, so each lane number becomes the numbers of its four. */
 INLINE vi vi_shuffle(vi value, vi from) {
     return (vi)vu8_shuffle((vu8)value, (vu8)((vu)from * 0x04040404 + 0x03020100));
+}
+
+INLINE vi vi_shuffle_pair(vi a, vi b, vi from) {
+    const uint8x16x2_t table = {{(uint8x16_t)a, (uint8x16_t)b}};
+    return (vi)vqtbl2q_u8(table, (uint8x16_t)((vu)from * 0x04040404 + 0x03020100));
 }
 
 #endif

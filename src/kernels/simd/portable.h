@@ -207,4 +207,17 @@ INLINE vi vf_to_s32(vf value) {
     return __builtin_convertvector(vf_round(value), vi);
 }
 
+INLINE vi vi_shuffle_pair(vi a, vi b, vi from) {
+    const union {
+        vi halves[2];
+        int32_t lanes[2 * LANES];
+    } both = {{a, b}};
+    vi result;
+    UNROLLED
+    for (int i = 0; i < LANES; i++) {
+        result[i] = both.lanes[from[i]];
+    }
+    return result;
+}
+
 #endif

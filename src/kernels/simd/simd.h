@@ -10,6 +10,7 @@
  *   SIMD_MASKED_TAILS  1 if part of a vector loads and stores about as fast as a whole one
  *   SIMD_STREAMS       1 if vi_stream bypasses the caches
  *   SIMD_F16           1 if it has vf_load_f16 and vf_to_f16
+ *   SIMD_REGISTER      optional: the assembly constraint for a vector register
  *   vmask              a truth value for each 32-bit lane */
 #ifndef KERNELS_SIMD_H
 #define KERNELS_SIMD_H
@@ -77,6 +78,8 @@ INLINE vu16 vu16_mul_high(vu16 a, vu16 b);
 /* Lane i of the result is lane from[i] of the value; each from[i] is a lane of the vector. */
 INLINE vi vi_shuffle(vi value, vi from);
 INLINE vu8 vu8_shuffle(vu8 value, vu8 from);
+/* The same, from the lanes of a followed by those of b. */
+INLINE vi vi_shuffle_pair(vi a, vi b, vi from);
 /* The even (or odd) lanes of a, then those of b. */
 INLINE vi vi_evens(vi a, vi b);
 INLINE vi vi_odds(vi a, vi b);

@@ -1,0 +1,174 @@
+/* Chooses how the window engine does a problem, from estimates of each method's instructions. */
+#include "common/tuning.h"
+#include "pool/window.h"
+
+#include <math.h>
+
+/* In vector operations. */
+typedef struct {
+    double load; /* of one tap, into an accumulator's form */
+    double combine;
+    double finish; /* and store */
+    double shuffle;
+} unit_costs;
+
+static unit_costs unit_costs_of(const window_plan *plan) {
+    const fold_kind kind = plan->fold.kind;
+    const bool uses_keys = kind == MAX_F16 || kind == MAX_BF16;
+    const bool widens = plan->src_size < plan->lane_size;
+    const bool is_aligned = plan->shape.inner % plan->lanes == 0 || widens;
+    return (unit_costs){.load = (uses_keys ? 3.5
+                                 : widens  ? 2
+                                           : 1) +
+                                (is_aligned ? 0 : 1.5),
+                        .combine = kind == MAX_F32 || kind == MAX_ANY ? 2.5 : 1,
+                        .finish = uses_keys || widens ? 8 : 4,
+                        .shuffle = plan->lane_size >= 4 ? 1.5 : 6};
+}
+
+/* Input lines folded for each output row, counting the rows at the borders, which do not slide. */
+static double lines_per_row(const window_plan *plan, bool may_slide) {
+    const pool_axis *axes = plan->shape.axes;
+    const rb_window *height = &axes[HEIGHT].window;
+    double lines = (double)height->kernel;
+    if (may_slide && height->stride == height->dilation && height->kernel >= GROUP_ROWS - 1) {
+        const double borders =
+            fmin((double)(plan->spans[HEIGHT].count - 1) / (double)axes[HEIGHT].outputs, 1);
+        lines = borders * lines + (1 - borders) * (lines + GROUP_ROWS - 1) / GROUP_ROWS;
+    }
+    return lines * (double)axes[DEPTH].window.kernel;
+}
+
+/* Vectors that cover a row's outputs, when its borders are or are not stretches of their own. */
+static double row_vectors(const window_plan *plan, bool has_stretches) {
+    const pool_axis *width = &plan->shape.axes[WIDTH];
+    const int64_t inner = plan->shape.inner;
+    const int64_t step = inner * width->window.stride;
+    const int64_t borders = has_stretches ? plan->spans[WIDTH].count - 1 : 0;
+    const int64_t interior = max64(width->outputs - borders, 0);
+    const int64_t per_pixel = divide_up(inner, plan->lanes);
+    const int64_t vectors = step == inner ? divide_up(interior * inner, plan->lanes)
+                            : inner < plan->lanes
+                                ? divide_up(interior, (plan->lanes - inner) / step + 1)
+                                : interior * per_pixel;
+    const double part_cost = inner < plan->lanes && !plan->owner->loops->masked_tails ? 3 : 1;
+    return (double)vectors + (double)(borders * per_pixel) * part_cost;
+}
+
+/* For one output row; infinite if the method does not apply. */
+static double row_cost(const window_plan *plan, window_method method) {
+    const pool_axis *width = &plan->shape.axes[WIDTH];
+    const unit_costs unit = unit_costs_of(plan);
+    const double taps = (double)width->window.kernel;
+    const bool is_narrow = plan->shape.inner < plan->lanes;
+    const bool is_thinned = is_narrow && width->window.stride > 1;
+    const double finish = unit.finish + (is_thinned ? unit.shuffle : 0);
+    const double column = lines_per_row(plan, true) * (unit.load + unit.combine);
+    const double stretches = 10 * (double)plan->spans[WIDTH].count;
+    switch (method) {
+    case WINDOW_STAGED:
+        return (double)divide_up(width->along.size * plan->shape.inner, plan->lanes) *
+                   (column + 8) +
+               row_vectors(plan, !is_narrow) * (taps * (1.5 + unit.combine) + finish + 3) + 30;
+    case WINDOW_ROLLING:
+        return !can_roll(plan)
+                   ? INFINITY
+                   : (double)(divide_up(plan->shape.inner, plan->lanes) * (width->outputs + 3)) *
+                         ((double)(plan->shape.axes[HEIGHT].window.kernel + 3) / 4 *
+                              (unit.load + unit.combine) +
+                          (taps - 1) * unit.combine + finish);
+    case WINDOW_STRIPS: {
+        int vectors = 0;
+        const int64_t strips = count_strips(plan, &vectors);
+        return strips == 0
+                   ? INFINITY
+                   : (double)strips *
+                         (vectors * ((double)plan->shape.axes[HEIGHT].window.stride * unit.load +
+                                     (taps - 1) * unit.combine) +
+                          taps * (unit.shuffle + unit.combine) + unit.finish);
+    }
+    default:
+        return !is_native_fold(plan->fold.kind) && method == WINDOW_DIRECT
+                   ? INFINITY
+                   : row_vectors(plan, true) *
+                             (lines_per_row(plan, !is_thinned) * taps * (unit.load + unit.combine) +
+                              finish) +
+                         stretches;
+    }
+}
+
+double window_effort(const window_plan *plan) {
+    const pool_axis *axes = plan->shape.axes;
+    const double rows =
+        (double)(space_size(&plan->shape.planes) * axes[DEPTH].outputs * axes[HEIGHT].outputs);
+    const double vectors =
+        (double)problem_bytes(plan->owner->problem) / plan->owner->loops->vector_bytes;
+    /* About five operations go in the time that one vector streams. */
+    return fmax(rows * row_cost(plan, plan->method) / vectors / 5, 1);
+}
+
+/* Whether the method's stores are whole, aligned vectors in the output itself. */
+static bool stores_whole_vectors(const window_plan *plan, window_method method) {
+    const int64_t inner = plan->shape.inner;
+    if (method == WINDOW_ROLLING) { /* it does not finish a cache line before it moves on */
+        return inner % plan->lanes == 0 && plan->lanes * plan->dst_size == CACHE_LINE;
+    }
+    return method != WINDOW_STRIPS && !plan->epilogue && inner % plan->lanes == 0;
+}
+
+/* Rows that share no input gain nothing from going in groups, and far from the core each is one
+ * more stream to follow. */
+static bool may_go_singly(const window_plan *plan, window_method method) {
+    const rb_window *height = &plan->shape.axes[HEIGHT].window;
+    return method == WINDOW_DIRECT && height->kernel <= height->stride &&
+           is_beyond_shared_cache(plan->owner);
+}
+
+static double way_cost(const window_plan *plan, window_way way) {
+    const kernel *k = plan->owner;
+    double cost = row_cost(plan, way.method);
+    /* Rolling does not go in address order, which costs more the further the data is. */
+    if (way.method == WINDOW_ROLLING && is_beyond_private_caches(k)) {
+        cost *= is_beyond_shared_cache(k) ? 2.2 : 1.2;
+    }
+    cost *= way.streams == streaming_pays(k, &k->problem->tensors[RB_DST]) ? 1 : 1.1;
+    return cost * (way.is_single && plan->shape.inner >= plan->lanes ? .9
+                   : way.is_single                                   ? 1.1
+                                                                     : 1);
+}
+
+window_way choose_way(window_plan *plan) {
+    static const char *const names[] = {[WINDOW_DIRECT] = "window.direct",
+                                        [WINDOW_STAGED] = "window.staged",
+                                        [WINDOW_ROLLING] = "window.rolling",
+                                        [WINDOW_STRIPS] = "window.strips"};
+    kernel *k = plan->owner;
+    const bool streams = may_stream(k, &k->problem->tensors[RB_DST]);
+    window_way ways[4 * WINDOW_ARGMAX] = {{WINDOW_STAGED, false, false}};
+    double least = INFINITY;
+    int count = 0;
+    int best = 0;
+    for (int i = 0; i < 4 * WINDOW_ARGMAX; i++) {
+        const window_way way = {(window_method)(i / 4), i & 1, i & 2};
+        const bool applies =
+            (!way.streams || (streams && stores_whole_vectors(plan, way.method))) &&
+            (!way.is_single || may_go_singly(plan, way.method));
+        const double cost = applies ? way_cost(plan, way) : INFINITY;
+        best = cost < least ? count : best;
+        least = fmin(least, cost);
+        if (isfinite(cost)) {
+            ways[count++] = way;
+        }
+    }
+    const window_way way = ways[kernel_choose(k, count, best)];
+    kernel_name(k, names[way.method]);
+    const char *const parts[] = {plan->epilogue ? "map" : NULL,
+                                 way.is_single ? "single_rows" : NULL,
+                                 way.streams ? "stream" : NULL};
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
+        if (parts[i]) {
+            kernel_name(k, parts[i]);
+        }
+    }
+    return way;
+}

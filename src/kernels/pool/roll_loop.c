@@ -1,0 +1,177 @@
+/* The rolling loop; roll.h explains it. */
+#include "common/loops.h"
+#include "common/prefetch.h"
+#include "pool/finish.h"
+#include "pool/roll.h"
+#include "pool/slide.h"
+
+typedef struct {
+    roll_layout layout;
+    finisher finish;
+    int64_t dst_offsets[GROUP_ROWS];
+    const char *edges[2 * EDGE_ROWS];
+    const char *shared;
+    int64_t shared_rows;
+    bool streams;
+    uintptr_t next_input;
+    uintptr_t next_output;
+} roll_state;
+
+/* A maximum is not changed by a row that its window has anyway. */
+INLINE const char *input_row(fold_kind kind, const pool_roll *job, int64_t row) {
+    const roll_layout *layout = job->layout;
+    const int64_t nearest = min64(max64(row, 0), layout->input_rows - 1);
+    return row != nearest && traits_of(kind).sums ? layout->zeros
+                                                  : job->src + nearest * layout->src_row;
+}
+
+INLINE roll_state begin_roll(fold_kind kind, const pool_roll *job) {
+    const roll_layout *layout = job->layout;
+    const int64_t top = job->first_row - layout->pad_top;
+    const int64_t bottom = top + layout->kernel_height;
+    roll_state state = {.layout = *layout, .finish = finisher_of(kind, layout->fold)};
+    UNROLLED
+    for (int row = 0; row < GROUP_ROWS; row++) {
+        state.dst_offsets[row] = min64(row, job->rows - 1) * layout->dst_row;
+    }
+    UNROLLED
+    for (int i = 0; i < EDGE_ROWS; i++) {
+        state.edges[i] = input_row(kind, job, top + i);
+        state.edges[EDGE_ROWS + i] = input_row(kind, job, bottom + i);
+    }
+    const int64_t first_shared = max64(top + EDGE_ROWS, 0);
+    state.shared_rows = min64(bottom, layout->input_rows) - first_shared;
+    state.shared = job->src + min64(first_shared, layout->input_rows - 1) * layout->src_row;
+    const uintptr_t offsets =
+        (uintptr_t)job->dst | (uintptr_t)(layout->dst_row | layout->dst_pixel);
+    state.streams = layout->streams && offsets % SIMD_BYTES == 0;
+    state.next_input = (uintptr_t)job->src + (uintptr_t)((bottom + EDGE_ROWS) * layout->src_row);
+    state.next_output = (uintptr_t)job->dst + (uintptr_t)(GROUP_ROWS * layout->dst_row);
+    return state;
+}
+
+INLINE void fold_column(fold_kind kind, const roll_state *state, int64_t offset, vi column[]) {
+    vi edges[2 * EDGE_ROWS];
+    UNROLLED
+    for (int i = 0; i < 2 * EDGE_ROWS; i++) {
+        edges[i] = fold_load(kind, NULL, state->edges[i] + offset, fold_lanes(kind));
+    }
+    if (state->shared_rows > 0) {
+        const char *from = state->shared + offset;
+        vi shared = fold_load(kind, NULL, from, fold_lanes(kind));
+        for (int64_t left = state->shared_rows - 1; left > 0; left--) {
+            from += state->layout.src_row;
+            shared = fold_combine(kind, shared, fold_load(kind, NULL, from, fold_lanes(kind)));
+        }
+        add_shared_rows(kind, edges, shared);
+    }
+    fold_edges(kind, edges, column);
+}
+
+/* open[i] holds the fold of the last i + 1 columns. Takes in one more column. */
+INLINE void advance(fold_kind kind, int width, const roll_state *state, int64_t column,
+                    int64_t offset, vi open[][GROUP_ROWS]) {
+    vi folded[GROUP_ROWS];
+    if (__builtin_expect((uint64_t)column < (uint64_t)state->layout.input_columns, 1)) {
+        fold_column(kind, state, offset, folded);
+    } else {
+        folded[0] = folded[1] = folded[2] = folded[3] = fold_identity(kind);
+    }
+    UNROLLED
+    for (int row = 0; row < GROUP_ROWS; row++) {
+        UNROLLED
+        for (int i = width - 1; i > 0; i--) {
+            open[i][row] = fold_combine(kind, open[i - 1][row], folded[row]);
+        }
+        open[0][row] = folded[row];
+    }
+}
+
+/* The loop's order defeats the hardware's prefetchers, so each step fetches as much of the next
+ * group's rows as it uses of its own. */
+INLINE void prefetch_next_rows(roll_state *state, int bytes) {
+    UNROLLED
+    for (int offset = 0; offset < GROUP_ROWS * bytes; offset += CACHE_LINE) {
+        prefetch_line_far(state->next_input + (unsigned)offset);
+        if (!state->streams) {
+            prefetch_line_far(state->next_output + (unsigned)offset);
+        }
+    }
+    state->next_input += (unsigned)(GROUP_ROWS * bytes);
+    state->next_output += (unsigned)(GROUP_ROWS * bytes);
+}
+
+INLINE void roll_channels(fold_kind kind, int width, roll_state *state, int64_t offset, char *to,
+                          const divider *dividers) {
+    const roll_layout *layout = &state->layout;
+    const int bytes = fold_lanes(kind) * element_size(traits_of(kind).type);
+    vi open[WIDEST_ROLL][GROUP_ROWS];
+    UNROLLED
+    for (int i = 0; i < width; i++) {
+        open[i][0] = open[i][1] = open[i][2] = open[i][3] = fold_identity(kind);
+    }
+    int64_t column = 0;
+    for (; column < width - 1 - layout->pad_left; column++, offset += layout->src_pixel) {
+        advance(kind, width, state, column, offset, open);
+    }
+    for (int64_t span = 0; span < layout->column_spans; span++) {
+        divider by[GROUP_ROWS];
+        UNROLLED
+        for (int row = 0; row < GROUP_ROWS; row++) {
+            by[row] = traits_of(kind).sums ? dividers[span * GROUP_ROWS + row] : (divider){0};
+        }
+        for (const int64_t end = column + layout->columns[span].count; column < end; column++) {
+            if (layout->prefetches) {
+                prefetch_next_rows(state, bytes);
+            }
+            advance(kind, width, state, column, offset, open);
+            finish_rows(kind, &state->finish, by, 1, GROUP_ROWS, open[width - 1]);
+            store_rows(to, state->dst_offsets, GROUP_ROWS, open[width - 1], bytes,
+                       bytes == SIMD_BYTES && state->streams);
+            offset += layout->src_pixel;
+            to += layout->dst_pixel;
+        }
+    }
+}
+
+INLINE void find_dividers(fold_kind kind, const pool_roll *job, const pool_span *across,
+                          divider by[GROUP_ROWS]) {
+    for (int row = 0; row < GROUP_ROWS; row++) {
+        const pool_span *down = job->spans[min64(row, job->rows - 1)];
+        by[row] = divider_of(kind, job->layout->fold, down->taps * across->taps,
+                             down->divisor * across->divisor);
+        by[0].shifts |= by[row].shifts;
+        by[0].has_ties |= by[row].has_ties;
+    }
+}
+
+INLINE void roll(fold_kind kind, const pool_roll *job) {
+    roll_state state = begin_roll(kind, job);
+    const roll_layout *layout = job->layout;
+    divider dividers[MOST_ROLLING_SPANS * GROUP_ROWS];
+    for (int span = 0; traits_of(kind).sums && span < layout->column_spans; span++) {
+        find_dividers(kind, job, &layout->columns[span], &dividers[span * GROUP_ROWS]);
+    }
+    const int size = element_size(traits_of(kind).type);
+    for (int64_t done = 0; done < layout->inner; done += fold_lanes(kind)) {
+        /* The last vector overlaps the one before. */
+        const int64_t offset = min64(done, layout->inner - fold_lanes(kind)) * size;
+#define ROLL(WIDTH)                                                                                \
+    if (layout->kernel_width == (WIDTH)) {                                                         \
+        roll_channels(kind, WIDTH, &state, offset, job->dst + offset, dividers);                   \
+    }
+        EACH_ROLLING_WIDTH(ROLL)
+    }
+}
+
+#define DEFINE_LOOP(KIND, type, sums, size)                                                        \
+    static void roll_##KIND(const pool_roll *job) {                                                \
+        roll(KIND, job);                                                                           \
+    }
+EACH_NATIVE_FOLD(DEFINE_LOOP)
+
+void PER_ISA(pool_rolling)(const pool_roll *job) {
+#define LIST_LOOP(KIND, type, sums, size) roll_##KIND,
+    static void (*const loops[])(const pool_roll *) = {EACH_NATIVE_FOLD(LIST_LOOP)};
+    loops[job->layout->fold->kind](job);
+}

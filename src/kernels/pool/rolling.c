@@ -1,0 +1,82 @@
+/* Plans and runs the rolling loop. A work unit is one output row. */
+#include "pool/roll.h"
+#include "pool/window.h"
+
+typedef struct {
+    const window_plan *window;
+    roll_layout layout;
+} rolling_plan;
+
+static bool is_dense_at_stride_1(const window_plan *plan, int axis) {
+    const rb_window *window = &plan->shape.axes[axis].window;
+    return window->stride == 1 && window->dilation == 1 && !plan->spans[axis].has_empty;
+}
+
+bool can_roll(const window_plan *plan) {
+    const pool_axis *axes = plan->shape.axes;
+#define IS_THIS_WIDTH(WIDTH_) || axes[WIDTH].window.kernel == (WIDTH_)
+    const bool has_loop = false EACH_ROLLING_WIDTH(IS_THIS_WIDTH);
+    return has_loop && is_native_fold(plan->fold.kind) && plan->shape.inner >= plan->lanes &&
+           is_flat(plan) && is_dense_at_stride_1(plan, HEIGHT) &&
+           is_dense_at_stride_1(plan, WIDTH) && axes[HEIGHT].window.kernel >= GROUP_ROWS - 1 &&
+           plan->spans[WIDTH].count <= MOST_ROLLING_SPANS;
+}
+
+static void run_share(const void *context, const share *work) {
+    const rolling_plan *plan = context;
+    const window_plan *window = plan->window;
+    const kernel *k = window->owner;
+    const pool_axis *axes = window->shape.axes;
+    pool_roll job = {.layout = &plan->layout};
+    for (int64_t unit = work->begin; unit < work->end; unit += job.rows) {
+        const int64_t plane = unit / axes[HEIGHT].outputs;
+        job.first_row = unit % axes[HEIGHT].outputs;
+        job.rows =
+            (int)min64(min64(work->end - unit, axes[HEIGHT].outputs - job.first_row), GROUP_ROWS);
+        for (int row = 0; row < job.rows; row++) {
+            job.spans[row] = span_holding(&window->spans[HEIGHT], job.first_row + row);
+        }
+        const int64_t src = view_offset(&window->src_planes, plane);
+        const int64_t dst =
+            view_offset(&window->dst_planes, plane) + job.first_row * axes[HEIGHT].dst_stride;
+        job.src = (const char *)k->buffers[RB_SRC] + src * window->src_size;
+        job.dst = (char *)k->buffers[RB_DST] + dst * window->dst_size;
+        k->loops->pool_rolling(&job);
+    }
+    if (plan->layout.streams) {
+        k->loops->fence();
+    }
+}
+
+bool add_rolling_stage(const window_plan *window, bool streams, bool prefetches) {
+    kernel *k = window->owner;
+    const pool_axis *height = &window->shape.axes[HEIGHT];
+    const pool_axis *width = &window->shape.axes[WIDTH];
+    const int size = window->src_size;
+    rolling_plan *plan = kernel_allocate(k, sizeof *plan);
+    const char *zeros = kernel_allocate(k, (size_t)(width->along.size * width->src_stride * size));
+    if (!plan || !zeros) {
+        return false;
+    }
+    plan->window = window;
+    plan->layout = (roll_layout){.fold = &window->fold,
+                                 .inner = window->shape.inner,
+                                 .input_rows = height->along.size,
+                                 .input_columns = width->along.size,
+                                 .kernel_height = height->window.kernel,
+                                 .kernel_width = width->window.kernel,
+                                 .pad_top = height->window.pad_begin,
+                                 .pad_left = width->window.pad_begin,
+                                 .columns = window->spans[WIDTH].spans,
+                                 .column_spans = window->spans[WIDTH].count,
+                                 .src_row = height->src_stride * size,
+                                 .src_pixel = width->src_stride * size,
+                                 .dst_row = height->dst_stride * size,
+                                 .dst_pixel = width->dst_stride * size,
+                                 .zeros = zeros,
+                                 .streams = streams,
+                                 .prefetches = prefetches};
+    const int64_t rows = space_size(&window->shape.planes) * height->outputs;
+    kernel_add_stage(k, (stage){run_share, plan, rows, 1, ON_TEAM});
+    return true;
+}
