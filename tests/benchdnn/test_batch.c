@@ -30,9 +30,10 @@ static void lines_mean_these_problems(void **state) {
     (void)state;
     static const char *const cases[][2] = {
         {"--pool ic3ih8kh3", "pool/max/2x3x8x8/dir=train/kernel=3 "},
-        {"--pool --dir=fwd_i IC3IW30OW14KW3SW2PW0DW0",
-         "pool/max/2x3x30/kernel=3/stride=2/pad_end=-1 "},
+        {"--pool --dir=fwd_i IC3IW30OW13KW3SW2PW0DW0",
+         "pool/max/2x3x30/kernel=3/stride=2/pad_end=-3 "},
         {"--pool --dir=FWD_I ic1ic3iw4ow4kw2dw1", "pool/max/2x3x4/kernel=2/dilation=2/pad=1 "},
+        {"--pool --dir=FWD_I ic1iw8ow4kw3sw2pw1", "pool/max/2x1x8/kernel=3/stride=2/pad=1 "},
         {"--pool --dir=FWD_I ic1iw2kw3sw2", "pool/max/2x1x2/kernel=3/stride=2/pad_end=1 "},
         {"--pool --dir=FWD_I mb4294967311ic1iw1kw1", "pool/max/4294967311x1x1/kernel=1 "},
         {"--binary --alg=SUB 2x3x4:2", "binary/sub/2x3x4/shape1=2x1x1 "},
