@@ -2,6 +2,7 @@
 
 #include "results/terminal.h"
 
+#include <core/fields.h>
 #include <string.h>
 
 void print_overview(FILE *stream) {
@@ -10,7 +11,7 @@ void print_overview(FILE *stream) {
           "\nCommands:\n",
           stream);
     for (const command *const *which = all_commands; *which; which++) {
-        fprintf(stream, "  %-9s %s\n", (*which)->name, (*which)->summary);
+        fprintf(stream, "  %-11s %s\n", (*which)->name, (*which)->summary);
     }
     fputs("  --pool, --binary, --prelu ...   benchdnn's command line\n"
           "\nExamples:\n"
@@ -39,7 +40,7 @@ void print_help(const command *which, FILE *stream) {
     if (strstr(which->operands, "SUITE")) {
         fputs(
             "A SUITE is a YAML file, a folder of them, a shipped suite's name, - for stdin, or a\n"
-            "problem's id.\n",
+            "problem's id. `ridgebench list --help` gives a problem's keys.\n",
             stream);
     }
     fputs("\nOptions:\n", stream);
@@ -47,6 +48,10 @@ void print_help(const command *which, FILE *stream) {
     command_options(which, options);
     for (const option *const *known = options; *known; known++) {
         print_option(*known, stream);
+    }
+    if (which == &list_command) {
+        fputc('\n', stream);
+        print_field_help(stream);
     }
     fputs("\nExamples:\n", stream);
     print_plain_lines(stream, "  ", which->examples);

@@ -93,7 +93,8 @@ static bool deduce_axis(const pool_axis *axis, char letter, int place, descripto
                                 : "so small an output implies negative padding; give p%c",
                     letter);
     }
-    /* Where equal pads give the same windows, use them: the id is then the one that a suite gives. */
+    /* Where equal pads give the same windows, use them: the id is then the one that a suite gives.
+     */
     const int64_t surplus = 2 * window.pad_begin - padding;
     window.pad_end = window.pad_begin - (surplus >= 0 && surplus < window.stride ? 0 : surplus);
     result->dims[2 + place] = input;

@@ -198,7 +198,9 @@ static bool follow_bare_option(script *state, slice name, position where, error 
     }
     if (owner == DRIVER_COUNT && !slice_is(name, "reset")) {
         return fail_at(out, where,
-                       "--%.*s is not a driver that ridgebench has (--pool, --binary, --prelu) or a known option; benchdnn's options take their value after =, and `ridgebench --help` lists the commands",
+                       "--%.*s is not a driver that ridgebench has (--pool, --binary, --prelu) or "
+                       "a known option; benchdnn's options take their value after =, and "
+                       "`ridgebench --help` lists the commands",
                        SLICE_ARGS(name));
     }
     const driver_state before = state->current;
