@@ -46,8 +46,13 @@ pool_geometry geometry_of(const rb_problem *problem) {
     int first_inner = order.count;
     while (first_inner > 0 && order.digits[first_inner - 1].axis < 2 &&
            digit_stride(src, order.digits[first_inner - 1]) == shape.inner) {
-        const digit along = order.digits[--first_inner];
-        shape.dst_matches &= digit_stride(dst, along) == shape.inner;
+        const digit along = order.digits[first_inner - 1];
+        const bool matches = digit_stride(dst, along) == shape.inner;
+        if (!matches && problem->dir == RB_BACKWARD) { /* which has no epilogue to reorder it */
+            break;
+        }
+        first_inner--;
+        shape.dst_matches &= matches;
         shape.inner *= along.size;
     }
     for (int i = 0; i < order.count; i++) {
