@@ -3,8 +3,10 @@
 set -eu
 ridgebench=$1
 shift
-threads=1,2
-if [ "$(nproc)" -lt 2 ]; then
-    threads=1
-fi
-"$ridgebench" random "$@" | "$ridgebench" check - --isa all --threads "$threads" --quiet
+
+# A run for each team, since changing the team's size costs more than a small problem does.
+for threads in 1 2; do
+    if [ "$threads" -le "$(nproc)" ]; then
+        "$ridgebench" random "$@" | "$ridgebench" check - --isa all --threads "$threads" --quiet
+    fi
+done
