@@ -11,7 +11,7 @@
 enum {
     MAP_BLOCK = 128, /* the most elements that a loop takes at once */
     MAP_MAX_INPUTS = RB_MAX_POST_OPS + 4,
-    MAP_MAX_STEPS = RB_MAX_POST_OPS + 5,
+    MAP_MAX_STEPS = RB_MAX_POST_OPS + 6,
     NO_INPUT = -1
 };
 

@@ -97,7 +97,7 @@ INLINE vi divide_sum(fold_kind kind, const finisher *finish, const divider *by, 
     case MAX_ANY:
         return (vi)((vf)value * finish->scale);
     case SUM_ANY:
-        return (vi)((vf)value * finish->scale / (vf)by->factor);
+        return (vi)((vf)value / (vf)by->factor * finish->scale);
     case SUM_EXACT:
         return (vi)((vd)value / (vd)by->factor);
     case SUM_S8:

@@ -38,9 +38,12 @@ const map_plan *plan_epilogue(kernel *k, const pool_geometry *shape, rb_type til
     if (!plan) {
         return NULL;
     }
-    map_tile_input(plan, tile_type, scaling);
-    if (divisor != 1) {
+    if (divisor == 1) {
+        map_tile_input(plan, tile_type, scaling);
+    } else {
+        map_tile_input(plan, tile_type, (map_scaling){scaling.zero_point, 1, 0});
         map_function(plan, STEP_DIVIDE, (float)divisor, 0);
+        map_function(plan, RB_LINEAR, scaling.scale, 0);
     }
     map_post_ops(plan);
     return map_end(plan, &k->problem->tensors[RB_DST], &k->buffers[RB_DST]) ? plan : NULL;

@@ -28,8 +28,8 @@ bool plan_forward(kernel *k, const pool_geometry *shape);
 const pool_workspace *plan_argmax(kernel *k, const pool_geometry *shape);
 bool plan_backward(kernel *k, const pool_geometry *shape);
 
-/* A map from a tile of results through the post-ops to the output. `divisor` is applied after the
- * scaling; 1 for none. NULL on failure. */
+/* A map from a tile of results through the post-ops to the output. `divisor` comes before the
+ * scale; 1 for none. NULL on failure. */
 const map_plan *plan_epilogue(kernel *k, const pool_geometry *shape, rb_type tile_type,
                               map_scaling scaling, int64_t divisor);
 
