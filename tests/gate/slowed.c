@@ -33,8 +33,10 @@ static rb_status run(void *kernel) {
     const rb_status status = real_backend.run(kernel);
     double now = seconds_now();
     const double until = now + extra_share * (now - start) + owed_seconds;
-    for (volatile double work = 1; now < until; now = seconds_now()) {
+    volatile double work = 1;
+    while (now < until) {
         work = work * 0.5 + 1;
+        now = seconds_now();
     }
     /* Being descheduled is no credit. */
     owed_seconds = now - until < 1e-6 ? until - now : 0;

@@ -35,7 +35,7 @@ static cell_place place_of(const tensor_data *data, int64_t index) {
         return (cell_place){index / data->plane_size, planes, index % data->plane_size,
                             data->plane_size, src->dims[src->rank - 1]};
     }
-    cell_place place = {.cells = 1, .taps = 1};
+    cell_place place = {.cells = 1, .taps = 1, .row_taps = 1};
     for (int axis = src->rank - 1; axis >= 2; axis--) {
         const int64_t size = src->dims[axis];
         const cell_place along = place_along(&data->problem->windows[axis - 2], size, index % size);
@@ -43,7 +43,7 @@ static cell_place place_of(const tensor_data *data, int64_t index) {
         place.cells *= along.cells;
         place.tap = place.tap < 0 || along.tap < 0 ? -1 : place.tap + along.tap * place.taps;
         place.taps *= along.taps;
-        place.row_taps = place.row_taps ? place.row_taps : along.taps;
+        place.row_taps = axis == src->rank - 1 ? along.taps : place.row_taps;
         index /= size;
     }
     place.number += index * place.cells;
