@@ -116,6 +116,7 @@ static interval maximum(reference *ref, const tap_box *box) {
 STEP sum sum_of_taps(reference *ref, const tap_box *box, int64_t count, bool in_integers) {
     const bool are_integers = rb_type_is_integer(ref->problem->tensors[RB_SRC].type);
     sum taps = {.in_integers = in_integers,
+                .scale = ref->problem->tensors[RB_SRC].scale * ref->rules.most_gain,
                 .watch_grid = !are_integers && count > REF_LONG_SUM,
                 .grid_fineness = are_integers};
     for (int64_t d = 0; d < box->counts[0]; d++) {

@@ -11,6 +11,7 @@ typedef struct {
     bool in_integers; /* keep `whole`, for terms that are all integers */
     bool watch_grid;  /* keep `grid_fineness`, at some cost */
     wide_integer whole;
+    double scale; /* that a kernel may give each term first, if over 1 */
     double total;
     double magnitude;     /* of the finite terms */
     int64_t terms;        /* that are not zero */
@@ -80,7 +81,8 @@ STEP interval sum_total(arithmetic *rules, const sum *running, rb_type type, int
         error += 2 * (double)running->terms * ref_max(ref_formats[type].min_normal, FLT_MIN);
     }
     const interval value = widened(point(running->total), 0, error);
-    return rounded(rules, with_overflows(value, running, error, ref_formats[sum_type].highest));
+    const double limit = ref_formats[sum_type].highest / ref_max(running->scale, 1);
+    return rounded(rules, with_overflows(value, running, error, limit));
 }
 
 /* A quotient as near as a double gets, and half way between integers only if it truly is. */

@@ -113,6 +113,9 @@ static void sums_allow_for_f32_and_no_more(void **state) {
     assert_true(accepts(given, 0, 7 * (1.0F / 3)) && !accepts(given, 0, 7.00001F / 3));
     given.tensors[RB_SRC] = (given_values)VALUES(FLT_MAX, FLT_MAX, -1);
     assert_true(accepts(given, 0, INFINITY) && !accepts(given, 0, NAN));
+    given =
+        (example){.id = "global_pool/avg/1x1x3/quant=src:2", .tensors = {VALUES(2e38, -1e38, 0)}};
+    assert_true(accepts(given, 0, INFINITY) && !accepts(given, 0, -INFINITY));
     given = (example){.id = "global_pool/avg/1x1x4096/dtype=f16", .tensors = {VALUES(3)}};
     EXPECT(given, RB_DST, 3);
     given = (example){.id = "global_pool/avg/1x1x8/dtype=f16", .tensors = {VALUES(3)}};
