@@ -3,7 +3,7 @@
 #include <math.h>
 
 /* Starting and joining a team takes about as long as one core needs to stream this many vectors. */
-enum { TEAM_COST_VECTORS = 6000 };
+enum { TEAM_COST_VECTORS = 3200 };
 
 int64_t problem_bytes(const rb_problem *problem) {
     int64_t bytes = 0;
@@ -46,10 +46,10 @@ void choose_threads(kernel *k, double effort) {
 bool streaming_pays(const kernel *k, const rb_tensor *output) {
     const rb_caches *caches = &k->request->caches;
     const int64_t written = rb_tensor_elements(output) * element_size(output->type);
-    if (3 * written <= problem_bytes(k->problem)) {
+    if ((2 * k->request->threads + 1) * written <= problem_bytes(k->problem)) {
         return exceeds(k, 1.5 * (double)caches->l2 * k->request->threads);
     }
-    return exceeds(k, (k->request->threads > 1 ? 1.4 : 0.85) * (double)caches->last_level);
+    return exceeds(k, (k->request->threads > 1 ? 1.15 : 0.85) * (double)caches->last_level);
 }
 
 bool may_stream(const kernel *k, const rb_tensor *output) {

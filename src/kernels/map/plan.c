@@ -183,7 +183,9 @@ static double effort_of(const map_plan *plan) {
     double effort =
         widening * (is_fused ? 1 : (plan->is_exact ? 2. : .7) * (plan->program.step_count + 1));
     for (int i = 0; i < plan->program.input_count; i++) {
-        effort += plan->inputs[i].feed == FEED_STAGED ? 3 : 0;
+        effort += plan->inputs[i].feed == FEED_STAGED   ? 3
+                  : plan->inputs[i].feed == FEED_STAIRS ? .3
+                                                        : 0;
     }
     return fmax(effort, 1);
 }

@@ -37,10 +37,11 @@ INLINE void sum_taps(spread_shape shape, const pool_spread *job, const spread_st
                     sums[i] = vf_select(vi_eq(won, number), sums[i] + value, sums[i]);
                     continue;
                 }
+                vf weight = vf_splat(line->weight);
                 if (layout->weights) {
-                    value *= vf_load(layout->weights + dense + i * LANES, LANES);
+                    weight *= vf_load(layout->weights + dense + i * LANES, LANES);
                 }
-                sums[i] = vf_fma(value, vf_splat(line->weight), sums[i]);
+                sums[i] = vf_fma(value, weight, sums[i]);
             }
         }
     }

@@ -130,6 +130,11 @@ static double way_cost(const window_plan *plan, window_way way) {
     /* Rolling does not go in address order, which costs more the further the data is. */
     if (way.method == WINDOW_ROLLING && is_beyond_private_caches(k)) {
         cost *= is_beyond_shared_cache(k) ? 2.2 : 1.2;
+        /* Pixels this far apart share a few cache sets, so a line is gone before its other half is
+         * wanted. */
+        const bool rereads = plan->lanes * plan->src_size < CACHE_LINE &&
+                             plan->shape.inner * plan->src_size % (16 * CACHE_LINE) == 0;
+        cost *= rereads ? 1.6 : 1;
     }
     cost *= way.streams == streaming_pays(k, &k->problem->tensors[RB_DST]) ? 1 : 1.1;
     return cost * (way.is_single && plan->shape.inner >= plan->lanes ? .9

@@ -12,7 +12,6 @@ enum { WIDEST_ROLL = 5, MOST_ROLLING_SPANS = 2 * WIDEST_ROLL };
 
 typedef struct {
     const fold_spec *fold;
-    int64_t inner; /* at least a vector */
     int64_t input_rows;
     int64_t input_columns;
     int64_t kernel_height;
@@ -37,6 +36,8 @@ typedef struct pool_roll {
     char *dst;
     int64_t first_row;
     int rows;
+    int64_t channel_begin; /* at least a vector apart */
+    int64_t channel_end;
     const pool_span *spans[GROUP_ROWS];
 } pool_roll;
 

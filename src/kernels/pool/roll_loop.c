@@ -153,9 +153,9 @@ INLINE void roll(fold_kind kind, const pool_roll *job) {
         find_dividers(kind, job, &layout->columns[span], &dividers[span * GROUP_ROWS]);
     }
     const int size = element_size(traits_of(kind).type);
-    for (int64_t done = 0; done < layout->inner; done += fold_lanes(kind)) {
+    for (int64_t done = job->channel_begin; done < job->channel_end; done += fold_lanes(kind)) {
         /* The last vector overlaps the one before. */
-        const int64_t offset = min64(done, layout->inner - fold_lanes(kind)) * size;
+        const int64_t offset = min64(done, job->channel_end - fold_lanes(kind)) * size;
 #define ROLL(WIDTH)                                                                                \
     if (layout->kernel_width == (WIDTH)) {                                                         \
         roll_channels(kind, WIDTH, &state, offset, job->dst + offset, dividers);                   \

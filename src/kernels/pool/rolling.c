@@ -1,10 +1,11 @@
-/* Plans and runs the rolling loop. A work unit is one output row. */
+/* Plans and runs the rolling loop. A work unit is one output row of one chunk of channels. */
 #include "pool/roll.h"
 #include "pool/window.h"
 
 typedef struct {
     const window_plan *window;
     roll_layout layout;
+    int64_t chunks;
 } rolling_plan;
 
 static bool is_dense_at_stride_1(const window_plan *plan, int axis) {
@@ -22,6 +23,22 @@ bool can_roll(const window_plan *plan) {
            plan->spans[WIDTH].count <= MOST_ROLLING_SPANS;
 }
 
+static int64_t chunk_start(const rolling_plan *plan, int64_t chunk) {
+    const int64_t lanes = plan->window->lanes;
+    return plan->window->shape.inner / lanes * chunk / plan->chunks * lanes;
+}
+
+/* The fewest chunks, of equal size, that give each thread two groups of rows. */
+static int64_t count_chunks(const window_plan *window, int64_t rows) {
+    const int64_t vectors = window->shape.inner / window->lanes;
+    int64_t chunks = 1;
+    while (chunks < vectors &&
+           (vectors % chunks != 0 || rows * chunks < 2 * GROUP_ROWS * window->owner->threads)) {
+        chunks++;
+    }
+    return chunks;
+}
+
 static void run_share(const void *context, const share *work) {
     const rolling_plan *plan = context;
     const window_plan *window = plan->window;
@@ -29,7 +46,11 @@ static void run_share(const void *context, const share *work) {
     const pool_axis *axes = window->shape.axes;
     pool_roll job = {.layout = &plan->layout};
     for (int64_t unit = work->begin; unit < work->end; unit += job.rows) {
-        const int64_t plane = unit / axes[HEIGHT].outputs;
+        const int64_t plane = unit / axes[HEIGHT].outputs / plan->chunks;
+        const int64_t chunk = unit / axes[HEIGHT].outputs % plan->chunks;
+        job.channel_begin = chunk_start(plan, chunk);
+        job.channel_end =
+            chunk + 1 < plan->chunks ? chunk_start(plan, chunk + 1) : window->shape.inner;
         job.first_row = unit % axes[HEIGHT].outputs;
         job.rows =
             (int)min64(min64(work->end - unit, axes[HEIGHT].outputs - job.first_row), GROUP_ROWS);
@@ -60,7 +81,6 @@ bool add_rolling_stage(const window_plan *window, bool streams, bool prefetches)
     }
     plan->window = window;
     plan->layout = (roll_layout){.fold = &window->fold,
-                                 .inner = window->shape.inner,
                                  .input_rows = height->along.size,
                                  .input_columns = width->along.size,
                                  .kernel_height = height->window.kernel,
@@ -77,6 +97,7 @@ bool add_rolling_stage(const window_plan *window, bool streams, bool prefetches)
                                  .streams = streams,
                                  .prefetches = prefetches};
     const int64_t rows = space_size(&window->shape.planes) * height->outputs;
-    kernel_add_stage(k, (stage){run_share, plan, rows, 1, ON_TEAM});
+    plan->chunks = count_chunks(window, rows);
+    kernel_add_stage(k, (stage){run_share, plan, rows * plan->chunks, 1, ON_TEAM});
     return true;
 }

@@ -16,9 +16,8 @@ typedef struct reduce_block {
     /* Dense narrow rows are read this many at a time, as one row of whole vectors. It is a power of
      * two, and `totals` has room for as many copies. */
     int64_t copies;
-    int64_t pass_rows; /* folded in registers at a time */
-    bool spreads_rows;
-    bool prefetches;
+    bool spreads_rows; /* reduce_columns explains it */
+    bool prefetches;   /* reduce_rows only */
     void *totals;
     char *buffer; /* room for the accumulators of a fold whose lanes are not totals */
 } reduce_block;

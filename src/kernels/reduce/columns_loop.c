@@ -5,12 +5,12 @@
  * and the next pass the row after each. */
 #include "common/fold.h"
 #include "common/loops.h"
-#include "common/prefetch.h"
 #include "reduce/block.h"
 
 enum {
     VECTORS = 8,
     SPREAD_ROWS = 4,
+    ORDERED_ROWS = 64,
     BYTE_ROWS = 256 /* how many bytes a 16-bit lane can sum */
 };
 
@@ -28,7 +28,6 @@ typedef struct {
     int64_t rows;
     int64_t row_step;
     bool is_first;
-    uintptr_t ahead; /* the next address to prefetch; 0 for none */
 } pass_state;
 
 INLINE void fold_row(fold_kind kind, const pass_state *pass, const char *from, int vectors,
@@ -40,9 +39,8 @@ INLINE void fold_row(fold_kind kind, const pass_state *pass, const char *from, i
 
 /* With `is_spread` there are SPREAD_ROWS rows. Unrolling them gives each stream loads of its own,
  * which is what the CPU's stride prefetcher goes by. */
-INLINE void fold_columns(fold_kind kind, pass_state *pass, const char *from, char *buffer,
+INLINE void fold_columns(fold_kind kind, const pass_state *pass, const char *from, char *buffer,
                          int vectors, int count, bool is_spread) {
-    const int bytes = vectors * fold_lanes(kind) * fold_source_size(kind, &pass->fold);
     vi folded[VECTORS];
     if (pass->is_first) {
         EACH_VECTOR(folded[i] = fold_identity(kind))
@@ -56,19 +54,12 @@ INLINE void fold_columns(fold_kind kind, pass_state *pass, const char *from, cha
         }
     }
     for (int64_t left = is_spread ? 0 : pass->rows; left > 0; left--, from += pass->row_step) {
-        if (is_native_fold(kind) && pass->ahead) {
-            UNROLLED
-            for (int offset = 0; offset < bytes; offset += CACHE_LINE) {
-                prefetch_line(pass->ahead + (unsigned)offset);
-            }
-            pass->ahead += (unsigned)bytes;
-        }
         fold_row(kind, pass, from, vectors, count, folded);
     }
     EACH_VECTOR(vi_store(buffer + i * SIMD_BYTES, folded[i], count * traits_of(kind).size))
 }
 
-INLINE void run_pass(fold_kind kind, pass_state *pass, const char *from, int64_t width,
+INLINE void run_pass(fold_kind kind, const pass_state *pass, const char *from, int64_t width,
                      char *buffer) {
     const int lanes = fold_lanes(kind);
     const int size = fold_source_size(kind, &pass->fold);
@@ -103,14 +94,13 @@ INLINE void fold_rows(fold_kind kind, const reduce_block *job, const char *from,
     const int64_t long_rows = rows / copies;
     const int64_t step = copies * job->row_step;
     const int64_t passes = job->spreads_rows ? long_rows / SPREAD_ROWS : 0;
-    pass_state pass = {*job->fold, SPREAD_ROWS, passes * step, is_first, 0};
+    pass_state pass = {*job->fold, SPREAD_ROWS, passes * step, is_first};
     for (int64_t i = 0, left = long_rows; left > 0; i++, left -= pass.rows, pass.is_first = false) {
         const char *first = from + i * step;
         if (i >= passes) {
             first = from + (long_rows - left) * step;
-            pass.rows = min64(left, job->pass_rows);
+            pass.rows = min64(left, ORDERED_ROWS);
             pass.row_step = step;
-            pass.ahead = job->prefetches ? (uintptr_t)first + (uintptr_t)(pass.rows * step) : 0;
         }
         run_pass(kind, &pass, first, copies * job->width, buffer);
     }

@@ -55,15 +55,18 @@ static void plan_passes(reduce_plan *plan) {
     const int64_t lanes = plan->owner->loops->vector_bytes / traits_of(plan->fold.kind).size;
     const bool is_dense = plan->chunks == 1 && block->row_step == plan->inner * size;
     block->copies = 1;
-    /* Whole vectors waste no lanes, and eight of them hide an addition's latency. */
-    while (is_dense && 16 * block->copies <= plan->rows / plan->parts &&
-           2 * block->copies * plan->inner <= REDUCE_TILE &&
-           (block->copies * plan->inner % lanes != 0 || block->copies * plan->inner < 6 * lanes)) {
+    /* Whole vectors waste no lanes, and a long row spreads a pass's overhead. But each copy has to
+     * be merged, and widened first if the type is narrow, which only enough rows pay for. */
+    for (int64_t width = plan->inner; is_dense && 2 * width <= REDUCE_TILE; width *= 2) {
+        const bool wastes_lanes = width < 4 * lanes || width % lanes != 0;
+        const int64_t fewest_rows = wastes_lanes ? 6 : size == 1 ? 128 : 32;
+        if ((!wastes_lanes && width >= 24 * lanes) ||
+            2 * block->copies * fewest_rows > plan->rows / plan->parts) {
+            break;
+        }
         block->copies *= 2;
     }
-    const int64_t row_bytes = block->copies * min64(plan->inner, plan->chunk_width) * size;
-    block->spreads_rows = row_bytes > 16 * CACHE_LINE;
-    block->pass_rows = max64((int64_t)plan->owner->request->caches.l1 / row_bytes, 8);
+    block->spreads_rows = block->copies * min64(plan->inner, plan->chunk_width) >= 20 * lanes;
 }
 
 static bool plan_finish(kernel *k, reduce_plan *plan, const pool_geometry *shape, int64_t divisor) {
@@ -132,7 +135,7 @@ bool plan_reduce(kernel *k, const pool_geometry *shape, int64_t divisor) {
         plan->inner == 1 && plan->block.row_step == size && !is_wide && !suits_columns;
     kernel_name(k, plan->is_planar ? "reduce.rows" : "reduce.columns");
     choose_threads(k, size < 4 || plan->is_planar ? 1.8 : 1);
-    plan->block.prefetches = choose_prefetch(k, plan->is_planar);
+    plan->block.prefetches = plan->is_planar && choose_prefetch(k, true);
     plan_split(plan, !sums                        ? INT64_MAX
                      : is_byte_integer(src->type) ? EXACT_BYTE_ROWS
                                                   : EXACT_F64_TAPS);

@@ -96,7 +96,7 @@ void combine_parts(const void *context, const share *work) {
         if (!plan->exact_divisor) {
             plan->owner->loops->reduce_columns(&(reduce_block){
                 &plan->partial_fold, plan->partials + first * plan->total_size, plan->parts, count,
-                plan->partial_pitch, .copies = 1, .pass_rows = plan->parts, .totals = tile});
+                plan->partial_pitch, .copies = 1, .totals = tile});
         }
         map_range(plan->epilogue, first, first + count, tile, work->scratch);
     }
