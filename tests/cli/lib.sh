@@ -10,6 +10,8 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 unset OMP_NUM_THREADS OMP_THREAD_LIMIT OMP_PROC_BIND OMP_PLACES
+# On a loaded machine, a thread that spins at a barrier keeps the others from reaching it.
+export OMP_WAIT_POLICY=passive
 
 # The test backend is moody on the second of these problems only.
 three=(binary/add/12 binary/add/13 binary/add/14)

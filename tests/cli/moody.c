@@ -60,6 +60,9 @@ static void die_if_asked(const kernel *self) {
         (in_mood(self, "abort_variant") && self->request->variant == 1)) {
         abort();
     }
+    if (in_mood(self, "stall") && self->calls == 3) {
+        usleep(10000);
+    }
     if (in_mood(self, "exit")) {
         _exit(0);
     }

@@ -22,7 +22,7 @@ count=${#list[@]} first=${list[0]} last=${list[-1]}
 
 same "$(team --)" "$count:$cpus"
 for setting in OMP_PROC_BIND=true OMP_PROC_BIND=spread OMP_PLACES=cores OMP_DYNAMIC=true \
-    OMP_WAIT_POLICY=passive; do
+    OMP_WAIT_POLICY=active; do
     same "$(team env "$setting" --)" "$count:$cpus"
 done
 same "$(team env "OMP_PLACES={$last}" --)" "1:$last"

@@ -29,6 +29,10 @@ same "$(cells r.csv status | tr ' ' '\n' | sort | uniq -c | xargs)" "24 pass"
 has out "Speed against the fastest other backend"
 has out "The pick is within 10%"
 
+# One stalled call must not leave the samples as single calls, of which a turn would hold hundreds.
+exits 0 env MOOD=stall "$ridgebench" run binary/add/13 --backend "$moody" --time 40ms --roof off -o -
+(($(cells out samples) < 500)) || die "$(cells out samples) samples"
+
 exits 0 env MOOD=tell "$ridgebench" run binary/add/13 --backend "$moody" "${briefly[@]}" -o -
 has err "range over 0 caches"
 exits 0 env MOOD=tell "$ridgebench" run binary/add/13 --backend "$moody" "${briefly[@]}" -o - \

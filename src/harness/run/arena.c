@@ -69,13 +69,10 @@ static void find_buffers(const arena *self, int64_t set, void *buffers[TIMED_BUF
 /* In the order of their turns, so that the next one up is the longest out of the cache. */
 static void copy_first_set(arena *self) {
     enum { PIECE = 64 << 10 };
+#pragma omp parallel if (self->set_count > 1 && self->set_bytes > PIECE)
     for (int64_t set = 1; set < self->set_count; set++) {
         char *target = set_start(self, set);
-        if (self->set_bytes <= PIECE) {
-            memcpy(target, self->start, self->set_bytes);
-            continue;
-        }
-#pragma omp parallel for schedule(static)
+#pragma omp for schedule(static) nowait
         for (size_t done = 0; done < self->set_bytes; done += PIECE) {
             const size_t left = self->set_bytes - done;
             memcpy(target + done, self->start + done, left < PIECE ? left : PIECE);
@@ -88,8 +85,8 @@ static void copy_first_set(arena *self) {
     }
 }
 
-static void touch_sets(const arena *self) {
-    for (int64_t set = 0; set < self->set_count && self->set_bytes >= SMALL_SET; set++) {
+static void touch_sets(const arena *self, int64_t count) {
+    for (int64_t set = 0; set < count && self->set_bytes >= SMALL_SET; set++) {
         for (int arg = 0; arg < TIMED_BUFFERS; arg++) {
             first_touch(set_start(self, set) + self->offsets[arg], self->sizes[arg]);
         }
@@ -122,7 +119,7 @@ bool arena_open(arena *self, workbench *bench, checker *filler) {
     self->start = bench->timed.start;
     find_buffers(self, 0, self->buffers);
     contenders_yield();
-    touch_sets(self);
+    touch_sets(self, bench->machine.numa_nodes > 1 ? self->set_count : 1);
     workbench_fill(bench, filler, self->buffers);
     copy_first_set(self);
     return true;

@@ -20,7 +20,7 @@ static void note_call(const contender *self, worker_place place) {
     flight->place = self->result.key.backend == NO_BACKEND ? IN_HARNESS : place;
 }
 
-static void hand_cpus_to(contender *next) {
+void contender_take_cpus(contender *next) {
     if (next == holder) {
         return;
     }
@@ -38,11 +38,11 @@ static void hand_cpus_to(contender *next) {
 }
 
 void contenders_yield(void) {
-    hand_cpus_to(NULL);
+    contender_take_cpus(NULL);
 }
 
 static void enter(contender *self, worker_place place) {
-    hand_cpus_to(self);
+    contender_take_cpus(self);
     note_call(self, place);
 }
 

@@ -36,6 +36,10 @@ bool contender_bind(contender *self, void *const buffers[]);
 double contender_run(contender *self, int64_t calls); /* returns the seconds that they all took */
 void contender_destroy(contender *self);
 
+/* Puts other pools to rest. Every call above does so too, but this keeps it off a caller's clock.
+ */
+void contender_take_cpus(contender *next);
+
 /* Gives the CPUs back to the OpenMP team, as the harness needs before parallel work of its own. */
 void contenders_yield(void);
 

@@ -19,8 +19,17 @@ enum {
     CALLS_TO_FILL_CACHE = 4
 };
 
+/* Batches are sized by the least that a call has taken, by the wall and with any untimed work
+ * between calls. One call that the system interrupts must not shrink them to single calls, whose
+ * times would be mostly the clock's. */
 typedef struct {
+    arena *buffers;
     contender *who;
+    double call_seconds;
+} pace;
+
+typedef struct {
+    pace pace;
     double spent; /* seconds by the wall, warm-ups included */
     double last_turn;
     int64_t calls;
@@ -29,7 +38,6 @@ typedef struct {
 } lane;
 
 typedef struct {
-    arena *buffers;
     double budget;
     double turn;
     bool stops_when_steady;
@@ -37,7 +45,7 @@ typedef struct {
 } schedule;
 
 static int64_t calls_in(double seconds, double call_seconds) {
-    return (int64_t)ceil(seconds / fmax(call_seconds, 1e-9));
+    return (int64_t)fmax(1, ceil(seconds / fmax(call_seconds, 1e-9)));
 }
 
 /* What fits in the cache takes a few calls to settle there. What does not, has settled once as much
@@ -49,39 +57,58 @@ static int64_t calls_to_settle(const arena *buffers) {
     return CALLS_TO_FILL_CACHE;
 }
 
-/* Returns the seconds by the wall that a call takes, with any untimed work between calls. Batches
- * double, so that the last is long enough to judge by. */
-static double warm_up(arena *buffers, contender *who, double least_seconds) {
-    const int64_t least_calls = calls_to_settle(buffers);
+/* Returns the seconds of one call. */
+static double run_batch(pace *self, int64_t calls) {
     const double start = seconds_now();
-    double call_seconds = who->call_seconds;
-    double elapsed = 0;
-    int64_t calls = 0;
-    while (call_seconds < long_call && contender_in_play(who) && elapsed < longest_warm_up &&
-           (calls < least_calls || elapsed < least_seconds)) {
-        const int64_t batch = calls < CALLS_TO_FILL_CACHE ? 1 : calls / 2;
-        const double before = elapsed;
-        arena_time(buffers, who, batch);
-        elapsed = seconds_now() - start;
-        call_seconds = (elapsed - before) / (double)batch;
-        calls += batch;
+    const double seconds = arena_time(self->buffers, self->who, calls);
+    self->call_seconds = fmin(self->call_seconds, (seconds_now() - start) / (double)calls);
+    return seconds / (double)calls;
+}
+
+static void warm_up(pace *self, double least_seconds) {
+    if (fmin(self->call_seconds, self->who->call_seconds) >= long_call) {
+        self->call_seconds = fmin(self->call_seconds, self->who->call_seconds);
+        return;
     }
-    return call_seconds;
+    const int64_t least_calls = calls_to_settle(self->buffers);
+    int64_t calls = 0;
+    double seconds = 0;
+    while (contender_in_play(self->who) && seconds < longest_warm_up &&
+           (calls < least_calls || seconds < least_seconds)) {
+        const int64_t batch = calls < CALLS_TO_FILL_CACHE ? 1 : calls / 2;
+        run_batch(self, batch);
+        calls += batch;
+        seconds = (double)calls * self->call_seconds;
+    }
+}
+
+/* A batch that turns out far too short was only more warm-up. */
+static double take_sample(pace *self, double seconds, int64_t most_calls, int64_t *calls) {
+    for (;;) {
+        const int64_t wanted = calls_in(seconds, self->call_seconds);
+        *calls = wanted < most_calls ? wanted : most_calls;
+        const double sample = run_batch(self, *calls);
+        if (!contender_in_play(self->who) || 4 * wanted >= calls_in(seconds, self->call_seconds)) {
+            return sample;
+        }
+    }
 }
 
 double stopwatch_glance(arena *buffers, contender *who) {
     const double sample_seconds = 40e-6;
-    const double call_seconds = warm_up(buffers, who, sample_seconds);
-    const int64_t batch = calls_in(sample_seconds, call_seconds);
+    pace own = {buffers, who, INFINITY};
+    contender_take_cpus(who);
+    warm_up(&own, sample_seconds);
     double least = INFINITY;
-    for (int sample = 0; sample < (call_seconds < default_turn ? LEAST_SAMPLES : 1); sample++) {
-        least = fmin(least, arena_time(buffers, who, batch) / (double)batch);
+    for (int taken = 0; taken < (own.call_seconds < default_turn ? LEAST_SAMPLES : 1); taken++) {
+        int64_t calls = 0;
+        least = fmin(least, take_sample(&own, sample_seconds, INT64_MAX, &calls));
     }
     return contender_in_play(who) ? least : INFINITY;
 }
 
 static bool has_room(const schedule *plan, const lane *self) {
-    return contender_in_play(self->who) && self->count < MAX_SAMPLES &&
+    return contender_in_play(self->pace.who) && self->count < MAX_SAMPLES &&
            (plan->fixed_calls == 0 || self->calls < plan->fixed_calls);
 }
 
@@ -95,25 +122,22 @@ static bool wants_turn(const schedule *plan, const lane *self) {
     return plan->fixed_calls > 0 || self->spent + self->last_turn <= budget;
 }
 
-static int64_t next_batch(const schedule *plan, const lane *self, int64_t usual) {
-    if (plan->fixed_calls == 0) {
-        return usual;
-    }
-    const int64_t least = plan->fixed_calls / MAX_SAMPLES + 1;
-    const int64_t batch = usual > least ? usual : least;
-    return batch < plan->fixed_calls - self->calls ? batch : plan->fixed_calls - self->calls;
-}
-
 static void take_turn(const schedule *plan, lane *self) {
+    pace *own = &self->pace;
+    contender_take_cpus(own->who);
     const double start = seconds_now();
-    const double call_seconds = warm_up(plan->buffers, self->who, default_turn / 5);
-    const int64_t usual = calls_in(plan->turn / SAMPLES_A_TURN, call_seconds);
-    const int least = call_seconds < long_call ? 2 : 1;
+    warm_up(own, default_turn / 5);
+    const int least = own->call_seconds < long_call ? 2 : 1;
     const double end = seconds_now() + plan->turn;
     for (int taken = 0; has_room(plan, self) && (taken < least || seconds_now() < end); taken++) {
-        const int64_t batch = next_batch(plan, self, usual);
-        self->samples[self->count++] = arena_time(plan->buffers, self->who, batch) / (double)batch;
-        self->calls += batch;
+        /* A fixed number of calls must fit in the samples that there is room for. */
+        const double seconds =
+            fmax(plan->turn / SAMPLES_A_TURN,
+                 2 * own->call_seconds * (double)plan->fixed_calls / MAX_SAMPLES);
+        const int64_t left = plan->fixed_calls > 0 ? plan->fixed_calls - self->calls : INT64_MAX;
+        int64_t calls = 0;
+        self->samples[self->count++] = take_sample(own, seconds, left, &calls);
+        self->calls += calls;
     }
     self->last_turn = seconds_now() - start;
     self->spent += self->last_turn;
@@ -138,8 +162,7 @@ static bool needs_round(const schedule *plan, lane lanes[], int kernel_count, in
 bool stopwatch_rounds(arena *buffers, const run_options *options, contender *const entrants[],
                       int count, int kernel_count) {
     const bool has_budget = options->budget_seconds > 0;
-    const schedule plan = {.buffers = buffers,
-                           .budget = has_budget ? options->budget_seconds : default_budget,
+    const schedule plan = {.budget = has_budget ? options->budget_seconds : default_budget,
                            .turn = has_budget ? options->budget_seconds / ROUNDS_IN_BUDGET
                                               : default_turn,
                            .stops_when_steady = !has_budget && options->fixed_calls == 0,
@@ -149,7 +172,7 @@ bool stopwatch_rounds(arena *buffers, const run_options *options, contender *con
         return false;
     }
     for (int i = 0; i < count; i++) {
-        lanes[i].who = entrants[i];
+        lanes[i].pace = (pace){buffers, entrants[i], INFINITY};
     }
     for (int round = 0; needs_round(&plan, lanes, kernel_count, round); round++) {
         /* Back and forth, so that neither a drift nor a neighbour favours anyone. */
