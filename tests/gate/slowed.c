@@ -1,5 +1,5 @@
-/* Stands between the program and its own kernels, by the linker's --wrap. After each call of the
- * problem whose id is SLOWED_PROBLEM, it does arithmetic for SLOWED_PERCENT of that call's time. */
+/* Stands between the program and its own kernels, by the linker's --wrap. For the problem whose id
+ * is SLOWED_PROBLEM, it adds arithmetic that takes SLOWED_PERCENT of the kernel's time. */
 #include "core/id.h"
 #include "machine/team.h"
 
@@ -10,6 +10,12 @@
 extern const rb_backend real_backend __asm__("__real_builtin_backend");
 extern const rb_backend slowed_backend __asm__("__wrap_builtin_backend");
 
+/* Reading the clock around every short call would cost more than was asked for, so one call in
+ * about this time does the extra work of all. */
+static const double instalment_seconds = 20e-6;
+
+static int calls_unpaid;
+static int calls_an_instalment = 1;
 static const void *slowed_kernel;
 static double extra_share;
 static double owed_seconds; /* below zero after an overshoot, which the next call makes good */
@@ -26,13 +32,15 @@ static rb_status create(const rb_request *request, void **kernel, rb_kernel_info
 }
 
 static rb_status run(void *kernel) {
-    if (kernel != slowed_kernel) {
+    if (kernel != slowed_kernel || ++calls_unpaid < calls_an_instalment) {
         return real_backend.run(kernel);
     }
     const double start = seconds_now();
     const rb_status status = real_backend.run(kernel);
     double now = seconds_now();
-    const double until = now + extra_share * (now - start) + owed_seconds;
+    const double until = now + extra_share * (now - start) * calls_unpaid + owed_seconds;
+    calls_an_instalment = 1 + (int)(instalment_seconds / (now - start + 1e-9));
+    calls_unpaid = 0;
     volatile double work = 1;
     while (now < until) {
         work = work * 0.5 + 1;

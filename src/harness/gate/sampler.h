@@ -4,9 +4,10 @@
  * The two sides may be different versions, so this protocol must last. It is lines of text on
  * descriptor SAMPLER_CHANNEL, with tabs between fields:
  *
- *     gate: open ID BACKEND THREADS CACHE VARIANT ISA     sampler: ok 0, or: error REASON
- *     gate: time                                          sampler: ok SECONDS_FOR_ONE_CALL, or
- * error
+ *     requests   open ID BACKEND THREADS CACHE VARIANT ISA
+ *                time
+ *     answers    ok SECONDS (for one call; 0 after `open`)
+ *                error REASON
  */
 #ifndef GATE_SAMPLER_H
 #define GATE_SAMPLER_H
