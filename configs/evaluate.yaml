@@ -3,5 +3,5 @@
 threads: [1, all]
 pin: spread
 cache: both
-time: 100ms
+time: 200ms
 ceilings: full
