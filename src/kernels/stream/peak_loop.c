@@ -10,7 +10,8 @@ enum { CHAINS = SIMD_UNROLL * 3 };
  * neighbouring chain, since a compiler would sum a constant in closed form. */
 INLINE vi operate(rb_type type, vi value, vi neighbour) {
     if (type == RB_F32) {
-        return (vi)vf_fma((vf)value, vf_splat(0.5F), vf_splat(1));
+        /* The value is the addend too, since Arm's instruction overwrites that. */
+        return (vi)vf_fma((vf)value, vf_splat(0x1p-30F), (vf)value);
     }
     if (type == RB_S32) {
         return (vi)((vu)value + (vu)neighbour);
