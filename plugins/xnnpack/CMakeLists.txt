@@ -26,5 +26,6 @@ target_compile_definitions(plugin_xnnpack PRIVATE XNNPACK_HEADER_SUM="${header_s
 
 find_package(Threads REQUIRED)
 target_link_libraries(plugin_xnnpack PRIVATE plugin_common Threads::Threads stdc++)
-target_link_options(plugin_xnnpack PRIVATE LINKER:--exclude-libs,ALL)
+# To load the system's libstdc++ needlessly would shut out the newer one of conda's oneDNN.
+target_link_options(plugin_xnnpack PRIVATE LINKER:--exclude-libs,ALL,--as-needed)
 install(TARGETS plugin_xnnpack DESTINATION lib/ridgebench)

@@ -93,6 +93,9 @@ int main(int argc, char **argv) {
     if (argc > 1 && strcmp(argv[1], WORKER_COMMAND) == 0) {
         return worker_main(argc, argv);
     }
+    /* Else libomp loads its race detector and with it the system's libstdc++, which is then too old
+     * for a plug-in that brings its own, as conda's oneDNN does. */
+    setenv("OMP_TOOL", "disabled", 0);
     occupy_closed_streams();
     /* A closed pipe and a file size limit are then failed writes like any other. */
     signal(SIGPIPE, SIG_IGN);
