@@ -41,12 +41,12 @@ void choose_threads(kernel *k, double effort) {
 }
 
 /* Streaming saves reading each line before it is written, but goes at the speed of memory. So it
- * pays early for an output that is a small part of the traffic, and late for a team, which shares
+ * pays early for an output that is a small part of the work, and late for a team, which shares
  * that speed. */
-bool streaming_pays(const kernel *k, const rb_tensor *output) {
+bool streaming_pays(const kernel *k, const rb_tensor *output, double effort) {
     const rb_caches *caches = &k->request->caches;
     const int64_t written = rb_tensor_elements(output) * element_size(output->type);
-    if ((2 * k->request->threads + 1) * written <= problem_bytes(k->problem)) {
+    if ((double)((2 * k->request->threads + 1) * written) <= (double)problem_bytes(k->problem) * effort) {
         return exceeds(k, 1.5 * (double)caches->l2 * k->request->threads);
     }
     return exceeds(k, (k->request->threads > 1 ? 1.15 : 0.85) * (double)caches->last_level);

@@ -202,7 +202,7 @@ bool map_end_as_kernel(map_plan *plan, rb_arg output) {
     const bool can_stream = plan->output.feed == FEED_DIRECT && !plan->is_exact &&
                             plan->output.segment >= 2 * MAP_ALIGNED_RUN;
     plan->streams =
-        can_stream && may_stream(k, tensor) && kernel_choose(k, 2, streaming_pays(k, tensor));
+        can_stream && may_stream(k, tensor) && kernel_choose(k, 2, streaming_pays(k, tensor, 1));
     if (plan->streams) {
         kernel_name(k, "stream");
     }

@@ -126,7 +126,7 @@ static bool plan_results(kernel *k, const pool_geometry *shape, bool is_main) {
     const window_way way = choose_way(plan);
     plan->method = way.method;
     if (is_main) {
-        choose_threads(k, window_effort(plan));
+        choose_threads(k, window_effort(plan, plan->method));
     }
     const bool prefetches = choose_prefetch(k, is_scattered(plan));
     if (way.method == WINDOW_ROLLING) {
@@ -177,7 +177,7 @@ const pool_workspace *plan_argmax(kernel *k, const pool_geometry *shape) {
     set_dense_output(plan);
     if (trains) {
         kernel_name(k, "window.argmax");
-        choose_threads(k, 2 * window_effort(plan));
+        choose_threads(k, 2 * window_effort(plan, plan->method));
     }
     if (!plan_chunks(plan, true, false, false)) {
         return NULL;

@@ -97,14 +97,14 @@ static double row_cost(const window_plan *plan, window_method method) {
     }
 }
 
-double window_effort(const window_plan *plan) {
+double window_effort(const window_plan *plan, window_method method) {
     const pool_axis *axes = plan->shape.axes;
     const double rows =
         (double)(space_size(&plan->shape.planes) * axes[DEPTH].outputs * axes[HEIGHT].outputs);
     const double vectors =
         (double)problem_bytes(plan->owner->problem) / plan->owner->loops->vector_bytes;
     /* About five operations go in the time that one vector streams. */
-    return fmax(rows * row_cost(plan, plan->method) / vectors / 5, 1);
+    return fmax(rows * row_cost(plan, method) / vectors / 5, 1);
 }
 
 /* Whether the method's stores are whole, aligned vectors in the output itself. */
@@ -124,19 +124,23 @@ static bool may_go_singly(const window_plan *plan, window_method method) {
            is_beyond_shared_cache(plan->owner);
 }
 
+/* Rolling does not go in address order, which costs more the further away the data is, and when
+ * pixels are so far apart that they share a few cache sets. */
+static double rolling_penalty(const window_plan *plan) {
+    const int64_t pixel = plan->shape.inner * plan->src_size;
+    const double crowding = pixel % (16 * CACHE_LINE) == 0 ? 1.8 : 1;
+    if (is_beyond_shared_cache(plan->owner)) {
+        return 2.2 * crowding;
+    }
+    return is_beyond_private_caches(plan->owner) ? (pixel % (8 * CACHE_LINE) == 0 ? 1.6 : 1.15) * crowding : crowding;
+}
+
 static double way_cost(const window_plan *plan, window_way way) {
     const kernel *k = plan->owner;
     double cost = row_cost(plan, way.method);
-    /* Rolling does not go in address order, which costs more the further the data is. */
-    if (way.method == WINDOW_ROLLING && is_beyond_private_caches(k)) {
-        cost *= is_beyond_shared_cache(k) ? 2.2 : 1.2;
-        /* Pixels this far apart share a few cache sets, so a line is gone before its other half is
-         * wanted. */
-        const bool rereads = plan->lanes * plan->src_size < CACHE_LINE &&
-                             plan->shape.inner * plan->src_size % (16 * CACHE_LINE) == 0;
-        cost *= rereads ? 1.6 : 1;
-    }
-    cost *= way.streams == streaming_pays(k, &k->problem->tensors[RB_DST]) ? 1 : 1.1;
+    cost *= way.method == WINDOW_ROLLING ? rolling_penalty(plan) : 1;
+    const double effort = fmax(window_effort(plan, way.method) / 1.5, 1);
+    cost *= way.streams == streaming_pays(k, &k->problem->tensors[RB_DST], effort) ? 1 : 1.2;
     return cost * (way.is_single && plan->shape.inner >= plan->lanes ? .9
                    : way.is_single                                   ? 1.1
                                                                      : 1);

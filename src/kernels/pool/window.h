@@ -84,7 +84,7 @@ static inline void set_shuffle(int32_t shuffle[], int lane_size, int lane, int f
 /* method.c */
 window_way choose_way(window_plan *plan);
 /* As choose_threads takes it. */
-double window_effort(const window_plan *plan);
+double window_effort(const window_plan *plan, window_method method);
 /* strips.c: 0 strips if the method does not apply. Each reads that many vectors of a row. */
 int64_t count_strips(const window_plan *plan, int *vectors);
 bool add_strips_stage(const window_plan *window, bool prefetches);

@@ -9,7 +9,6 @@
 
 enum {
     VECTORS = 8,
-    SPREAD_ROWS = 4,
     ORDERED_ROWS = 64,
     BYTE_ROWS = 256 /* how many bytes a 16-bit lane can sum */
 };
@@ -17,6 +16,11 @@ enum {
 /* The fold that combines totals. */
 INLINE fold_kind totals_fold(fold_kind kind) {
     return general_fold(traits_of(kind).sums, traits_of(kind).size == 8);
+}
+
+/* Few streams are read fastest, but a fold that widens has more to gain from fewer passes. */
+INLINE int spread_rows(fold_kind kind) {
+    return traits_of(kind).size > element_size(traits_of(kind).type) ? 7 : 4;
 }
 
 INLINE bool folds_into_totals(fold_kind kind) {
@@ -37,7 +41,7 @@ INLINE void fold_row(fold_kind kind, const pass_state *pass, const char *from, i
                                          fold_load(kind, &pass->fold, from + i * bytes, count)))
 }
 
-/* With `is_spread` there are SPREAD_ROWS rows. Unrolling them gives each stream loads of its own,
+/* With `is_spread` there are spread_rows() rows. Unrolling them gives each stream loads of its own,
  * which is what the CPU's stride prefetcher goes by. */
 INLINE void fold_columns(fold_kind kind, const pass_state *pass, const char *from, char *buffer,
                          int vectors, int count, bool is_spread) {
@@ -48,8 +52,9 @@ INLINE void fold_columns(fold_kind kind, const pass_state *pass, const char *fro
         EACH_VECTOR(folded[i] = vi_load(buffer + i * SIMD_BYTES, SIMD_BYTES))
     }
     if (is_spread) {
+        const int rows = spread_rows(kind);
         UNROLLED
-        for (int row = 0; row < SPREAD_ROWS; row++) {
+        for (int row = 0; row < rows; row++) {
             fold_row(kind, pass, from + row * pass->row_step, vectors, count, folded);
         }
     }
@@ -65,7 +70,7 @@ INLINE void run_pass(fold_kind kind, const pass_state *pass, const char *from, i
     const int size = fold_source_size(kind, &pass->fold);
     const int lane_size = traits_of(kind).size;
     int64_t done = 0;
-    for (; is_native_fold(kind) && pass->rows == SPREAD_ROWS && done + 4 * lanes <= width;
+    for (; is_native_fold(kind) && pass->rows == spread_rows(kind) && done + 4 * lanes <= width;
          done += 4 * lanes) {
         fold_columns(kind, pass, from + done * size, buffer + done * lane_size, 4, lanes, true);
     }
@@ -93,8 +98,8 @@ INLINE void fold_rows(fold_kind kind, const reduce_block *job, const char *from,
     const int64_t copies = min64(job->copies, rows);
     const int64_t long_rows = rows / copies;
     const int64_t step = copies * job->row_step;
-    const int64_t passes = job->spreads_rows ? long_rows / SPREAD_ROWS : 0;
-    pass_state pass = {*job->fold, SPREAD_ROWS, passes * step, is_first};
+    const int64_t passes = job->spreads_rows ? long_rows / spread_rows(kind) : 0;
+    pass_state pass = {*job->fold, spread_rows(kind), passes * step, is_first};
     for (int64_t i = 0, left = long_rows; left > 0; i++, left -= pass.rows, pass.is_first = false) {
         const char *first = from + i * step;
         if (i >= passes) {
