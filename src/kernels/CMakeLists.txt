@@ -28,8 +28,14 @@ function(add_isa name)
   target_link_libraries(ridgebench_${name} PRIVATE ridgebench_interface)
   target_compile_definitions(ridgebench_${name} PRIVATE SIMD_NAME=${name} SIMD_HEADER="${name}.h")
   target_compile_options(ridgebench_${name} PRIVATE -O2 ${ARGN}
+    # Else a loop's speed moves by a few percent with where the linker happens to put it.
+    -falign-functions=64
     # This pass keeps a second copy of each accumulator that is used as two vector types.
     $<$<C_COMPILER_ID:GNU>:-fno-tree-pre>)
+  # The loops' source is the same for all, and instrumenting one copy takes minutes.
+  if(RIDGEBENCH_SANITIZE AND NOT name STREQUAL portable)
+    target_compile_options(ridgebench_${name} PRIVATE -fno-sanitize=all)
+  endif()
   target_sources(ridgebench_kernels PRIVATE $<TARGET_OBJECTS:ridgebench_${name}>)
 endfunction()
 

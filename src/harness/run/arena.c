@@ -7,6 +7,10 @@
 
 enum { PAGE = 4096, LINE_PAIR = 128, SMALL_SET = 64 << 10 };
 
+/* A prefetcher that runs on past the end of one buffer would take lines of the next from the thread
+ * that writes them. Separate allocations are not that close. */
+enum { BUFFER_GAP = 1 << 20 };
+
 bool feeds_on_output(const rb_problem *problem) {
     return problem->inplace || problem->tensors[RB_DST].access == RB_READ_WRITE;
 }
@@ -29,6 +33,7 @@ static void lay_out_set(arena *self) {
     size_t stagger = 0;
     for (int arg = 0; arg < TIMED_BUFFERS; arg++) {
         if (self->sizes[arg] > 0) {
+            end += end > 0 && !self->cold ? BUFFER_GAP : 0;
             self->offsets[arg] = packed ? round_up(end, LINE_PAIR) : round_up(end, PAGE) + stagger;
             end = self->offsets[arg] + self->sizes[arg];
             stagger = (stagger + BUFFER_STAGGER) % PAGE;

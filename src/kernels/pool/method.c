@@ -128,18 +128,21 @@ static bool may_go_singly(const window_plan *plan, window_method method) {
  * pixels are so far apart that they share a few cache sets. */
 static double rolling_penalty(const window_plan *plan) {
     const int64_t pixel = plan->shape.inner * plan->src_size;
-    const double crowding = pixel % (16 * CACHE_LINE) == 0 ? 1.8 : 1;
-    if (is_beyond_shared_cache(plan->owner)) {
+    const double crowding = pixel % (16 * CACHE_LINE) == 0 ? 1.5 : 1;
+    if (2 * (size_t)problem_bytes(plan->owner->problem) > plan->owner->request->caches.last_level ||
+        is_beyond_shared_cache(plan->owner)) {
         return 2.2 * crowding;
     }
-    return is_beyond_private_caches(plan->owner) ? (pixel % (8 * CACHE_LINE) == 0 ? 1.6 : 1.15) * crowding : crowding;
+    return is_beyond_private_caches(plan->owner) ? 1.15 * crowding : crowding;
 }
 
 static double way_cost(const window_plan *plan, window_way way) {
     const kernel *k = plan->owner;
     double cost = row_cost(plan, way.method);
     cost *= way.method == WINDOW_ROLLING ? rolling_penalty(plan) : 1;
-    const double effort = fmax(window_effort(plan, way.method) / 1.5, 1);
+    /* A roll's stores are scattered, and stream no better for being spread out. */
+    const double effort =
+        way.method == WINDOW_ROLLING ? 1 : fmax(window_effort(plan, way.method) / 1.5, 1);
     cost *= way.streams == streaming_pays(k, &k->problem->tensors[RB_DST], effort) ? 1 : 1.2;
     return cost * (way.is_single && plan->shape.inner >= plan->lanes ? .9
                    : way.is_single                                   ? 1.1

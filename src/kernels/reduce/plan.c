@@ -121,7 +121,8 @@ bool plan_reduce(kernel *k, const pool_geometry *shape, int64_t divisor) {
     const int size = element_size(src->type);
     *plan = (reduce_plan){
         .owner = k,
-        .fold = {is_wide ? general_fold(sums, true) : native_fold(src->type, sums), src->type},
+        .fold = {.kind = is_wide ? general_fold(sums, true) : native_fold(src->type, sums),
+                 .type = src->type},
         .block = {&plan->fold, .row_step = shape->axes[WIDTH].src_stride * size},
         .planes = view_of(k, &shape->planes, src, false),
         .plane_count = space_size(&shape->planes),

@@ -102,9 +102,14 @@ INLINE vd vd_min(vd a, vd b) {
 
 /* Of the low half's lanes. */
 INLINE vd vi_to_f64(vi value) {
+#if defined(__aarch64__) && SIMD_BYTES == 16 /* where gcc converts narrower lanes one by one */
+    const vi64 wide = (vi64)__builtin_shufflevector(value, value, 0, 0, 1, 1) >> 32;
+    return __builtin_convertvector(wide, vd);
+#else
     vi_half low;
     __builtin_memcpy(&low, &value, sizeof low);
     return __builtin_convertvector(low, vd);
+#endif
 }
 
 /* Copies up to a vector's bytes, for instruction sets without masked loads and stores. */
