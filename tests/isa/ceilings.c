@@ -14,18 +14,14 @@ typedef struct {
     size_t writes[MOST_SPANS];
 } job_sizes;
 
-/* Small jobs have one variant; larger ones add streaming, prefetching and split spans. */
+/* Cold jobs have variants that stream and prefetch; the last is large enough to be split too. */
 static const job_sizes jobs[] = {{{5000}, {0}},
                                  {{0}, {5000}},
                                  {{4999}, {4999}},
                                  {{3}, {1}},
                                  {{6000, 6000}, {6000}},
                                  {{40000, 100, 9000}, {9000, 20001}},
-                                 {{300001}, {0}},
-                                 {{0}, {300001}},
-                                 {{150000, 150000}, {150000}},
-                                 {{150000}, {150000}},
-                                 {{3 << 20}, {(1 << 20) + 77}}};
+                                 {{4 << 20}, {300077}}};
 
 static int place_spans(const size_t sizes[], int first_slot, page_edge edge, stream_span spans[]) {
     int count = 0;
@@ -53,7 +49,7 @@ static bool has_every_line_written(stream_span span) {
 
 /* Returns how many variants the job has. */
 static int check_stream(const char *isa, int index, int variant, page_edge edge) {
-    stream_job job = {0};
+    stream_job job = {.cold = true};
     job.read_count = place_spans(jobs[index].reads, 0, edge, job.reads);
     job.write_count = place_spans(jobs[index].writes, MOST_SPANS, edge, job.writes);
     stream_loop *loop = stream_create(&job, isa, THREADS, variant);

@@ -12,13 +12,26 @@ problems:
   - {shape: 1x3x10x27, layout: nhwc, kernel: 3, stride: 2, pad: 1}
   - {shape: 1x1x8x71, kernel: 4x3, pad: 0x1}
   - {shape: 1x1x5x135, kernel: 1x2, stride: 1x2}
+  - {shape: 1x3x11x4, layout: nhwc, kernel: 4x2, pad: 0x2, clamp: [1, 6]}
+  - {shape: 1x1x3x9x6, kernel: 2x3x2, stride: [1x1x1, 1x2x2], pad: 2x0x0}
+---
+# The general folds, which a change of type or scale calls for.
+defaults:
+  op: pool
+  alg: [max, avg]
+  dtype: *types
+  dst_dtype: s32
+problems:
+  - {shape: 1x19x8x2, layout: nhwc, kernel: 4x2, quant: &scaled {src: {scale: 2}}}
+  - {shape: 1x1x10x37, kernel: 2x3, stride: 2, quant: *scaled}
+  - {shape: [1x1x8x19, 1x1x10x5], kernel: 4x2, stride: [1x1, 2x2], dtype: [s32, s8, u8], quant: {dst: {zero_point: 7}}}
+  - {shape: 1x5x3x4, alg: max, kernel: 2, pad: 3, dtype: s32, quant: {src: {zero_point: 7}, dst: {zero_point: 7}}}
 ---
 defaults: {op: pool, alg: [max, avg_pad], dtype: [f32, s8], layout: [nchw, nhwc]}
 problems:
   - {shape: 1x5x3x4, kernel: 2, pad: 3, dst_dtype: [f32, s32, s8]}
   - {shape: 1x3x3x6x7, kernel: 2, stride: 1x1x3, dilation: 1x2x2, pad: 1}
   - {shape: 1x2x13x14, kernel: 12, dtype: u8}
-  - {shape: 1x19x5x4, kernel: 2, dtype: *types, layout: nhwc, clamp: [1, 6]}
   - {shape: 1x19x5x4, kernel: 2, layout: nChw8c, post_ops: [[relu], [add:f32:per_oc]]}
 ---
 # The search for maxima, and gradients.
@@ -28,14 +41,18 @@ problems:
   - {shape: 1x147x2x4, layout: nhwc, kernel: 2, stride: 2}
   - {shape: 1x1x9x37, kernel: 3, stride: [1x1, 2x2, 2x3], pad: 1}
   - {shape: 1x2x4x38, kernel: 2, stride: 2}
-  - {shape: 1x3x17x18, layout: [nchw, nhwc], kernel: 17, dtype: f32}
+  - {shape: 1x3x17x18, layout: [nchw, nhwc], kernel: 17, dtype: [f32, bf16]}
+  - {shape: 1x67x2x3, layout: nhwc, kernel: 2, dtype: &rare [s32, u8, f8_e5m2, f8_e4m3]}
+  - {shape: 1x1x3x37, kernel: 2, stride: 2, dtype: *rare}
   - {shape: 1x19x6x3, layout: nhwc, kernel: 2, dir: train, alg: max, dtype: *types}
-  - {shape: 1x1x9x37, kernel: 3, stride: [1x1, 2x2], pad: [1x1, 3x3], dir: train, alg: max}
+  - {shape: 1x1x9x37, kernel: 3, stride: [1x1, 2x2], pad: 3x1, dir: train, alg: max, dtype: *types}
 ---
 # Reductions.
 defaults: {op: global_pool, alg: [max, avg], dtype: *types}
 problems:
   - {shape: [1x1021x1x2, 1x5x9x11, 2x19x3x3], layout: nhwc}
+  - {shape: 1x253x1x10, layout: nhwc}
+  - {shape: 1x253x1x10, layout: nhwc, dtype: s32, dst_dtype: f32}
   - {shape: [1x19x1x3, 1x3x5x25]}
   - {shape: 1x1x50x83, dtype: [f16, s8]}
   - {shape: 1x19x3x3, layout: [nchw, nhwc], dir: backward, dtype: [f32, bf16]}
@@ -73,3 +90,4 @@ problems:
   - {layout: ABx4a8b, layout1: aBx3b}
   - {src_strides: 900x2x300x40, dst_strides: [500x24x8x1, 900x2x300x40]}
   - {op: prelu, dir: backward, shape1: [channel, scalar, same], layout: [nchw, nhwc]}
+  - {op: prelu, dir: backward, shape1: [spatial, width, 1x19x1x7], layout: [nchw, nhwc], layout1: [nchw, nhwc]}
