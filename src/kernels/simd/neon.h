@@ -5,9 +5,7 @@
 #define SIMD_BYTES 16
 #define SIMD_UNROLL 8
 #define SIMD_MASKED_TAILS 0
-#define SIMD_STREAMS                                                                               \
-    0 /* Arm's cores stop allocating lines by themselves on long runs of stores                    \
-       */
+#define SIMD_STREAMS 0 /* Arm cores notice long runs of stores by themselves */
 #define SIMD_F16 1
 #define SIMD_REGISTER "w"
 
@@ -24,12 +22,22 @@ INLINE void vi_stream(void *to, vi value, int bytes) {
 
 INLINE void simd_fence(void) {}
 
+/* Up to 8 bytes. For 4, gcc would zero a register and insert them, where one load does both. */
+INLINE uint8x8_t load_64(const void *from, int bytes) {
+    if (IS_CONSTANT(bytes, 4)) {
+        uint8x8_t value;
+        __asm__("ldr %s0, %1" : "=w"(value) : "m"(*(const uint8_t(*)[4])from));
+        return value;
+    }
+    return IS_CONSTANT(bytes, 8) ? vld1_u8(from) : vget_low_u8((uint8x16_t)vi_load(from, bytes));
+}
+
 INLINE vi16 vi16_load_s8(const void *from, int count) {
-    return (vi16)vmovl_s8(vget_low_s8((int8x16_t)vi_load(from, count)));
+    return (vi16)vmovl_s8((int8x8_t)load_64(from, count));
 }
 
 INLINE vi16 vi16_load_u8(const void *from, int count) {
-    return (vi16)vmovl_u8(vget_low_u8((uint8x16_t)vi_load(from, count)));
+    return (vi16)vmovl_u8(load_64(from, count));
 }
 
 INLINE vi vi_load_s8(const void *from, int count) {
@@ -41,7 +49,7 @@ INLINE vi vi_load_u8(const void *from, int count) {
 }
 
 INLINE vi vi_load_u16(const void *from, int count) {
-    return (vi)vmovl_u16(vget_low_u16((uint16x8_t)vi_load(from, count * 2)));
+    return (vi)vmovl_u16((uint16x4_t)load_64(from, count * 2));
 }
 
 INLINE vi vi_narrow(vi value) {
@@ -65,7 +73,7 @@ INLINE vi vi_pack_u8(vi a, vi b, vi c, vi d) {
 }
 
 INLINE vf vf_load_f16(const void *from, int count) {
-    return (vf)vcvt_f32_f16(vget_low_f16((float16x8_t)vi_load(from, count * 2)));
+    return (vf)vcvt_f32_f16((float16x4_t)load_64(from, count * 2));
 }
 
 INLINE vi vf_to_f16(vf value) {
@@ -140,14 +148,18 @@ INLINE vu16 vu16_mul_high(vu16 a, vu16 b) {
     return (vu16)vuzp2q_u16((uint16x8_t)low, (uint16x8_t)high);
 }
 
-/* The table lookup moves bytes, so each lane number becomes the numbers of its four. */
+/* Table lookups move bytes, so each lane number becomes the numbers of its four. */
+INLINE vu8 bytes_of_lanes(vi lanes) {
+    return (vu8)((vu)lanes * 0x04040404 + 0x03020100);
+}
+
 INLINE vi vi_shuffle(vi value, vi from) {
-    return (vi)vu8_shuffle((vu8)value, (vu8)((vu)from * 0x04040404 + 0x03020100));
+    return (vi)vu8_shuffle((vu8)value, bytes_of_lanes(from));
 }
 
 INLINE vi vi_shuffle_pair(vi a, vi b, vi from) {
     const uint8x16x2_t table = {{(uint8x16_t)a, (uint8x16_t)b}};
-    return (vi)vqtbl2q_u8(table, (uint8x16_t)((vu)from * 0x04040404 + 0x03020100));
+    return (vi)vqtbl2q_u8(table, (uint8x16_t)bytes_of_lanes(from));
 }
 
 #endif
