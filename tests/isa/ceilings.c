@@ -15,12 +15,9 @@ typedef struct {
 } job_sizes;
 
 /* Cold jobs have variants that stream and prefetch; the last is large enough to be split too. */
-static const job_sizes jobs[] = {{{5000}, {0}},
-                                 {{0}, {5000}},
-                                 {{4999}, {4999}},
-                                 {{3}, {1}},
-                                 {{6000, 6000}, {6000}},
-                                 {{40000, 100, 9000}, {9000, 20001}},
+static const job_sizes jobs[] = {{{5000}, {0}},          {{0}, {5000}},
+                                 {{4999}, {4999}},       {{3}, {1}},
+                                 {{6000, 6000}, {6000}}, {{40000, 100, 9000}, {9000, 20001}},
                                  {{4 << 20}, {300077}}};
 
 static int place_spans(const size_t sizes[], int first_slot, page_edge edge, stream_span spans[]) {

@@ -50,11 +50,15 @@ static void check_arithmetic(vi a, vi b) {
 
 static void check_shuffles(vi a, vi b) {
     const vi lanes = (vi)((vu)b >> 8) & (LANES - 1);
+    const vi of_both = (vi)((vu)a >> 4) & (2 * LANES - 1);
     const vu8 bytes = (vu8)b & (SIMD_BYTES - 1);
     const int half = LANES / 2;
+    CHECK_LANES(vi_opaque(a), LANES, a[i])
     CHECK_LANES(vi_lane_numbers(), LANES, i)
     CHECK_LANES(vi_shuffle(a, lanes), LANES, a[lanes[i]])
     CHECK_LANES(vu8_shuffle((vu8)a, bytes), SIMD_BYTES, ((vu8)a)[bytes[i]])
+    CHECK_LANES(vi_shuffle_pair(a, b, of_both), LANES,
+                (of_both[i] < LANES ? a : b)[of_both[i] % LANES])
     CHECK_LANES(vi_evens(a, b), LANES, i < half ? a[2 * i] : b[2 * (i - half)])
     CHECK_LANES(vi_odds(a, b), LANES, i < half ? a[2 * i + 1] : b[2 * (i - half) + 1])
 }

@@ -15,6 +15,16 @@ problems:
   - {shape: 1x3x11x4, layout: nhwc, kernel: 4x2, pad: 0x2, clamp: [1, 6]}
   - {shape: 1x1x3x9x6, kernel: 2x3x2, stride: [1x1x1, 1x2x2], pad: 2x0x0}
 ---
+# Square windows that have loops of their own: in strips, rolling, and unrolled.
+defaults: {op: pool, alg: [max, avg_pad], dtype: [f32, f16, bf16, s32, s8, u8]}
+problems:
+  - {shape: [1x1x4x7, 1x1x4x70], kernel: 2, stride: [1x1, 2x2]}
+  - {shape: [1x1x5x3, 1x1x5x70], kernel: 3, stride: [1x1, 2x2], pad: 1}
+  - {shape: [1x1x6x4, 1x1x6x70], kernel: 5, pad: 2}
+  - {shape: 1x67x5x4, layout: nhwc, kernel: 3, pad: 1}
+  - {shape: 1x64x6x5, layout: nhwc, kernel: 5, pad: 2, alg: [max, avg], clamp: [1, 6]}
+  - {shape: 1x64x9x3, layout: nhwc, kernel: [2x2, 3x3], stride: 2}
+---
 # The general folds, which a change of type or scale calls for.
 defaults:
   op: pool
@@ -90,4 +100,4 @@ problems:
   - {layout: ABx4a8b, layout1: aBx3b}
   - {src_strides: 900x2x300x40, dst_strides: [500x24x8x1, 900x2x300x40]}
   - {op: prelu, dir: backward, shape1: [channel, scalar, same], layout: [nchw, nhwc]}
-  - {op: prelu, dir: backward, shape1: [spatial, width, 1x19x1x7], layout: [nchw, nhwc], layout1: [nchw, nhwc]}
+  - {op: prelu, dir: backward, shape1: [channel, spatial], layout: [nChw8c, ABx4a8b, aBx2b3b]}
