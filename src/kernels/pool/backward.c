@@ -91,35 +91,50 @@ static int64_t find_lines(const backward_plan *plan, int64_t depth, int64_t row,
     return count;
 }
 
-static void run_share(const void *context, const share *work) {
-    const backward_plan *plan = context;
+/* Rows [begin, end) of a plane, counted through its depth; or of a group of planes. */
+static void run_rows(const backward_plan *plan, pool_spread *job, spread_line *lines, int64_t plane,
+                     int64_t begin, int64_t end) {
     const kernel *k = plan->owner;
     const pool_axis *axes = plan->shape.axes;
-    const int64_t plane_outputs =
-        axes[DEPTH].outputs * axes[HEIGHT].outputs * axes[WIDTH].outputs * plan->shape.inner;
+    const int64_t origin = view_offset(&plan->src_planes, plane);
+    job->gradient = (const char *)k->buffers[RB_DIFF_DST] +
+                    view_offset(&plan->dst_planes, plane) * element_size(plan->layout.type);
+    if (plan->workspace) {
+        job->numbers = (const char *)plan->workspace->numbers +
+                       plane * plan->layout.plane_steps.number * plan->workspace->size;
+    }
+    for (int64_t unit = begin; unit < end; unit++) {
+        const int64_t depth = unit / axes[HEIGHT].along.size;
+        const int64_t row = unit % axes[HEIGHT].along.size;
+        const int64_t offset =
+            origin + depth * axes[DEPTH].src_stride + row * axes[HEIGHT].src_stride;
+        job->line_count = find_lines(plan, depth, row, lines);
+        job->row =
+            (char *)k->buffers[RB_DIFF_SRC] + offset * element_size(plan->layout.output.type);
+        k->loops->pool_gradient(job);
+    }
+}
+
+static void run_share(const void *context, const share *work) {
+    const backward_plan *plan = context;
+    const int64_t rows = plan->shape.axes[DEPTH].along.size * plan->shape.axes[HEIGHT].along.size;
+    /* This many planes in a row are evenly spaced in both tensors. */
+    const int64_t even =
+        common_divisor(plan->src_planes.dims[0].size, plan->dst_planes.dims[0].size);
+    const bool may_group =
+        plan->shape.inner < SPREAD_VECTORS * plan->owner->loops->vector_bytes / 4;
     spread_line *lines = (spread_line *)(work->scratch + plan->lines_scratch);
     pool_spread job = {.layout = &plan->layout,
                        .lines = lines,
                        .scratch = (int32_t *)(work->scratch + plan->phases_scratch)};
     for (int64_t unit = work->begin; unit < work->end;) {
-        const int64_t slice = unit / axes[HEIGHT].along.size;
-        const int64_t depth = slice % axes[DEPTH].along.size;
-        const int64_t plane = slice / axes[DEPTH].along.size;
-        const int64_t offset =
-            view_offset(&plan->src_planes, plane) + depth * axes[DEPTH].src_stride;
-        job.gradient = (const char *)k->buffers[RB_DIFF_DST] +
-                       view_offset(&plan->dst_planes, plane) * element_size(plan->layout.type);
-        if (plan->workspace) {
-            job.numbers = (const char *)plan->workspace->numbers +
-                          plane * plane_outputs * plan->workspace->size;
-        }
-        for (int64_t row = unit % axes[HEIGHT].along.size;
-             row < axes[HEIGHT].along.size && unit < work->end; row++, unit++) {
-            job.line_count = find_lines(plan, depth, row, lines);
-            job.row = (char *)k->buffers[RB_DIFF_SRC] + (offset + row * axes[HEIGHT].src_stride) *
-                                                            element_size(plan->layout.output.type);
-            k->loops->pool_gradient(&job);
-        }
+        const int64_t plane = unit / rows;
+        const int64_t first = unit % rows;
+        const int64_t count = min64(rows - first, work->end - unit);
+        job.is_grouped = may_group && first == 0 && work->end - unit >= SPREAD_VECTORS * rows &&
+                         even - plane % even >= SPREAD_VECTORS;
+        run_rows(plan, &job, lines, plane, first, first + count);
+        unit += job.is_grouped ? SPREAD_VECTORS * rows : count;
     }
 }
 
@@ -142,7 +157,10 @@ static void plan_weave(kernel *k, backward_plan *plan) {
         layout->lane_source[lane] = lane / period * inner + lane % inner;
         layout->lane_phase[lane] = lane % period / inner;
     }
-    plan->phases_scratch = kernel_reserve_scratch(k, stride * layout->phase_pitch * 4);
+    layout->row_plane = layout->plane_steps.result;
+    layout->plane_steps.result = stride * layout->phase_pitch;
+    plan->phases_scratch =
+        kernel_reserve_scratch(k, SPREAD_VECTORS * layout->plane_steps.result * 4);
 }
 
 /* Counts the stretches, and stores them unless `stretches` is NULL. */
@@ -201,6 +219,10 @@ static bool plan_layout(kernel *k, backward_plan *plan) {
                               .result_pixel = width->src_stride * width->window.stride,
                               .window_step = plan->phases[WIDTH]->over.window.dilation,
                               .tap_step = (int32_t)plan->tap_steps[WIDTH]};
+    const int64_t plane_outputs = plan->shape.axes[DEPTH].outputs *
+                                  plan->shape.axes[HEIGHT].outputs * width->outputs * layout->inner;
+    layout->plane_steps = (spread_steps){plan->dst_planes.dims[0].stride, plane_outputs, 0,
+                                         plan->src_planes.dims[0].stride};
     if (!plan->workspace) {
         plan_weights(k, plan);
     }

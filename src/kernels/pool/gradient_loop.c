@@ -3,13 +3,12 @@
 #include "common/typed.h"
 #include "pool/spread.h"
 
-enum { VECTORS = 4 };
-
 typedef struct {
     bool is_max;
     rb_type type;
     rb_type result_type;
     int vectors;
+    spread_steps steps;
 } spread_shape;
 
 INLINE vi load_numbers(const pool_spread *job, int64_t offset, int count) {
@@ -30,16 +29,17 @@ INLINE void sum_taps(spread_shape shape, const pool_spread *job, const spread_st
             UNROLLED
             for (int i = 0; i < shape.vectors; i++) {
                 vf value = load_floats(
-                    shape.type, gradient + (line->gradient_offset + i * LANES) * size, count);
+                    shape.type,
+                    gradient + (line->gradient_offset + i * shape.steps.gradient) * size, count);
                 if (shape.is_max) {
-                    const vi won =
-                        load_numbers(job, line->number_offset + dense + i * LANES, count);
+                    const vi won = load_numbers(
+                        job, line->number_offset + dense + i * shape.steps.number, count);
                     sums[i] = vf_select(vi_eq(won, number), sums[i] + value, sums[i]);
                     continue;
                 }
                 vf weight = vf_splat(line->weight);
                 if (layout->weights) {
-                    weight *= vf_load(layout->weights + dense + i * LANES, LANES);
+                    weight *= vf_load(layout->weights + dense + i * shape.steps.weight, LANES);
                 }
                 sums[i] = vf_fma(value, weight, sums[i]);
             }
@@ -50,17 +50,18 @@ INLINE void sum_taps(spread_shape shape, const pool_spread *job, const spread_st
 /* An integer maximum's gradient is exact, so it is summed in 64 bits. */
 static __attribute__((noinline)) vi sum_integers(const pool_spread *job,
                                                  const spread_stretch *stretch, int64_t window,
-                                                 int64_t element, int count) {
+                                                 int64_t element, int count,
+                                                 int64_t gradient_offset, int64_t number_offset) {
     const spread_layout *layout = job->layout;
     int64_t sums[LANES] = {0};
     for (int32_t tap = 0; tap < stretch->taps; tap++, window += layout->window_step) {
         for (const spread_line *line = job->lines; line < job->lines + job->line_count; line++) {
             const int64_t offset =
-                line->gradient_offset + window * layout->gradient_pixel + element;
+                gradient_offset + line->gradient_offset + window * layout->gradient_pixel + element;
             const vi values = load_integers(
                 layout->type, job->gradient + offset * element_size(layout->type), count);
-            const vi won =
-                load_numbers(job, line->number_offset + window * layout->inner + element, count);
+            const vi won = load_numbers(
+                job, number_offset + line->number_offset + window * layout->inner + element, count);
             const vi kept = values & (won == line->tap + stretch->tap - tap * layout->tap_step);
             for (int lane = 0; lane < LANES; lane++) {
                 sums[lane] += kept[lane];
@@ -80,15 +81,17 @@ INLINE void spread_tile(spread_shape shape, const pool_spread *job, const spread
     const bool is_exact =
         shape.is_max && rb_type_is_integer(shape.type) && rb_type_is_integer(shape.result_type);
     const int64_t window = stretch->window + pixel;
-    vf sums[VECTORS] = {0};
+    vf sums[SPREAD_VECTORS] = {0};
     if (!is_exact) {
         sum_taps(shape, job, stretch, window, element, count, sums);
     }
     UNROLLED
     for (int i = 0; i < shape.vectors; i++) {
-        const int64_t offset = stretch->offset + pixel * layout->result_pixel + element + i * LANES;
+        const int64_t offset =
+            stretch->offset + pixel * layout->result_pixel + element + i * shape.steps.result;
         const vi finished = is_exact
-                                ? sum_integers(job, stretch, window, element + i * LANES, count)
+                                ? sum_integers(job, stretch, window, element, count,
+                                               i * shape.steps.gradient, i * shape.steps.number)
                                 : finish_floats(shape.result_type, &layout->output, sums[i]);
         if (layout->phases) {
             vi_store(job->scratch + offset, finished, SIMD_BYTES);
@@ -99,18 +102,18 @@ INLINE void spread_tile(spread_shape shape, const pool_spread *job, const spread
     }
 }
 
-INLINE void weave_phases(rb_type type, const pool_spread *job) {
+INLINE void weave_phases(rb_type type, const pool_spread *job, int plane) {
     const spread_layout *layout = job->layout;
     const vi source = vi_load(layout->lane_source, SIMD_BYTES);
     const vi phase_of = vi_load(layout->lane_phase, SIMD_BYTES);
-    const int32_t *from = job->scratch;
+    const int32_t *from = job->scratch + plane * layout->plane_steps.result;
     for (int64_t done = 0; done < layout->row_length; done += layout->woven_lanes) {
         vi woven = vi_shuffle(vi_load(from, SIMD_BYTES), source);
         for (int phase = 1; phase < layout->phases; phase++) {
             const vi values = vi_load(from + phase * layout->phase_pitch, SIMD_BYTES);
             woven = vi_select(vi_eq(phase_of, vi_splat(phase)), vi_shuffle(values, source), woven);
         }
-        char *to = job->row + done * element_size(type);
+        char *to = job->row + (plane * layout->row_plane + done) * element_size(type);
         if (layout->row_length - done >= LANES) {
             store_finished(type, to, woven, LANES);
         } else {
@@ -120,31 +123,42 @@ INLINE void weave_phases(rb_type type, const pool_spread *job) {
     }
 }
 
+/* Returns where it got to: the stretch's end, or with `is_whole` its last whole tile's. */
+INLINE int64_t spread_pixel(spread_shape shape, const pool_spread *job,
+                            const spread_stretch *stretch, int64_t pixel, int64_t done,
+                            bool is_whole) {
+    const int lanes = is_whole ? shape.vectors * LANES : LANES;
+    for (; (is_whole || !SIMD_MASKED_TAILS) && done + lanes <= stretch->length; done += lanes) {
+        spread_tile(shape, job, stretch, pixel, done, LANES);
+    }
+    for (; !is_whole && done < stretch->length; done += LANES) {
+        spread_tile(shape, job, stretch, pixel, done, (int)min64(stretch->length - done, LANES));
+    }
+    return done;
+}
+
 INLINE void spread_row(bool is_max, rb_type type, rb_type result_type, const pool_spread *given) {
     /* Copies, which no store can be taken to change. */
     const spread_layout layout = *given->layout;
     pool_spread job = *given;
     job.layout = &layout;
+    const spread_shape planes = {is_max, type, result_type, SPREAD_VECTORS, layout.plane_steps};
+    const spread_shape along = {
+        is_max, type, result_type, SPREAD_VECTORS, {LANES, LANES, LANES, LANES}};
+    const spread_shape single = {is_max, type, result_type, 1, {0}};
     for (int64_t s = 0; s < layout.stretch_count; s++) {
         const spread_stretch stretch = layout.stretches[s];
         for (int64_t pixel = 0; pixel < stretch.pixels; pixel++) {
-            int64_t done = 0;
-            for (; done + VECTORS * LANES <= stretch.length; done += VECTORS * LANES) {
-                spread_tile((spread_shape){is_max, type, result_type, VECTORS}, &job, &stretch,
-                            pixel, done, LANES);
-            }
-            const spread_shape single = {is_max, type, result_type, 1};
-            for (; !SIMD_MASKED_TAILS && done + LANES <= stretch.length; done += LANES) {
-                spread_tile(single, &job, &stretch, pixel, done, LANES);
-            }
-            for (; done < stretch.length; done += LANES) {
-                spread_tile(single, &job, &stretch, pixel, done,
-                            (int)min64(stretch.length - done, LANES));
+            if (job.is_grouped) {
+                spread_pixel(planes, &job, &stretch, pixel, 0, false);
+            } else {
+                const int64_t done = spread_pixel(along, &job, &stretch, pixel, 0, true);
+                spread_pixel(single, &job, &stretch, pixel, done, false);
             }
         }
     }
-    if (layout.phases) {
-        weave_phases(result_type, &job);
+    for (int plane = 0; layout.phases && plane < (job.is_grouped ? SPREAD_VECTORS : 1); plane++) {
+        weave_phases(result_type, &job, plane);
     }
 }
 
