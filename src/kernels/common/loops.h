@@ -31,6 +31,7 @@ typedef struct {
     int vector_bytes;
     bool masked_tails;
     bool streams;
+    bool shuffles;
     void (*fence)(void); /* after streaming stores */
 #define DECLARE_MEMBER(name, argument) void (*name)(const struct argument *); /* NOLINT */
     EACH_LOOP(DECLARE_MEMBER)

@@ -50,8 +50,9 @@ static inline int64_t round_up(int64_t a, int64_t multiple) {
     return divide_up(a, multiple) * multiple;
 }
 
+/* The greatest one, of positive numbers. */
 static inline int64_t common_divisor(int64_t a, int64_t b) {
-    return b == 0 ? a : common_divisor(b, a % b);
+    return b == 0 ? max64(a, 1) : common_divisor(b, a % b);
 }
 
 #endif

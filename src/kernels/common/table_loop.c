@@ -11,5 +11,6 @@ static void fence(void) {
 const isa_loops PER_ISA(loops) = {.vector_bytes = SIMD_BYTES,
                                   .masked_tails = SIMD_MASKED_TAILS,
                                   .streams = SIMD_STREAMS,
+                                  .shuffles = SIMD_SHUFFLES,
                                   .fence = fence,
                                   EACH_LOOP(LIST_LOOP)};

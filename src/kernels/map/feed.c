@@ -31,9 +31,11 @@ static void reserve_conversion(map_plan *plan, map_operand *input, int64_t store
 
 /* Whole vectors to a period keep the pattern's loads aligned, if that leaves it short. */
 static int64_t copies_for(int64_t period, int64_t lanes) {
-    const int64_t aligned = lanes / common_divisor(period, lanes);
-    const int64_t unit = aligned * period <= 4 * MAP_BLOCK ? aligned : 1;
-    return round_up(divide_up(MAP_BLOCK, period), unit);
+    int64_t unit = 1;
+    while (unit * period % lanes != 0) {
+        unit *= 2;
+    }
+    return round_up(divide_up(MAP_BLOCK, period), unit * period <= 4 * MAP_BLOCK ? unit : 1);
 }
 
 /* Looks for the outermost broadcast dimension whose repeats pay for converting what it repeats. */

@@ -60,10 +60,8 @@ INLINE void move_elements(transfer_kind kind, int size, char *tensor, int64_t ro
         char *element = tensor + (limit && offset >= limit ? 0 : offset) * size;
         if (kind == TRANSFER_GATHER) {
             __builtin_memcpy(tile + i * size, element, (unsigned)size);
-        } else if (kind == TRANSFER_SCATTER) {
-            __builtin_memcpy(element, tile + i * size, (unsigned)size);
         } else {
-            *(float *)element += ((const float *)tile)[i];
+            __builtin_memcpy(element, tile + i * size, (unsigned)size);
         }
     }
 }
@@ -71,13 +69,13 @@ INLINE void move_elements(transfer_kind kind, int size, char *tensor, int64_t ro
 INLINE void move_row(transfer_kind kind, int size, char *tensor, int64_t row_offset, view_dim row,
                      int64_t first, int64_t count, int64_t limit, char *tile) {
     const int64_t start = row_offset + first * row.stride;
-    if (row.table || (limit && start + (count - 1) * row.stride >= limit)) {
+    if (kind == TRANSFER_ADD) {
+        add_row((float *)tensor + start, row.stride, (const float *)tile, count);
+    } else if (row.table || (limit && start + (count - 1) * row.stride >= limit)) {
         move_elements(kind, size, tensor, row_offset, row, first, count, limit, tile);
     } else if (row.stride > 1) {
         row.table = NULL;
         move_elements(kind, size, tensor, row_offset, row, first, count, 0, tile);
-    } else if (kind == TRANSFER_ADD) {
-        add_row((float *)tensor + start, row.stride, (const float *)tile, count);
     } else if (kind == TRANSFER_SCATTER) {
         copy_bytes(tensor + start * size, tile, count * size, false);
     } else if (row.stride == 1) {

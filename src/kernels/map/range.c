@@ -6,7 +6,7 @@ typedef struct {
     char *scratch;
     char *tile;
     int64_t tile_begin;
-    int64_t converted[MAP_MAX_INPUTS]; /* the segment that each pattern was last made for */
+    int64_t converted[MAP_MAX_INPUTS]; /* the end of the segment that each pattern was made for */
 } range_state;
 
 static void transfer(const range_state *state, transfer_kind kind, const map_operand *operand,
@@ -42,8 +42,8 @@ static map_cursor open_input(range_state *state, int index, int64_t begin, int64
     if (input->feed == FEED_PATTERN) {
         const int64_t period = input->period * input->copies;
         const int64_t phase = begin % input->segment;
-        if (state->converted[index] != begin - phase) {
-            state->converted[index] = begin - phase;
+        if (state->converted[index] <= begin) {
+            state->converted[index] = begin - phase + input->segment;
             convert(state, index, begin - phase, input->period,
                     input->copies + divide_up(MAP_BLOCK, input->period));
         }
@@ -91,14 +91,7 @@ static int64_t run_once(range_state *state, int64_t begin, int64_t most) {
 }
 
 void map_range(const map_plan *plan, int64_t begin, int64_t end, void *tile, char *scratch) {
-    range_state state;
-    state.plan = plan;
-    state.scratch = scratch;
-    state.tile = tile;
-    state.tile_begin = begin;
-    for (int i = 0; i < plan->program.input_count; i++) {
-        state.converted[i] = -1;
-    }
+    range_state state = {plan, scratch, tile, begin, {0}};
     while (begin < end) {
         begin += run_once(&state, begin, end - begin);
     }

@@ -96,7 +96,7 @@ typedef struct map_conversion {
 typedef enum {
     TRANSFER_GATHER,  /* tensor to tile; may write a vector past the tile's end */
     TRANSFER_SCATTER, /* tile to tensor */
-    TRANSFER_ADD      /* f32 tile added into an f32 tensor */
+    TRANSFER_ADD      /* f32 tile added into an f32 tensor whose rows are dense or broadcast */
 } transfer_kind;
 
 /* Moves elements [begin, begin + count) of a view to or from a dense tile. */

@@ -109,8 +109,9 @@ static const float *weights_of(const window_plan *plan, const pool_chunk *chunk)
     const int64_t inner = plan->shape.inner;
     float *weights = kernel_allocate(plan->owner, (size_t)(chunk->count * inner) * sizeof(float));
     for (int64_t i = 0; weights && i < chunk->count * inner; i++) {
-        weights[i] =
-            1 / (float)span_holding(&plan->spans[WIDTH], chunk->first + i / inner)->divisor;
+        const int64_t divisor =
+            span_holding(&plan->spans[WIDTH], chunk->first + i / inner)->divisor;
+        weights[i] = 1 / (float)divisor;
     }
     return weights;
 }

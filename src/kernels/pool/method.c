@@ -17,13 +17,14 @@ static unit_costs unit_costs_of(const window_plan *plan) {
     const bool uses_keys = kind == MAX_F16 || kind == MAX_BF16;
     const bool widens = plan->src_size < plan->lane_size;
     const bool is_aligned = plan->shape.inner % plan->lanes == 0 || widens;
+    const double shuffle = plan->lane_size >= 4 ? 1.5 : 6;
     return (unit_costs){.load = (uses_keys ? 3.5
                                  : widens  ? 2
                                            : 1) +
                                 (is_aligned ? 0 : 1.5),
                         .combine = kind == MAX_F32 || kind == MAX_ANY ? 2.5 : 1,
                         .finish = uses_keys || widens ? 8 : 4,
-                        .shuffle = plan->lane_size >= 4 ? 1.5 : 6};
+                        .shuffle = plan->owner->loops->shuffles ? shuffle : 3. * plan->lanes};
 }
 
 /* Input lines folded for each output row, counting the rows at the borders, which do not slide. */

@@ -54,14 +54,15 @@ INLINE void fold_column(fold_kind kind, const roll_state *state, int64_t offset,
     vi edges[2 * EDGE_ROWS];
     UNROLLED
     for (int i = 0; i < 2 * EDGE_ROWS; i++) {
-        edges[i] = fold_load(kind, NULL, state->edges[i] + offset, fold_lanes(kind));
+        edges[i] = fold_load(kind, state->layout.fold, state->edges[i] + offset, fold_lanes(kind));
     }
     if (state->shared_rows > 0) {
         const char *from = state->shared + offset;
-        vi shared = fold_load(kind, NULL, from, fold_lanes(kind));
+        vi shared = fold_load(kind, state->layout.fold, from, fold_lanes(kind));
         for (int64_t left = state->shared_rows - 1; left > 0; left--) {
             from += state->layout.src_row;
-            shared = fold_combine(kind, shared, fold_load(kind, NULL, from, fold_lanes(kind)));
+            shared = fold_combine(kind, shared,
+                                  fold_load(kind, state->layout.fold, from, fold_lanes(kind)));
         }
         add_shared_rows(kind, edges, shared);
     }

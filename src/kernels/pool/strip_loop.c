@@ -12,13 +12,13 @@ typedef struct {
 } strip_shape;
 
 typedef struct {
-    strip_layout layout;
-    pool_block block;
     finisher finish;
     divider by;
     vi sources[WIDEST_STRIP_WINDOW];
     vi keeps[WIDEST_STRIP_WINDOW];
     vf weights;
+    strip_layout layout;
+    pool_block block;
     int outputs;
     bool has_room;
 } strip_state;
@@ -26,8 +26,8 @@ typedef struct {
 INLINE vi load_vector(strip_shape shape, const strip_state *state, const char *from) {
     const int lanes = fold_lanes(shape.kind);
     return shape.vectors > 1 || (!SIMD_MASKED_TAILS && state->layout.inputs == lanes)
-               ? fold_load(shape.kind, NULL, from, lanes)
-               : fold_load(shape.kind, NULL, from, state->layout.inputs);
+               ? fold_load(shape.kind, state->layout.fold, from, lanes)
+               : fold_load(shape.kind, state->layout.fold, from, state->layout.inputs);
 }
 
 INLINE void load_row(strip_shape shape, const strip_state *state, const char *src, int64_t row,

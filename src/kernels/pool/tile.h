@@ -26,10 +26,10 @@ typedef struct {
 } tile_shape;
 
 typedef struct {
-    const pool_pass *pass;
-    fold_spec fold;
     finisher finish;
     divider by;
+    const pool_pass *pass;
+    fold_spec fold;
     int64_t planes;
     int64_t lines;
     int64_t taps;

@@ -37,7 +37,7 @@ static void plan_split(reduce_plan *plan, int64_t most_rows) {
     plan->parts = divide_up(plan->rows, most_rows);
     const int64_t units = plan->plane_count * plan->chunks * plan->parts;
     if (units < 8 * threads) {
-        const int64_t pieces = threads / common_divisor(units, threads);
+        const int64_t pieces = max64(threads / common_divisor(units, threads), 1);
         if (plan->inner * size / (plan->chunks * pieces) >= 8 * CACHE_LINE ||
             plan->rows < 8 * pieces) {
             plan->chunks *= pieces;

@@ -40,7 +40,7 @@ typedef struct {
 
 enum { REDUCE_TILE = 2048 }; /* totals that go through the epilogue at once */
 
-void reduce_parts(const void *plan, const share *work);
-void combine_parts(const void *plan, const share *work);
+void reduce_parts(const void *context, const share *work);
+void combine_parts(const void *context, const share *work);
 
 #endif
