@@ -67,7 +67,7 @@ static rb_status bind(void *kernel, void *const buffers[RB_ARG_COUNT], rb_kernel
 static rb_status run(void *kernel) {
     const addition plan = *(addition *)kernel;
     /* The host has already sized and pinned the OpenMP team. */
-#pragma omp parallel for schedule(static) firstprivate(plan)
+#pragma omp parallel for simd schedule(static) firstprivate(plan)
     for (int64_t i = 0; i < plan.elements; i++) {
         plan.sum[i] = plan.left[i] + plan.right[i];
     }
