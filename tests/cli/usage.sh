@@ -7,6 +7,9 @@ for command in run check list machine; do
     exits 0 "$ridgebench" "$command" --help
     has out "  ridgebench $command"
 done
+exits 0 "$ridgebench" --help
+same "$(grep -c '^  sample' out)" 0
+same "$(grep -Ec '^  [a-z-]+ +[A-Z].*\.$' out)" 10
 exits 0 "$ridgebench" --version
 exits 2 "$ridgebench"
 

@@ -47,6 +47,9 @@ typedef struct {
 #include "cli/commands.def"
 #undef COMMAND
 
+/* Only `gate` runs it, so the help, the man page and completion leave it out. */
+extern const command sample_command;
+
 /* The value that counts for an option: the last one given. NULL if there is none. */
 const given_option *invocation_find(const invocation *call, const char *name);
 

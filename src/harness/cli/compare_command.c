@@ -43,7 +43,7 @@ static exit_status run_compare(const invocation *call, error *out) {
 const command compare_command = {
     .name = "compare",
     .operands = "OLD NEW",
-    .summary = "set two stored results, or folders of repeated runs, side by side",
+    .summary = "Set two stored results, or folders of repeated runs, side by side.",
     .examples = "ridgebench compare results/old.csv results/new.csv\n"
                 "ridgebench compare monday/ tuesday/ --threshold 10% --markdown changes.md\n",
     .own_options = compare_options,

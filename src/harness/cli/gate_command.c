@@ -119,7 +119,7 @@ static exit_status run_gate(const invocation *call, error *out) {
 const command gate_command = {
     .name = "gate",
     .operands = "--base A --new B SUITE...",
-    .summary = "time two builds or plug-ins in turn, and fail if the new one is slower",
+    .summary = "Time two builds or plug-ins in turn, and fail if the new one is slower.",
     .examples = "ridgebench gate --base old/ridgebench --new build/ridgebench quick\n"
                 "ridgebench gate --base main.so --new branch.so suite.yaml --junit gate.xml\n"
                 "ridgebench gate --base build/ridgebench --new build/ridgebench quick \\\n"

@@ -12,6 +12,9 @@
 #include <unistd.h>
 
 static const command *find_command(const char *name, error *out) {
+    if (strcmp(name, sample_command.name) == 0) {
+        return &sample_command;
+    }
     const char *names[32];
     size_t count = 0;
     for (; all_commands[count]; count++) {

@@ -126,7 +126,7 @@ static exit_status run_report(const invocation *call, error *out) {
 const command report_command = {
     .name = "report",
     .operands = "FILE.csv|FOLDER...",
-    .summary = "Write stored results as one self-contained HTML page",
+    .summary = "Write stored results as one self-contained HTML page.",
     .examples = "ridgebench report vendor-a.csv vendor-b.csv -o report.html\n"
                 "ridgebench report results/nodes -o nodes.html\n"
                 "ridgebench report run.csv --svg charts\n",

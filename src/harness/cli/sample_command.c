@@ -9,7 +9,7 @@ static exit_status run_sample(const invocation *call, error *out) {
 const command sample_command = {
     .name = "sample",
     .operands = "",
-    .summary = "what `gate` runs on each side; not for use by hand",
+    .summary = "Serve one side of `gate`; not for use by hand.",
     .examples = "ridgebench gate --base old/ridgebench --new build/ridgebench quick\n",
     .groups = OPTIONS_SELECT | OPTIONS_PLACE | OPTIONS_BACKEND | OPTIONS_CHECK,
     .run = run_sample};
