@@ -18,6 +18,11 @@ for text in "finished: true" "level: DRAM" "isa: portable" "threads: 2" "family:
 done
 has out "Scores of builtin"
 
+# The ceilings of a warm run keep to the memory that its problems may take.
+exits 0 "$ridgebench" run binary/add/12 --threads 1 --time 1ms -o small.csv
+sed -n 's/.*level: .*bytes: \([0-9]*\).*/\1/p' small.meta.yaml |
+    awk '$1 > 71e6 { large = 1 } END { exit large || NR == 0 }' || die "$(cat small.meta.yaml)"
+
 exits 0 "$ridgebench" run binary/add/12 --roof off "${briefly[@]}" -o r.csv
 same "$(cells r.csv status stream_us roof_pct)" "pass::"
 

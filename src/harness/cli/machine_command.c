@@ -75,7 +75,7 @@ static bool print_teams(runner *state, ceilings_effort effort, error *out) {
         if (effort == CEILINGS_OFF || !plan->machine.is_real) {
             continue;
         }
-        if (!runner_ceilings(state, threads, effort, &table, out)) {
+        if (!runner_ceilings(state, threads, (ceilings_request){.effort = effort}, &table, out)) {
             return false;
         }
         print_bandwidths(&table);

@@ -21,6 +21,8 @@ struct session {
     run_record record;
     double started;
     int64_t tally[STATUS_COUNT];
+    int64_t most_bytes; /* of a timed row */
+    bool any_cold;
     /* Of the problem in hand. */
     const suite_entry *entry;
     row_listener *on_row;
@@ -38,6 +40,10 @@ static void free_session(session *state) {
 
 static bool count_row(session *state, const result_row *row, error *out) {
     state->tally[row->status]++;
+    if (row_is_timed(row)) {
+        state->most_bytes = row->bytes > state->most_bytes ? row->bytes : state->most_bytes;
+        state->any_cold = state->any_cold || strcmp(row->cache, "cold") == 0;
+    }
     return summary_add(&state->record.results, row) || fail(out, "out of memory");
 }
 
@@ -136,6 +142,15 @@ bool session_run(session *state, const suite_entry *entry, row_listener *on_row,
     return runner_run(state->runner, entry, &sink, out);
 }
 
+/* Unless the user asks for more, they keep to the memory that the largest problem may take. Cold
+ * rows have already used as much as any ceiling needs. */
+static ceilings_request ceilings_wanted(const session *state) {
+    const size_t base_bytes = 70000000;
+    const bool limited = state->ceilings == CEILINGS_QUICK && !state->any_cold;
+    return (ceilings_request){state->ceilings,
+                              limited ? base_bytes + 3 * (size_t)state->most_bytes : 0};
+}
+
 /* They are measured last, so that the first row comes at once. */
 static bool measure_ceilings(session *state, error *out) {
     const run_options *options = &session_plan(state)->options;
@@ -147,7 +162,7 @@ static bool measure_ceilings(session *state, error *out) {
     const int teams[MAX_CEILINGS] = {options->thread_counts[0],
                                      options->thread_counts[options->thread_count_count - 1]};
     for (int i = 0; i < MAX_CEILINGS && i < options->thread_count_count; i++) {
-        if (!runner_ceilings(state->runner, teams[i], state->ceilings, &state->record.ceilings[i],
+        if (!runner_ceilings(state->runner, teams[i], ceilings_wanted(state), &state->record.ceilings[i],
                              out)) {
             return false;
         }

@@ -41,6 +41,14 @@ static size_t working_set(const placement *team, int level) {
     return inner > 0 && 4 * inner < inside ? 4 * inner : inside;
 }
 
+/* With under half of its working set, a level's figure would owe too much to the one before. */
+static size_t held_within(size_t most_bytes, size_t wanted) {
+    if (most_bytes == 0 || wanted <= most_bytes) {
+        return wanted;
+    }
+    return most_bytes >= wanted / 2 ? most_bytes : 0;
+}
+
 /* Each thread streams a slice of its own, many times between two barriers: a parallel region for
  * each pass would cost more than a pass over L1. */
 typedef struct {
@@ -148,11 +156,12 @@ double peak_measure(const char *isa, rb_type type, int trials) {
     return best;
 }
 
-bool ceilings_measure(const placement *team, const memory_policy *policy, ceilings_effort effort,
+bool ceilings_measure(const placement *team, const memory_policy *policy, ceilings_request request,
                       ceilings_table *table) {
+    const ceilings_effort effort = request.effort;
     *table = (ceilings_table){.threads = team->threads};
     for (int level = 0; level <= CACHE_LEVELS; level++) {
-        table->working_set[level] = working_set(team, level);
+        table->working_set[level] = held_within(request.most_bytes, working_set(team, level));
         if (table->working_set[level] > 0 && !measure_level(policy, effort, level, table)) {
             return false;
         }

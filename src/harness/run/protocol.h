@@ -51,7 +51,7 @@ typedef struct {
 typedef struct {
     int threads;
     bool wants_ceilings; /* and no problem */
-    ceilings_effort effort;
+    ceilings_request ceilings;
     bool cold;
     unsigned backends; /* a bit for each one that takes part */
     bool new_entry;    /* otherwise the last job's */

@@ -271,12 +271,12 @@ bool runner_run(runner *state, const suite_entry *entry, const row_sink *sink, e
     return ok;
 }
 
-bool runner_ceilings(runner *state, int threads, ceilings_effort effort, ceilings_table *table,
+bool runner_ceilings(runner *state, int threads, ceilings_request request, ceilings_table *table,
                      error *out) {
     if (!ensure_worker(state, out)) {
         return false;
     }
-    const job task = {.threads = threads, .wants_ceilings = true, .effort = effort};
+    const job task = {.threads = threads, .wants_ceilings = true, .ceilings = request};
     fwrite(&task, sizeof task, 1, state->link.orders);
     if (!link_receive(&state->link, &state->answer, sizeof state->answer, INFINITY) ||
         !link_receive(&state->link, table, sizeof *table, INFINITY)) {

@@ -45,7 +45,7 @@ const run_plan *runner_plan(const runner *state);
 bool runner_run(runner *state, const suite_entry *entry, const row_sink *sink, error *out);
 
 /* Measures the ceilings of a team of this size. */
-bool runner_ceilings(runner *state, int threads, ceilings_effort effort, ceilings_table *table,
+bool runner_ceilings(runner *state, int threads, ceilings_request request, ceilings_table *table,
                      error *out);
 
 #endif

@@ -118,7 +118,7 @@ static void answer_job(FILE *replies) {
     const bool ready = workbench_form_team(&bench, &bench.report.failure);
     if (ready && !bench.job.wants_ceilings) {
         run_problem();
-    } else if (ready && !ceilings_measure(&bench.team, &bench.memory, bench.job.effort, &table)) {
+    } else if (ready && !ceilings_measure(&bench.team, &bench.memory, bench.job.ceilings, &table)) {
         fail(&bench.report.failure, "not enough memory to measure the ceilings");
     }
     fwrite(&bench.report, sizeof bench.report, 1, replies);
