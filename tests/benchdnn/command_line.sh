@@ -44,6 +44,30 @@ grep -q ',prelu/4x16x8/dir=train,.*,pass,' rows.csv
 "$ridgebench" --binary 2:2 -o - 2>/dev/null >rows.csv
 test "$(wc -l <rows.csv)" -eq 2
 
+# The mode and the timing options hold for the descriptors after them, and through --reset.
+"$ridgebench" --threads 1 --ceilings off -o rows.csv --binary 2:2 --mode=L 3:3 --mode=P \
+    --fix-times-per-prb=1 --reset 4:4 --fix-times-per-prb=2 5:5 --mode=R 6:6 \
+    --cold-cache=all 7:7 >out
+test "$(sed -n 's/^[0-9]:\([A-Z]*\).*/\1/p' out | xargs)" = \
+    'PASSED LISTED PASSED PASSED EXECUTED EXECUTED'
+test "$(grep -c '^perf,cpu,' out)" -eq 2
+grep -q '^3:.*__REPRO: --mode=P --fix-times-per-prb=2 .*5:5$' out
+test "$(grep -c ',cold,' rows.csv)" -eq 1
+grep -q 'time: .*varies by problem' rows.meta.yaml
+
+# A kernel that is left out by name does not run, and another variant takes its place.
+impl_of() {
+    "$ridgebench" -v1 --threads 1 "$@" --pool --dir=FWD_I --tag=axb mb1ic16ih8kh3 | sed -n 's/^impl: //p'
+}
+pick=$(impl_of)
+other=$(impl_of --skip-impl="$pick")
+test -n "$other"
+test "$other" != "$pick"
+test "$(impl_of --impl="$other")" = "$other"
+"$ridgebench" --binary 2:2 --mode=P --impl=no_such_impl 3:3 -o rows.csv >out
+grep -q '^1:SKIPPED (Skip-impl option hit).* --binary --impl=no_such_impl 3:3$' out
+grep -q ',binary/add/3,.*,skip,Skip-impl option hit,' rows.csv
+
 echo '--batch=loop' >loop
 refused '^loop:1:1: .*includes itself' --pool --batch=loop
 for level in $(seq 30); do

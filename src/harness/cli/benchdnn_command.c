@@ -104,23 +104,69 @@ static exit_status list_problems(const batch *loaded, benchdnn_output *report, e
 }
 
 /* ridgebench's own options win over benchdnn's. */
-static void apply_globals(const batch_globals *globals, run_options *run) {
-    run->timed = globals->mode == MODE_TIME || globals->mode == MODE_FAST;
-    run->data_kinds = run->data_kinds != 0 ? run->data_kinds : CHECK_TYPICAL;
-    run->cache_modes = run->cache_modes == 0 && globals->cold ? CACHE_COLD : run->cache_modes;
-    if (run->budget_seconds == 0) {
-        run->fixed_calls = globals->fixed_calls;
-        run->budget_seconds = globals->max_ms == 0 && globals->mode == MODE_FAST
-                                  ? FAST_SECONDS
-                                  : 1e-3 * globals->max_ms;
+static treatment treatment_of(const batch_controls *controls, const run_options *own) {
+    treatment how = {.timed = controls->mode == MODE_TIME || controls->mode == MODE_FAST,
+                     .cache_modes = own->cache_modes,
+                     .budget_seconds = own->budget_seconds};
+    if (how.cache_modes == 0) {
+        how.cache_modes = controls->cold ? CACHE_COLD : CACHE_WARM;
     }
+    if (how.budget_seconds == 0) {
+        how.fixed_calls = controls->fixed_calls;
+        how.budget_seconds = controls->max_ms == 0 && controls->mode == MODE_FAST
+                                 ? FAST_SECONDS
+                                 : 1e-3 * controls->max_ms;
+    }
+    snprintf(how.impls.only, IMPL_LIST_SIZE, "%s", controls->impl ? controls->impl : "");
+    snprintf(how.impls.skip, IMPL_LIST_SIZE, "%s", controls->skip_impl ? controls->skip_impl : "");
+    return how;
+}
+
+/* Options that cover every problem's treatment, for the record and for the check on threads. */
+static void describe_treatments(const batch *loaded, const run_options *own, run_options *run) {
+    unsigned cache_modes = 0;
+    for (int64_t index = batch_globals_of(loaded)->start; index < batch_size(loaded); index++) {
+        const treatment how = treatment_of(batch_controls_at(loaded, index), own);
+        cache_modes |= how.cache_modes;
+        if (how.timed) {
+            run->timing_varies |= run->timed && (run->budget_seconds != how.budget_seconds ||
+                                                 run->fixed_calls != how.fixed_calls);
+            options_take_treatment(run, &how);
+        }
+    }
+    run->cache_modes = cache_modes;
+    run->data_kinds = run->data_kinds != 0 ? run->data_kinds : CHECK_TYPICAL;
+}
+
+static bool only_lists(const batch *loaded) {
+    int64_t index = batch_globals_of(loaded)->start;
+    while (index < batch_size(loaded) && batch_controls_at(loaded, index)->mode == MODE_LIST) {
+        index++;
+    }
+    return index == batch_size(loaded);
+}
+
+static bool run_problem(session *state, benchdnn_output *report, int64_t index, error *out) {
+    batch_problem problem;
+    batch_get(report->loaded, index, &problem);
+    benchdnn_begin_problem(report, &problem, index);
+    if (problem.controls->mode == MODE_LIST) {
+        return benchdnn_print_listed(report, out);
+    }
+    const treatment how = treatment_of(problem.controls, &report->call->shared.run);
+    session_treat(state, &how);
+    bool ok = true;
+    for (int64_t repeat = 0; ok && repeat <= problem.controls->extra_repeats; repeat++) {
+        ok = session_run(state, &problem.entry, benchdnn_print_row, report, out);
+    }
+    return ok;
 }
 
 static exit_status run_problems(const invocation *call, const batch *loaded,
                                 benchdnn_output *report, error *out) {
     static settings options;
     options = call->shared;
-    apply_globals(batch_globals_of(loaded), &options.run);
+    describe_treatments(loaded, &call->shared.run, &options.run);
     session *state = session_open(&options, call->argc, call->argv, out);
     if (state == NULL) {
         return EXIT_BAD;
@@ -129,20 +175,10 @@ static exit_status run_problems(const invocation *call, const batch *loaded,
     bool ok = true;
     for (int64_t index = batch_globals_of(loaded)->start; ok && index < batch_size(loaded);
          index++) {
-        batch_problem problem;
-        batch_get(loaded, index, &problem);
-        for (int64_t repeat = 0; ok && repeat <= problem.controls->extra_repeats; repeat++) {
-            benchdnn_begin_problem(report, &problem, index);
-            ok = session_run(state, &problem.entry, benchdnn_print_row, report, out);
-        }
+        ok = run_problem(state, report, index, out);
     }
     benchdnn_print_summary(report);
-    const exit_status status = session_close(state, ok, out);
-    if (status == EXIT_OK && report->passed == 0 && report->skipped > 0 && !options.resume) {
-        fail(out, "nothing ran: --impl or --skip-impl leaves out every problem");
-        return EXIT_BAD;
-    }
-    return status;
+    return session_close(state, ok, out);
 }
 
 static exit_status run(const invocation *call, error *out) {
@@ -152,7 +188,7 @@ static exit_status run(const invocation *call, error *out) {
     }
     out->text[0] = '\0';
     const bool converts = invocation_find(call, "to-yaml") != NULL;
-    const bool lists = batch_globals_of(loaded)->mode == MODE_LIST;
+    const bool lists = only_lists(loaded);
     benchdnn_output report = benchdnn_output_start(call, loaded);
     exit_status status = EXIT_BAD;
     if ((converts || lists) && call->shared.output != NULL) {

@@ -4,7 +4,6 @@
 #include "results/terminal.h"
 #include "spec/benchdnn/perf_report.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -41,7 +40,8 @@ static output_line status_line(benchdnn_output *report, const char *status,
 bool benchdnn_print_listed(benchdnn_output *report, error *out) {
     char storage[PROBLEM_TEXT_SIZE];
     text_buffer reproducer = text_begin(storage);
-    text_format(&reproducer, "%s%s", batch_prefix(report->loaded), report->problem->line);
+    batch_write_prefix(report->problem->controls, &reproducer);
+    text_add(&reproducer, report->problem->line);
     print_plain_lines(report->stream, "", status_line(report, "LISTED", storage).text);
     report->listed++;
     return check_written(report, out);
@@ -57,6 +57,13 @@ static const char *backend_argument(const benchdnn_output *report, const char *g
         }
     }
     return name;
+}
+
+/* They may have chosen the kernel, so a reproducer needs them. */
+static void add_impls(text_buffer *text, const char *name, const char *list) {
+    if (list != NULL) {
+        text_format(text, "--%s=%s ", name, list);
+    }
 }
 
 /* Adds those of ridgebench's options that pick out this row or set its data. */
@@ -77,7 +84,8 @@ static void write_reproducer(const benchdnn_output *report, const result_row *ro
         {"data", NULL},
         {"seed", NULL},
         {"strict", NULL}};
-    text_add(text, batch_prefix(report->loaded));
+    const batch_controls *controls = report->problem->controls;
+    batch_write_prefix(controls, text);
     for (size_t i = 0; i < sizeof picks / sizeof *picks; i++) {
         const given_option *given = invocation_find(report->call, picks[i].name);
         if (given != NULL && (picks[i].value == NULL || picks[i].value[0] != '\0')) {
@@ -85,26 +93,11 @@ static void write_reproducer(const benchdnn_output *report, const result_row *ro
                         picks[i].value != NULL ? picks[i].value : given->text);
         }
     }
-    text_add(text, report->problem->line);
-}
-
-/* A name must start a word of the implementation's: `ref` is not found in `prefetch`. */
-static bool names_impl(const char *list, const char *impl) {
-    for (slice rest = slice_of(list); rest.start != NULL;) {
-        const slice name = slice_cut(&rest, ',');
-        for (const char *at = impl; name.length > 0 && *at != '\0'; at++) {
-            if ((at == impl || !isalnum((unsigned char)at[-1])) &&
-                strncmp(at, name.start, name.length) == 0) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
-static bool is_filtered(const batch_controls *controls, const char *impl) {
-    return (controls->impl != NULL && !names_impl(controls->impl, impl)) ||
-           (controls->skip_impl != NULL && names_impl(controls->skip_impl, impl));
+    const char *after_driver = strchr(report->problem->line, ' ') + 1;
+    text_format(text, "%.*s", (int)(after_driver - report->problem->line), report->problem->line);
+    add_impls(text, "impl", controls->impl);
+    add_impls(text, "skip-impl", controls->skip_impl);
+    text_add(text, after_driver);
 }
 
 /* Parsers take the first closing bracket for the end of the reason. */
@@ -116,7 +109,7 @@ static void add_reason(text_buffer *text, const char *reason) {
     text_add(text, ")");
 }
 
-/* Returns the counter that the row belongs to. A filter never hides a failure. */
+/* Returns the counter that the row belongs to. */
 static int64_t *write_status(benchdnn_output *report, const result_row *row, text_buffer *text) {
     if (row->status == STATUS_FAIL || row->status == STATUS_CRASH) {
         text_add(text, "FAILED");
@@ -128,12 +121,12 @@ static int64_t *write_status(benchdnn_output *report, const result_row *row, tex
         }
         return &report->failed;
     }
-    if (row->status == STATUS_SKIP || is_filtered(report->problem->controls, row->impl)) {
+    if (row->status == STATUS_SKIP) {
         text_add(text, "SKIPPED");
-        add_reason(text, row->status == STATUS_SKIP ? row->note : "Skip-impl option hit");
+        add_reason(text, row->note);
         return &report->skipped;
     }
-    text_add(text, batch_globals_of(report->loaded)->mode == MODE_EXECUTE ? "EXECUTED" : "PASSED");
+    text_add(text, report->problem->controls->mode == MODE_EXECUTE ? "EXECUTED" : "PASSED");
     if (row->status == STATUS_RELAXED) {
         add_reason(text, row->note);
     }

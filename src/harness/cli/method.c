@@ -55,6 +55,8 @@ static void add_timing(fact_list *method, const run_options *options) {
     fact_add(method, "cache", "%s", cache_modes[options->cache_modes]);
     if (!options->timed) {
         fact_add(method, "time", "none");
+    } else if (options->timing_varies) {
+        fact_add(method, "time", "varies by problem");
     } else if (options->fixed_calls > 0) {
         fact_add(method, "time", "%lld calls", (long long)options->fixed_calls);
     } else if (options->budget_seconds > 0) {

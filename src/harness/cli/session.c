@@ -133,6 +133,10 @@ static bool take_rows(void *context, const result_row rows[], size_t count, erro
     return ok;
 }
 
+void session_treat(session *state, const treatment *how) {
+    runner_treat(state->runner, how);
+}
+
 bool session_run(session *state, const suite_entry *entry, row_listener *on_row, void *context,
                  error *out) {
     state->entry = entry;
@@ -162,8 +166,8 @@ static bool measure_ceilings(session *state, error *out) {
     const int teams[MAX_CEILINGS] = {options->thread_counts[0],
                                      options->thread_counts[options->thread_count_count - 1]};
     for (int i = 0; i < MAX_CEILINGS && i < options->thread_count_count; i++) {
-        if (!runner_ceilings(state->runner, teams[i], ceilings_wanted(state), &state->record.ceilings[i],
-                             out)) {
+        if (!runner_ceilings(state->runner, teams[i], ceilings_wanted(state),
+                             &state->record.ceilings[i], out)) {
             return false;
         }
         state->record.ceiling_count++;

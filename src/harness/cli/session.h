@@ -15,6 +15,9 @@ typedef bool row_listener(void *context, const result_row *row, error *out);
  * outlive it; "" asks for a new file in results/. The command line is for the record. */
 session *session_open(const settings *options, int argc, char *const argv[], error *out);
 
+/* As runner_treat. */
+void session_treat(session *state, const treatment *how);
+
 /* Runs one problem. After a failure, go straight to session_close. */
 bool session_run(session *state, const suite_entry *entry, row_listener *on_row, void *context,
                  error *out);

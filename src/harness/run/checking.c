@@ -59,6 +59,10 @@ static bool prepare(workbench *bench, guarded_pass *pass, contender *who) {
             return false;
         }
     } while (contender_bind(who, pass->buffers) && who->result.info.read_slack > pass->slack);
+    /* A backend need not name its implementation until it is bound. */
+    if (contender_in_play(who) && !impl_is_wanted(&bench->job.how.impls, who->result.info.impl)) {
+        contender_retire(who, STATUS_SKIP, "Skip-impl option hit");
+    }
     return contender_in_play(who);
 }
 

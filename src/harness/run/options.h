@@ -3,6 +3,7 @@
 #define RUN_OPTIONS_H
 
 #include "machine/placement.h"
+#include "run/impl_filter.h"
 
 #include <limits.h>
 
@@ -37,6 +38,23 @@ typedef struct {
     int64_t fixed_calls;    /* or for this many calls */
     double timeout_seconds; /* for one call into a backend */
     bool no_roof;           /* leave out the stream loop, and so the roofline columns */
+    bool timing_varies;     /* from problem to problem, through a `treatment` */
 } run_options;
+
+/* What may differ between the problems of one run. */
+typedef struct {
+    bool timed;
+    unsigned cache_modes;
+    double budget_seconds;
+    int64_t fixed_calls;
+    impl_filter impls;
+} treatment;
+
+static inline void options_take_treatment(run_options *options, const treatment *how) {
+    options->timed = how->timed;
+    options->cache_modes = how->cache_modes;
+    options->budget_seconds = how->budget_seconds;
+    options->fixed_calls = how->fixed_calls;
+}
 
 #endif

@@ -52,6 +52,7 @@ typedef struct {
     int threads;
     bool wants_ceilings; /* and no problem */
     ceilings_request ceilings;
+    treatment how;
     bool cold;
     unsigned backends; /* a bit for each one that takes part */
     bool new_entry;    /* otherwise the last job's */

@@ -17,6 +17,7 @@ static const double least_timeout = 20;
 struct runner {
     run_plan plan;
     worker_link link;
+    treatment how;
     const suite_entry *entry;
     bool worker_has_entry;
     char skip_note[384]; /* empty if the entry can run */
@@ -82,6 +83,10 @@ runner *runner_open(const run_options *options, error *out) {
         runner_close(state);
         return NULL;
     }
+    state->how = (treatment){.timed = options->timed,
+                             .cache_modes = plan->options.cache_modes,
+                             .budget_seconds = options->budget_seconds,
+                             .fixed_calls = options->fixed_calls};
     return state;
 }
 
@@ -99,6 +104,10 @@ void runner_close(runner *state) {
 
 const run_plan *runner_plan(const runner *state) {
     return &state->plan;
+}
+
+void runner_treat(runner *state, const treatment *how) {
+    state->how = *how;
 }
 
 /* By default, long enough for scalar code on any size of problem. */
@@ -238,7 +247,7 @@ static void find_skip_note(runner *state) {
 }
 
 static bool run_setting(runner *state, int threads, bool cold, const row_sink *sink, error *out) {
-    job task = {.threads = threads, .cold = cold};
+    job task = {.threads = threads, .how = state->how, .cold = cold};
     for (int backend = 0; backend < state->plan.options.backend_count; backend++) {
         if (!sink->is_done || !sink->is_done(sink->context, state->plan.backends[backend].name,
                                              threads, cache_mode_name(cold))) {
@@ -264,7 +273,7 @@ bool runner_run(runner *state, const suite_entry *entry, const row_sink *sink, e
     bool ok = !interrupt_requested() || fail(out, "interrupted");
     for (int i = 0; i < options->thread_count_count && ok; i++) {
         for (unsigned mode = CACHE_WARM; mode <= CACHE_COLD && ok; mode <<= 1) {
-            ok = !(options->cache_modes & mode) ||
+            ok = !(state->how.cache_modes & mode) ||
                  run_setting(state, options->thread_counts[i], mode == CACHE_COLD, sink, out);
         }
     }

@@ -40,6 +40,10 @@ void runner_stop_worker(runner *state);
 
 const run_plan *runner_plan(const runner *state);
 
+/* Holds for the problems that follow, in place of what the options said. They must have been
+ * `timed` if this is. */
+void runner_treat(runner *state, const treatment *how);
+
 /* A wrong result, a crash or a skip is a row, not a failure. It fails if the sink does, if no
  * worker can be started, or once interrupt_requested(). */
 bool runner_run(runner *state, const suite_entry *entry, const row_sink *sink, error *out);

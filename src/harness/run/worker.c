@@ -66,6 +66,22 @@ static bool repeats_earlier(const contender *last) {
     return false;
 }
 
+static bool has_unwanted_name(const contender *who) {
+    const char *impl = who->result.info.impl;
+    return contender_in_play(who) && impl[0] && !impl_is_wanted(&bench.job.how.impls, impl);
+}
+
+/* The last contender gives its place to the next variant, for as long as its name is left out. */
+static void find_wanted_variant(contender *last) {
+    contender_key key = last->result.key;
+    const int variants = last->result.info.variants;
+    while (has_unwanted_name(last) && ++key.variant < variants && key.variant < MAX_VARIANTS) {
+        contender_destroy(last);
+        bench.contender_count--;
+        add_contender(key);
+    }
+}
+
 static void add_contenders_of(int backend) {
     for (int isa = 0; isa < bench.options.isa_count; isa++) {
         contender *pick = add_contender((contender_key){backend, isa, 0});
@@ -74,7 +90,11 @@ static void add_contenders_of(int backend) {
             bench.contender_count--;
             continue;
         }
-        const int variants = bench.options.all_variants ? pick->result.info.variants : 1;
+        if (!bench.options.all_variants) {
+            find_wanted_variant(pick);
+            continue;
+        }
+        const int variants = pick->result.info.variants;
         for (int variant = 1; variant < variants && variant < MAX_VARIANTS; variant++) {
             add_contender((contender_key){backend, isa, variant});
         }
@@ -92,6 +112,7 @@ static void release_if_large(region areas[], int count) {
 }
 
 static void run_problem(void) {
+    options_take_treatment(&bench.options, &bench.job.how);
     for (int backend = 0; backend < bench.options.backend_count; backend++) {
         if (bench.job.backends & 1U << backend) {
             add_contenders_of(backend);

@@ -16,7 +16,6 @@ struct batch {
     script words;
     problem_place *places;
     int64_t size;
-    char prefix[PROBLEM_TEXT_SIZE];
 };
 
 /* Fills in `given` and `line`. */
@@ -61,12 +60,26 @@ static bool translate(const script_item *item, const picked_value picked[], batc
     return fail_at(out, item->where, "%.80s: %s", item->descriptor, cause.text);
 }
 
-static bool matches(const batch *loaded, const script_item *item, const char *line) {
+void batch_write_prefix(const batch_controls *controls, text_buffer *text) {
+    static const char *const modes[] = {"", "--mode=P ", "--mode=F ", "--mode=L ", "--mode=R "};
+    text_add(text, modes[controls->mode]);
+    if (controls->max_ms > 0) {
+        text_format(text, "--max-ms-per-prb=%.10g ", controls->max_ms);
+    }
+    if (controls->fixed_calls > 0) {
+        text_format(text, "--fix-times-per-prb=%" PRId64 " ", controls->fixed_calls);
+    }
+    text_add(text, controls->cold ? "--cold-cache=all " : "");
+}
+
+static bool matches(const script_item *item, const char *line) {
     if (item->options->match == NULL) {
         return true;
     }
     char whole[2 * PROBLEM_TEXT_SIZE];
-    snprintf(whole, sizeof whole, "%s%s", loaded->prefix, line);
+    text_buffer text = text_begin(whole);
+    batch_write_prefix(&item->options->controls, &text);
+    text_add(&text, line);
     return regexec(&item->options->match->pattern, whole, 0, NULL, 0) == 0;
 }
 
@@ -78,7 +91,7 @@ static bool expand_item(batch *loaded, size_t index, error *out) {
         if (!pick_case(item, combination, picked, &problem, out)) {
             return false;
         }
-        if (!matches(loaded, item, problem.line)) {
+        if (!matches(item, problem.line)) {
             continue;
         }
         if (!translate(item, picked, &problem, out)) {
@@ -89,27 +102,12 @@ static bool expand_item(batch *loaded, size_t index, error *out) {
     return true;
 }
 
-static void write_prefix(batch *loaded) {
-    static const char *const modes[] = {"", "--mode=P ", "--mode=F ", "--mode=L ", "--mode=R "};
-    const batch_globals *globals = &loaded->words.globals;
-    text_buffer prefix = text_begin(loaded->prefix);
-    text_add(&prefix, modes[globals->mode]);
-    if (globals->max_ms > 0) {
-        text_format(&prefix, "--max-ms-per-prb=%.10g ", globals->max_ms);
-    }
-    if (globals->fixed_calls > 0) {
-        text_format(&prefix, "--fix-times-per-prb=%" PRId64 " ", globals->fixed_calls);
-    }
-    text_add(&prefix, globals->cold ? "--cold-cache=all " : "");
-}
-
 static bool expand(batch *loaded, error *out) {
     script *words = &loaded->words;
     if (words->item_count == 0) {
         return fail(out, "nothing to run; give a driver and a descriptor or a batch file, as in "
                          "--pool mb2ic16ih14kh3");
     }
-    write_prefix(loaded);
     loaded->places =
         arena_take(&words->memory, (size_t)words->combinations, sizeof *loaded->places);
     bool valid = allocated(loaded->places, out);
@@ -171,12 +169,12 @@ const batch_globals *batch_globals_of(const batch *loaded) {
     return &loaded->words.globals;
 }
 
-const char *batch_prefix(const batch *loaded) {
-    return loaded->prefix;
-}
-
 int64_t batch_size(const batch *loaded) {
     return loaded->size;
+}
+
+const batch_controls *batch_controls_at(const batch *loaded, int64_t index) {
+    return &loaded->words.items[loaded->places[index].item].options->controls;
 }
 
 void batch_get(const batch *loaded, int64_t index, batch_problem *result) {

@@ -10,18 +10,18 @@ typedef enum { MODE_CHECK, MODE_TIME, MODE_FAST, MODE_LIST, MODE_EXECUTE } batch
 
 /* Options that hold for the whole run. Zero is the default of each. */
 typedef struct {
-    batch_mode mode;
-    double max_ms;
-    int64_t fixed_calls;
-    bool cold;
     bool hide_failures; /* from the summary */
     int64_t verbosity;
     int64_t start;
 } batch_globals;
 
-/* Options that hold for the descriptors after them, apart from the swept ones. NULL is the default.
- */
+/* Options that hold for the descriptors after them, apart from the swept ones. Zero or NULL is the
+ * default of each. */
 typedef struct {
+    batch_mode mode;
+    double max_ms;
+    int64_t fixed_calls;
+    bool cold;
     const char *perf_template;
     const char *impl;
     const char *skip_impl;
@@ -47,11 +47,13 @@ batch *batch_parse(const char *file_name, const char *text, size_t length, error
 void batch_free(batch *loaded);
 
 const batch_globals *batch_globals_of(const batch *loaded);
-/* The global options that a reproducer starts with, each followed by a space. */
-const char *batch_prefix(const batch *loaded);
+
+/* Adds the options that a reproducer starts with, each followed by a space. */
+void batch_write_prefix(const batch_controls *controls, text_buffer *text);
 
 /* Counts the problems that --match lets through; those before --start too. */
 int64_t batch_size(const batch *loaded);
+const batch_controls *batch_controls_at(const batch *loaded, int64_t index);
 void batch_get(const batch *loaded, int64_t index, batch_problem *result);
 
 #endif

@@ -2,6 +2,7 @@
 #include "script.h"
 
 #include "perf_report.h"
+#include "run/impl_filter.h"
 
 #include <string.h>
 
@@ -28,7 +29,7 @@ CONTROL(set_mode) {
                  {"PC", MODE_TIME}, {"F", MODE_FAST},  {"L", MODE_LIST}, {"R", MODE_EXECUTE}};
     for (size_t i = 0; i < sizeof modes / sizeof *modes; i++) {
         if (slice_is(slice_of(value), modes[i].letters)) {
-            state->globals.mode = modes[i].mode;
+            state->current.controls.mode = modes[i].mode;
             return true;
         }
     }
@@ -36,19 +37,19 @@ CONTROL(set_mode) {
 }
 
 CONTROL(set_max_ms) {
-    double *ms = &state->globals.max_ms;
+    double *ms = &state->current.controls.max_ms;
     *ms = 0;
     return value[0] == '\0' || (slice_to_real(slice_of(value), ms) && *ms > 0 && *ms <= 1e9) ||
            fail(out, "'%.80s' is not a positive number of milliseconds", value);
 }
 
 CONTROL(set_fixed_calls) {
-    return read_count(value, 0, &state->globals.fixed_calls, out);
+    return read_count(value, 0, &state->current.controls.fixed_calls, out);
 }
 
 CONTROL(set_cold) {
     const slice mode = slice_of(value);
-    state->globals.cold = slice_is(mode, "all");
+    state->current.controls.cold = slice_is(mode, "all");
     return mode.length == 0 || slice_is(mode, "all") || slice_is(mode, "none") ||
            fail(out,
                 "'%.80s' is not supported; choose none, or all to keep every tensor out of cache",
@@ -104,14 +105,18 @@ CONTROL(set_template) {
     return perf_check_template(value, out);
 }
 
+static bool read_impls(const char *value, const char **list, error *out) {
+    *list = value[0] != '\0' ? value : NULL;
+    return strlen(value) < IMPL_LIST_SIZE ||
+           fail(out, "the list is too long; the limit is %d bytes", IMPL_LIST_SIZE - 1);
+}
+
 CONTROL(set_impl) {
-    state->current.controls.impl = value[0] != '\0' ? value : NULL;
-    return true;
+    return read_impls(value, &state->current.controls.impl, out);
 }
 
 CONTROL(set_skip_impl) {
-    state->current.controls.skip_impl = value[0] != '\0' ? value : NULL;
-    return true;
+    return read_impls(value, &state->current.controls.skip_impl, out);
 }
 
 CONTROL(set_repeats) {
@@ -137,10 +142,10 @@ static const struct {
     control_scope scope;
     bool (*apply)(script *state, const char *value, error *out);
 } controls[] = {
-    {"mode", SCOPE_RUN, set_mode},
-    {"max-ms-per-prb", SCOPE_RUN, set_max_ms},
-    {"fix-times-per-prb", SCOPE_RUN, set_fixed_calls},
-    {"cold-cache", SCOPE_RUN, set_cold},
+    {"mode", SCOPE_LATER, set_mode},
+    {"max-ms-per-prb", SCOPE_LATER, set_max_ms},
+    {"fix-times-per-prb", SCOPE_LATER, set_fixed_calls},
+    {"cold-cache", SCOPE_LATER, set_cold},
     {"start", SCOPE_RUN, set_start},
     {"match", SCOPE_LATER, set_match},
     {"perf-template", SCOPE_LATER, set_template},
@@ -166,21 +171,16 @@ size_t control_names(const char *names[]) {
     return CONTROL_COUNT;
 }
 
-static bool same_run(const batch_globals *a, const batch_globals *b) {
-    return a->mode == b->mode && a->max_ms == b->max_ms && a->fixed_calls == b->fixed_calls &&
-           a->cold == b->cold && a->start == b->start;
-}
-
 control_result apply_control(script *state, slice name, const char *value, error *out) {
     for (size_t i = 0; i < CONTROL_COUNT; i++) {
         if (!slice_is(name, controls[i].name)) {
             continue;
         }
-        const batch_globals before = state->globals;
+        const int64_t start = state->globals.start;
         if (controls[i].apply != NULL && !controls[i].apply(state, value, out)) {
             return CONTROL_BAD;
         }
-        if (state->item_count > 0 && !same_run(&before, &state->globals)) {
+        if (state->item_count > 0 && state->globals.start != start) {
             fail(out, "holds for the whole run, so it cannot change here; put it before the first "
                       "descriptor");
             return CONTROL_BAD;
