@@ -69,7 +69,7 @@ static void write_usual_poison(const rb_tensor *tensor, const void *nearest, voi
     const unsigned char flipped = (unsigned char)usual_poison(tensor->type, 0);
     const unsigned char *from = nearest;
     unsigned char *to = buffer;
-#pragma omp parallel for simd schedule(static) if (parallel : span > 64 * (size_t)PARALLEL_WORK)
+#pragma omp parallel for schedule(static) if (span > 64 * (size_t)PARALLEL_WORK)
     for (size_t i = 0; i < span; i++) {
         to[i] = (from[i] & kept) ^ flipped;
     }

@@ -46,7 +46,8 @@ void choose_threads(kernel *k, double effort) {
 bool streaming_pays(const kernel *k, const rb_tensor *output, double effort) {
     const rb_caches *caches = &k->request->caches;
     const int64_t written = rb_tensor_elements(output) * element_size(output->type);
-    if ((double)((2 * k->request->threads + 1) * written) <= (double)problem_bytes(k->problem) * effort) {
+    if ((double)((2 * k->request->threads + 1) * written) <=
+        (double)problem_bytes(k->problem) * effort) {
         return exceeds(k, 1.5 * (double)caches->l2 * k->request->threads);
     }
     return exceeds(k, (k->request->threads > 1 ? 1.15 : 0.85) * (double)caches->last_level);

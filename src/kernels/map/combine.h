@@ -4,12 +4,12 @@
 #define EXPAND_OPERATION(type, name) PASTE_OPERATION(type, name)
 #define REAL_OP(name) EXPAND_OPERATION(REAL, name)
 
+/* clang-format off */
 #define EACH_COMBINING_STEP(X)                                                                     \
-    X(RB_ADD)                                                                                      \
-    X(RB_SUB)                                                                                      \
-    X(RB_MUL) X(RB_DIV) X(RB_MIN) X(RB_MAX) X(RB_GE) X(RB_GT) X(RB_LE) X(RB_LT) X(RB_EQ) X(RB_NE)  \
-        X(RB_SELECT) X(STEP_LOAD) X(STEP_HOLD) X(STEP_PRELU) X(STEP_ONE_IF_POSITIVE)               \
-            X(STEP_TIMES_UNLESS_POSITIVE)
+    X(RB_ADD) X(RB_SUB) X(RB_MUL) X(RB_DIV) X(RB_MIN) X(RB_MAX)                                    \
+    X(RB_GE) X(RB_GT) X(RB_LE) X(RB_LT) X(RB_EQ) X(RB_NE) X(RB_SELECT)                             \
+    X(STEP_LOAD) X(STEP_HOLD) X(STEP_PRELU) X(STEP_ONE_IF_POSITIVE) X(STEP_TIMES_UNLESS_POSITIVE)
+/* clang-format on */
 
 INLINE REAL combine(int alg, REAL v, REAL x, REAL *held) {
     const REAL zero = REAL_OP(splat)(0);

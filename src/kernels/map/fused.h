@@ -13,8 +13,7 @@
 #define FUSED_INTEGER(X, TYPE) X(TYPE, RB_ADD) X(TYPE, RB_MUL)
 #define EACH_FUSED(X)                                                                              \
     FUSED_FLOAT(X, RB_F32)                                                                         \
-    FUSED_FLOAT(X, RB_F16)                                                                         \
-    FUSED_FLOAT(X, RB_BF16) FUSED_INTEGER(X, RB_S8) FUSED_INTEGER(X, RB_U8)
+    FUSED_FLOAT(X, RB_F16) FUSED_FLOAT(X, RB_BF16) FUSED_INTEGER(X, RB_S8) FUSED_INTEGER(X, RB_U8)
 
 #define FUSED_KEY(type, alg) ((int)(alg)*RB_TYPE_COUNT + (int)(type))
 

@@ -51,19 +51,27 @@ static bool keeps_form(const window_plan *plan) {
            plan->shape.dst_matches && !spoils_padding;
 }
 
-static fold_kind choose_fold(const window_plan *plan) {
+static bool is_exact_in_doubles(const window_plan *plan, int64_t taps) {
     const rb_problem *problem = plan->owner->problem;
+    const bool is_wide = plan->fold.type == RB_S32 || problem->tensors[RB_DST].type == RB_S32 ||
+                         taps > EXACT_F32_TAPS;
+    return is_wide && is_integer_problem(problem);
+}
+
+/* A native fold stores in the source's type. That can be the output's; and it loses nothing of a
+ * maximum, or of an f32 average, on its way to the epilogue. */
+static fold_kind choose_fold(const window_plan *plan) {
     const rb_type type = plan->fold.type;
-    const bool sums = problem->alg != RB_MAX;
+    const bool sums = plan->owner->problem->alg != RB_MAX;
     const int64_t taps = sums ? window_taps(&plan->shape) : 1;
     const fold_kind native = native_fold(type, sums);
-    if (is_native_fold(native) && keeps_form(plan) &&
+    const bool loses_nothing =
+        sums ? type == RB_F32 : !has_empty_windows(plan) && !is_exact_in_doubles(plan, 1);
+    if (is_native_fold(native) && (keeps_form(plan) || loses_nothing) &&
         taps <= (is_byte_integer(type) ? BYTE_SUM_TAPS : RECIPROCAL_TAPS)) {
         return native;
     }
-    const bool is_wide =
-        type == RB_S32 || problem->tensors[RB_DST].type == RB_S32 || taps > EXACT_F32_TAPS;
-    return general_fold(sums, is_wide && is_integer_problem(problem));
+    return general_fold(sums, is_exact_in_doubles(plan, taps));
 }
 
 static void set_native_output(window_plan *plan) {
@@ -88,15 +96,18 @@ static bool set_output(window_plan *plan) {
     const rb_tensor *dst = &plan->owner->problem->tensors[RB_DST];
     const double lowest = lowest_finite(dst->type) - dst->zero_point;
     set_lanes(plan, traits.size, element_size(traits.type));
-    if (is_native_fold(plan->fold.kind)) {
+    const bool is_native = is_native_fold(plan->fold.kind);
+    if (is_native && keeps_form(plan)) {
         plan->fold.empty = traits.sums ? 0 : rb_type_is_integer(dst->type) ? -INFINITY : lowest;
         set_native_output(plan);
         return true;
     }
     plan->fold.empty = traits.sums ? 0 : lowest * dst->scale;
     plan->fold.output = (output_format){.type = traits.type};
-    plan->epilogue =
-        plan_epilogue(plan->owner, &plan->shape, traits.type, (map_scaling){0, 1, 0}, 1);
+    const map_scaling scaling = is_native
+                                    ? (map_scaling){plan->fold.zero_point, plan->fold.scale, 0}
+                                    : (map_scaling){0, 1, 0};
+    plan->epilogue = plan_epilogue(plan->owner, &plan->shape, traits.type, scaling, 1);
     set_dense_output(plan);
     return plan->epilogue != NULL;
 }

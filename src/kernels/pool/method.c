@@ -1,5 +1,6 @@
 /* Chooses how the window engine does a problem, from estimates of each method's instructions. */
 #include "common/tuning.h"
+#include "pool/roll.h"
 #include "pool/window.h"
 
 #include <math.h>
@@ -77,7 +78,7 @@ static double row_cost(const window_plan *plan, window_method method) {
                    : (double)(divide_up(plan->shape.inner, plan->lanes) * (width->outputs + 3)) *
                          ((double)(plan->shape.axes[HEIGHT].window.kernel + 3) / 4 *
                               (unit.load + unit.combine) +
-                          (taps - 1) * unit.combine + finish);
+                          (taps <= WIDEST_ROLL ? taps - 1 : taps / 4 + 3) * unit.combine + finish);
     case WINDOW_STRIPS: {
         int vectors = 0;
         const int64_t strips = count_strips(plan, &vectors);

@@ -6,9 +6,10 @@
 
 #include "pool/sweep.h"
 
-/* The widths that have a loop. Each is that many vectors of state for each row. */
+/* The widths whose open windows stay in registers, a vector for each column and row. The columns of
+ * any other wait in scratch. */
 #define EACH_ROLLING_WIDTH(X) X(3) X(5)
-enum { WIDEST_ROLL = 5, MOST_ROLLING_SPANS = 2 * WIDEST_ROLL };
+enum { WIDEST_ROLL = 5, MOST_ROLLING_SPANS = 32 };
 
 typedef struct {
     const fold_spec *fold;
@@ -34,6 +35,7 @@ typedef struct pool_roll {
     const roll_layout *layout;
     const char *src; /* the plane's first row */
     char *dst;
+    char *scratch; /* GROUP_ROWS vectors for each column of the padded row, and a few more */
     int64_t first_row;
     int rows;
     int64_t channel_begin; /* at least a vector apart */

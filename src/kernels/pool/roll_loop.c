@@ -69,15 +69,20 @@ INLINE void fold_column(fold_kind kind, const roll_state *state, int64_t offset,
     fold_edges(kind, edges, column);
 }
 
-/* open[i] holds the fold of the last i + 1 columns. Takes in one more column. */
-INLINE void advance(fold_kind kind, int width, const roll_state *state, int64_t column,
-                    int64_t offset, vi open[][GROUP_ROWS]) {
-    vi folded[GROUP_ROWS];
+INLINE void column_or_padding(fold_kind kind, const roll_state *state, int64_t column,
+                              int64_t offset, vi folded[]) {
     if (__builtin_expect((uint64_t)column < (uint64_t)state->layout.input_columns, 1)) {
         fold_column(kind, state, offset, folded);
     } else {
         folded[0] = folded[1] = folded[2] = folded[3] = fold_identity(kind);
     }
+}
+
+/* open[i] holds the fold of the last i + 1 columns. Takes in one more column. */
+INLINE void advance(fold_kind kind, int width, const roll_state *state, int64_t column,
+                    int64_t offset, vi open[][GROUP_ROWS]) {
+    vi folded[GROUP_ROWS];
+    column_or_padding(kind, state, column, offset, folded);
     UNROLLED
     for (int row = 0; row < GROUP_ROWS; row++) {
         UNROLLED
@@ -100,6 +105,65 @@ INLINE void prefetch_next_rows(roll_state *state, int bytes) {
     }
     state->next_input += (unsigned)(GROUP_ROWS * bytes);
     state->next_output += (unsigned)(GROUP_ROWS * bytes);
+}
+
+INLINE void store_pixel(fold_kind kind, const roll_state *state, const divider by[], char *to,
+                        vi windows[]) {
+    const int bytes = fold_lanes(kind) * element_size(traits_of(kind).type);
+    finish_rows(kind, &state->finish, by, 1, GROUP_ROWS, windows);
+    store_rows(to, state->dst_offsets, GROUP_ROWS, windows, bytes,
+               bytes == SIMD_BYTES && state->streams);
+}
+
+/* Four neighbouring windows of each row, which share columns as the rows of a group share rows. */
+INLINE void slide_across(fold_kind kind, int64_t width, const vi *columns,
+                         vi windows[][GROUP_ROWS]) {
+    const int rows = GROUP_ROWS;
+    vi shared[GROUP_ROWS];
+    EACH_ROW(shared[row] = columns[EDGE_ROWS * GROUP_ROWS + row])
+    for (int64_t column = EDGE_ROWS + 1; column < width; column++) {
+        EACH_ROW(shared[row] = fold_combine(kind, shared[row], columns[column * GROUP_ROWS + row]))
+    }
+    UNROLLED
+    for (int row = 0; row < GROUP_ROWS; row++) {
+        const vi *left = columns + row;
+        const vi *right = left + width * GROUP_ROWS;
+        vi edges[] = {left[0],  left[GROUP_ROWS],  left[2 * GROUP_ROWS],
+                      right[0], right[GROUP_ROWS], right[2 * GROUP_ROWS]};
+        vi four[GROUP_ROWS];
+        add_shared_rows(kind, edges, shared[row]);
+        fold_edges(kind, edges, four);
+        windows[0][row] = four[0];
+        windows[1][row] = four[1];
+        windows[2][row] = four[2];
+        windows[3][row] = four[3];
+    }
+}
+
+INLINE void roll_through_scratch(fold_kind kind, roll_state *state, vi *columns, int64_t offset,
+                                 char *to, const divider *dividers) {
+    const roll_layout *layout = &state->layout;
+    const pool_span *span = layout->columns;
+    const int64_t outputs =
+        span[layout->column_spans - 1].first + span[layout->column_spans - 1].count;
+    for (int64_t i = 0; i < outputs + layout->kernel_width - 1; i++) {
+        const int64_t column = i - layout->pad_left;
+        if (layout->prefetches && i < outputs) {
+            prefetch_next_rows(state, fold_lanes(kind) * element_size(traits_of(kind).type));
+        }
+        column_or_padding(kind, state, column, offset + column * layout->src_pixel,
+                          columns + i * GROUP_ROWS);
+    }
+    vi windows[GROUP_ROWS][GROUP_ROWS];
+    for (int64_t output = 0; output < outputs; output++, to += layout->dst_pixel) {
+        if (output % GROUP_ROWS == 0) {
+            slide_across(kind, layout->kernel_width, columns + output * GROUP_ROWS, windows);
+        }
+        span += traits_of(kind).sums && output == span->first + span->count;
+        vi *pixel = windows[output % GROUP_ROWS];
+        store_pixel(kind, state, dividers + (span - layout->columns) * GROUP_ROWS, to,
+                    (vi[]){pixel[0], pixel[1], pixel[2], pixel[3]});
+    }
 }
 
 INLINE void roll_channels(fold_kind kind, int width, roll_state *state, int64_t offset, char *to,
@@ -126,9 +190,7 @@ INLINE void roll_channels(fold_kind kind, int width, roll_state *state, int64_t 
                 prefetch_next_rows(state, bytes);
             }
             advance(kind, width, state, column, offset, open);
-            finish_rows(kind, &state->finish, by, 1, GROUP_ROWS, open[width - 1]);
-            store_rows(to, state->dst_offsets, GROUP_ROWS, open[width - 1], bytes,
-                       bytes == SIMD_BYTES && state->streams);
+            store_pixel(kind, state, by, to, open[width - 1]);
             offset += layout->src_pixel;
             to += layout->dst_pixel;
         }
@@ -160,8 +222,10 @@ INLINE void roll(fold_kind kind, const pool_roll *job) {
 #define ROLL(WIDTH)                                                                                \
     if (layout->kernel_width == (WIDTH)) {                                                         \
         roll_channels(kind, WIDTH, &state, offset, job->dst + offset, dividers);                   \
+        continue;                                                                                  \
     }
         EACH_ROLLING_WIDTH(ROLL)
+        roll_through_scratch(kind, &state, (vi *)job->scratch, offset, job->dst + offset, dividers);
     }
 }
 

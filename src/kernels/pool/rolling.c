@@ -2,10 +2,14 @@
 #include "pool/roll.h"
 #include "pool/window.h"
 
+/* In columns. It bounds the scratch. */
+enum { LONGEST_ROW = 1024 };
+
 typedef struct {
     const window_plan *window;
     roll_layout layout;
     int64_t chunks;
+    size_t scratch;
 } rolling_plan;
 
 static bool is_dense_at_stride_1(const window_plan *plan, int axis) {
@@ -13,11 +17,14 @@ static bool is_dense_at_stride_1(const window_plan *plan, int axis) {
     return window->stride == 1 && window->dilation == 1 && !plan->spans[axis].has_empty;
 }
 
+static int64_t padded_columns(const window_plan *plan) {
+    return plan->shape.axes[WIDTH].outputs + plan->shape.axes[WIDTH].window.kernel + GROUP_ROWS;
+}
+
 bool can_roll(const window_plan *plan) {
     const pool_axis *axes = plan->shape.axes;
-#define IS_THIS_WIDTH(WIDTH_) || axes[WIDTH].window.kernel == (WIDTH_)
-    const bool has_loop = false EACH_ROLLING_WIDTH(IS_THIS_WIDTH);
-    return has_loop && is_native_fold(plan->fold.kind) && plan->shape.inner >= plan->lanes &&
+    return axes[WIDTH].window.kernel >= GROUP_ROWS - 1 && padded_columns(plan) <= LONGEST_ROW &&
+           !plan->epilogue && is_native_fold(plan->fold.kind) && plan->shape.inner >= plan->lanes &&
            is_flat(plan) && is_dense_at_stride_1(plan, HEIGHT) &&
            is_dense_at_stride_1(plan, WIDTH) && axes[HEIGHT].window.kernel >= GROUP_ROWS - 1 &&
            plan->spans[WIDTH].count <= MOST_ROLLING_SPANS;
@@ -44,7 +51,7 @@ static void run_share(const void *context, const share *work) {
     const window_plan *window = plan->window;
     const kernel *k = window->owner;
     const pool_axis *axes = window->shape.axes;
-    pool_roll job = {.layout = &plan->layout};
+    pool_roll job = {.layout = &plan->layout, .scratch = work->scratch + plan->scratch};
     for (int64_t unit = work->begin; unit < work->end; unit += job.rows) {
         const int64_t plane = unit / axes[HEIGHT].outputs / plan->chunks;
         const int64_t chunk = unit / axes[HEIGHT].outputs % plan->chunks;
@@ -97,6 +104,8 @@ bool add_rolling_stage(const window_plan *window, bool streams, bool prefetches)
                                  .streams = streams,
                                  .prefetches = prefetches};
     const int64_t rows = space_size(&window->shape.planes) * height->outputs;
+    plan->scratch =
+        kernel_reserve_scratch(k, padded_columns(window) * GROUP_ROWS * k->loops->vector_bytes);
     plan->chunks = count_chunks(window, rows);
     kernel_add_stage(k, (stage){run_share, plan, rows * plan->chunks, 1, ON_TEAM});
     return true;

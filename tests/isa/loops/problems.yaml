@@ -23,6 +23,7 @@ problems:
   - {shape: [1x1x6x4, 1x1x6x70], kernel: 5, pad: 2}
   - {shape: 1x67x5x4, layout: nhwc, kernel: 3, pad: 1}
   - {shape: 1x64x6x5, layout: nhwc, kernel: 5, pad: 2, alg: [max, avg], clamp: [1, 6]}
+  - {shape: 1x67x6x9, layout: nhwc, kernel: [7x7, 3x4], pad: 2}
   - {shape: 1x64x9x3, layout: nhwc, kernel: [2x2, 3x3], stride: 2}
 ---
 # The general folds, which a change of type or scale calls for.

@@ -1,0 +1,123 @@
+/* Folds the taps of a tile's windows. tile.h has the rest of the forward loop. */
+#ifndef KERNELS_POOL_TAPS_H
+#define KERNELS_POOL_TAPS_H
+
+#include "pool/finish.h"
+#include "pool/slide.h"
+
+typedef enum { PASS_DIRECT, PASS_COLUMNS, PASS_ACROSS } pass_kind;
+
+typedef struct {
+    fold_kind kind;
+    pass_kind pass;
+    int rows;
+    bool slides;
+    int side; /* 0, or the height and width of every window, which is then unrolled */
+    bool may_shuffle;
+    int lanes;
+    int src_size;
+    int dst_size;
+} tile_shape;
+
+typedef struct {
+    finisher finish;
+    divider by;
+    const pool_pass *pass;
+    fold_spec fold;
+    int64_t planes;
+    int64_t lines;
+    int64_t taps;
+    const float *weights;
+    bool streams;
+    uintptr_t prefetched;
+    uintptr_t prefetch_end;
+} tile_state;
+
+INLINE vi load_tap(tile_shape shape, const tile_state *state, const char *from, int count) {
+    return shape.pass == PASS_ACROSS ? vi_load(from, SIMD_BYTES)
+                                     : fold_load(shape.kind, &state->fold, from, count);
+}
+
+/* A whole window, or one line of it if the rows slide. */
+INLINE vi fold_square(tile_shape shape, const tile_state *state, const char *line) {
+    const int lines = shape.slides ? 1 : shape.side;
+    vi folded = {0};
+    UNROLLED
+    for (int i = 0; i < lines; i++, line += state->pass->line_step) {
+        /* Else the compiler works out every tap's offset beforehand, and runs out of registers. */
+        __asm__("" : "+r"(line));
+        UNROLLED
+        for (int tap = 0; tap < shape.side; tap++) {
+            const vi value =
+                load_tap(shape, state, line + tap * state->pass->tap_step, shape.lanes);
+            folded = i + tap == 0 ? value : fold_combine(shape.kind, folded, value);
+        }
+    }
+    return folded;
+}
+
+/* Folds `lines` lines of taps at each of `count` offsets from `from`. */
+INLINE void fold_taps(tile_shape shape, const tile_state *state, const char *from, int64_t lines,
+                      int count, const int64_t offsets[], int inputs, vi folded[]) {
+    const pool_pass *pass = state->pass;
+    if (shape.side) {
+        UNROLLED
+        for (int i = 0; i < count; i++) {
+            folded[i] = fold_square(shape, state, from + offsets[i]);
+        }
+        return;
+    }
+    const int64_t taps = shape.pass == PASS_COLUMNS ? 1 : state->taps;
+    UNROLLED
+    for (int i = 0; i < count; i++) {
+        folded[i] = load_tap(shape, state, from + offsets[i], inputs);
+    }
+    int64_t skipped = 1;
+    int64_t planes = shape.pass == PASS_ACROSS ? 1 : state->planes;
+    do {
+        const char *line = from;
+        int64_t lines_left = shape.pass == PASS_ACROSS ? 1 : lines;
+        do {
+            const char *tap = line + skipped * pass->tap_step;
+            for (int64_t left = taps - skipped; left > 0; left--, tap += pass->tap_step) {
+                UNROLLED
+                for (int i = 0; i < count; i++) {
+                    folded[i] = fold_combine(shape.kind, folded[i],
+                                             load_tap(shape, state, tap + offsets[i], inputs));
+                }
+            }
+            skipped = 0;
+            line += pass->line_step;
+        } while (--lines_left > 0);
+        from += pass->plane_step;
+    } while (--planes > 0);
+}
+
+INLINE void fold_sliding(tile_shape shape, const tile_state *state, const char *from, int inputs,
+                         vi folded[]) {
+    const int64_t step = state->pass->line_step;
+    const int64_t bottom = state->lines * step;
+    const int64_t offsets[] = {0, step, 2 * step, bottom, bottom + step, bottom + 2 * step};
+    vi edge[2 * EDGE_ROWS];
+    fold_taps(shape, state, from, 1, 2 * EDGE_ROWS, offsets, inputs, edge);
+    if (!shape.side && state->lines > EDGE_ROWS) {
+        vi shared;
+        fold_taps(shape, state, from + EDGE_ROWS * step, state->lines - EDGE_ROWS, 1, offsets,
+                  inputs, &shared);
+        add_shared_rows(shape.kind, edge, shared);
+    }
+    fold_edges(shape.kind, edge, folded);
+}
+
+INLINE void fold_window(tile_shape shape, const tile_state *state, const char *from, int inputs,
+                        vi folded[]) {
+    if (shape.slides) {
+        fold_sliding(shape, state, from, inputs, folded);
+    } else {
+        const int64_t step = state->pass->row_step;
+        const int64_t offsets[] = {0, step, 2 * step, 3 * step};
+        fold_taps(shape, state, from, state->lines, shape.rows, offsets, inputs, folded);
+    }
+}
+
+#endif
