@@ -97,7 +97,7 @@ static FIELD_WRITER(dilation) {
 }
 
 /* Pads so that the output's size is the input's over the stride, rounded up. */
-static bool pad_same(builder *state, bool odd_pad_first) {
+static bool pad_same(builder *state, bool odd_pad_first, bool only_end) {
     rb_problem *problem = state->problem;
     for (int axis = 0; axis < spatial_axes(problem); axis++) {
         rb_window *window = &problem->windows[axis];
@@ -109,18 +109,23 @@ static bool pad_same(builder *state, bool odd_pad_first) {
             return reject(state, "the window needs more than %" PRId64 " of padding; shrink it",
                           MAX_STEP);
         }
-        window->pad_begin = (total + odd_pad_first) / 2;
-        window->pad_end = total - window->pad_begin;
+        const int64_t leading = (total + odd_pad_first) / 2;
+        window->pad_begin = only_end ? window->pad_begin : leading;
+        window->pad_end = total - leading;
     }
     return true;
+}
+
+static bool is_same(slice value) {
+    return slice_is(value, "same_upper") || slice_is(value, "same_lower");
 }
 
 static FIELD_READER(pad) {
     if (value.start == NULL || slice_is(value, "valid")) {
         return true;
     }
-    if (slice_is(value, "same_upper") || slice_is(value, "same_lower")) {
-        return pad_same(state, slice_is(value, "same_lower"));
+    if (is_same(value)) {
+        return pad_same(state, slice_is(value, "same_lower"), false);
     }
     return read_member(state, value, offsetof(rb_window, pad_begin), 0, MAX_STEP) &&
            read_member(state, value, offsetof(rb_window, pad_end), 0, MAX_STEP);
@@ -131,8 +136,14 @@ static FIELD_WRITER(pad) {
 }
 
 static FIELD_READER(pad_end) {
-    return value.start == NULL ||
-           read_member(state, value, offsetof(rb_window, pad_end), -MAX_TENSOR_ELEMENTS, MAX_STEP);
+    if (value.start == NULL) {
+        return true;
+    }
+    if (is_same(value)) {
+        return pad_same(state, slice_is(value, "same_lower"), true);
+    }
+    return read_member(state, slice_is(value, "valid") ? slice_of("0") : value,
+                       offsetof(rb_window, pad_end), -MAX_TENSOR_ELEMENTS, MAX_STEP);
 }
 
 static FIELD_WRITER(pad_end) {

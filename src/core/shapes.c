@@ -119,9 +119,9 @@ static bool broadcast(builder *state) {
         } else if (dims1[axis] != 1 && dims1[axis] != src->dims[axis]) {
             return reject(state,
                           "%s does not broadcast with %s: axis %d is %" PRId64
-                          ", and must be 1 or %" PRId64,
+                          ", and must be %s%" PRId64,
                           axes_text(dims1, src->rank).text, axes_text(src->dims, src->rank).text,
-                          axis, dims1[axis], src->dims[axis]);
+                          axis, dims1[axis], src->dims[axis] > 1 ? "1 or " : "", src->dims[axis]);
         }
     }
     return true;
