@@ -22,5 +22,8 @@ get_filename_component(folder ${library} DIRECTORY)
 set(component onednn)
 if(folder IN_LIST CMAKE_C_IMPLICIT_LINK_DIRECTORIES)
   set(component ridgebench)
+else()
+  # Named outright, since CMake leaves out a folder that lies within the source tree.
+  set_property(TARGET plugin_onednn APPEND PROPERTY INSTALL_RPATH ${folder})
 endif()
 install(TARGETS plugin_onednn DESTINATION lib/ridgebench COMPONENT ${component})

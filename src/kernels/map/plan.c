@@ -190,6 +190,16 @@ static double effort_of(const map_plan *plan) {
     return fmax(effort, 1);
 }
 
+/* Their branches keep the CPU from running far enough ahead to hide the last-level cache. */
+static bool has_stairs(const map_plan *plan) {
+    for (int i = 0; i < plan->program.input_count; i++) {
+        if (plan->inputs[i].feed == FEED_STAIRS) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool map_end_as_kernel(map_plan *plan, rb_arg output) {
     kernel *k = plan->owner;
     const rb_tensor *tensor = &k->problem->tensors[output];
@@ -206,7 +216,10 @@ bool map_end_as_kernel(map_plan *plan, rb_arg output) {
     if (plan->streams) {
         kernel_name(k, "stream");
     }
-    plan->program.prefetches = !plan->is_exact && choose_prefetch(k, false);
+    plan->program.prefetches =
+        !plan->is_exact &&
+        choose_prefetch(k, has_stairs(plan) && problem_bytes(k->problem) >
+                                                   4 * (int64_t)k->request->caches.l2 * k->threads);
     map_add_stage(plan, ON_TEAM);
     return true;
 }
