@@ -106,6 +106,12 @@ FIELD_READER(clamp) {
     if (!(low <= high)) {
         return reject(state, "the low bound %g is not at most the high bound %g", low, high);
     }
+    /* A bound that the type cannot reach does nothing, so one clamp can serve s8 and u8. */
+    const rb_type type = state->problem->tensors[RB_DST].type;
+    if (rb_type_is_integer(type)) {
+        low = low < type_lowest(type) ? -INFINITY : low;
+        high = high > type_highest(type) ? INFINITY : high;
+    }
     if (!round_bound(state, &low) || !round_bound(state, &high)) {
         return false;
     }
