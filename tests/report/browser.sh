@@ -46,7 +46,8 @@ probe shards first.csv second.csv
 made_up large large Alpha 50000 1 1
 probe large large.csv
 
-"$ridgebench" run binary/add/1x8x9x9 prelu/1x8x9x9 --threads 1 --time 1ms --quiet -o real.csv
+"$ridgebench" run binary/add/1x8x9x9 prelu/1x8x9x9 --threads 1 --time 1ms --ceilings full --quiet \
+    -o real.csv
 probe real real.csv
 
 "$ridgebench" check binary/add/1x8x9x9 --quiet -o checked.csv
