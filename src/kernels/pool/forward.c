@@ -112,11 +112,14 @@ static bool set_output(window_plan *plan) {
     return plan->epilogue != NULL;
 }
 
-/* The hardware's stride prefetcher keeps up with a roll over small pixels, or from nearby. */
+/* Strips and rolls leave address order. A team's rolls, and a roll over small pixels, still do as
+ * well on the hardware's stride prefetcher while the data is in cache. */
 static bool is_scattered(const window_plan *plan) {
     const kernel *k = plan->owner;
-    return plan->method == WINDOW_ROLLING && plan->shape.inner * plan->src_size > 4 * CACHE_LINE &&
-           problem_bytes(k->problem) > 4 * (int64_t)k->request->caches.l2 * k->request->threads;
+    return plan->method == WINDOW_STRIPS ||
+           (plan->method == WINDOW_ROLLING && k->threads == 1 &&
+            plan->shape.inner * plan->src_size > 4 * CACHE_LINE &&
+            problem_bytes(k->problem) > 4 * (int64_t)k->request->caches.l2);
 }
 
 /* `is_main` if this is the kernel's first and main stage, whose plan chooses the threads. */

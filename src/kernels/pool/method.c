@@ -105,8 +105,8 @@ double window_effort(const window_plan *plan, window_method method) {
         (double)(space_size(&plan->shape.planes) * axes[DEPTH].outputs * axes[HEIGHT].outputs);
     const double vectors =
         (double)problem_bytes(plan->owner->problem) / plan->owner->loops->vector_bytes;
-    /* About five operations go in the time that one vector streams. */
-    return fmax(rows * row_cost(plan, method) / vectors / 5, 1);
+    /* Three or four operations go in the time that one vector streams. */
+    return fmax(rows * row_cost(plan, method) / vectors / 3.5, 1);
 }
 
 /* Whether the method's stores are whole, aligned vectors in the output itself. */
@@ -131,9 +131,13 @@ static bool may_go_singly(const window_plan *plan, window_method method) {
 static double rolling_penalty(const window_plan *plan) {
     const int64_t pixel = plan->shape.inner * plan->src_size;
     const double crowding = pixel % (16 * CACHE_LINE) == 0 ? 1.5 : 1;
-    if (2 * (size_t)problem_bytes(plan->owner->problem) > plan->owner->request->caches.last_level ||
-        is_beyond_shared_cache(plan->owner)) {
-        return 2.2 * crowding;
+    /* One thread can stream its stores from well within the shared cache, which a roll cannot. */
+    const bool is_far =
+        is_beyond_shared_cache(plan->owner) ||
+        (plan->owner->request->threads == 1 &&
+         2 * (size_t)problem_bytes(plan->owner->problem) > plan->owner->request->caches.last_level);
+    if (is_far) {
+        return plan->shape.axes[WIDTH].window.kernel > GROUP_ROWS ? 1.6 : 2.2;
     }
     return is_beyond_private_caches(plan->owner) ? 1.15 * crowding : crowding;
 }
@@ -141,10 +145,16 @@ static double rolling_penalty(const window_plan *plan) {
 static double way_cost(const window_plan *plan, window_way way) {
     const kernel *k = plan->owner;
     double cost = row_cost(plan, way.method);
+    /* A chunk is at least four windows wide, even if its scratch then spills from the cache. */
+    const int64_t group_scratch = GROUP_ROWS * plan->shape.inner * plan->lane_size * 4 *
+                                  plan->shape.axes[WIDTH].window.kernel;
+    cost *= way.method == WINDOW_STAGED && group_scratch > (int64_t)k->request->caches.l1 ? 1.4 : 1;
     cost *= way.method == WINDOW_ROLLING ? rolling_penalty(plan) : 1;
     /* A roll's stores are scattered, and stream no better for being spread out. */
     const double effort =
-        way.method == WINDOW_ROLLING ? 1 : fmax(window_effort(plan, way.method) / 1.5, 1);
+        way.method == WINDOW_ROLLING
+            ? 1
+            : fmax(window_effort(plan, way.method) / (1.8 * k->request->threads), 1);
     cost *= way.streams == streaming_pays(k, &k->problem->tensors[RB_DST], effort) ? 1 : 1.2;
     return cost * (way.is_single && plan->shape.inner >= plan->lanes ? .9
                    : way.is_single                                   ? 1.1

@@ -208,7 +208,8 @@ INLINE void find_dividers(fold_kind kind, const pool_roll *job, const pool_span 
     }
 }
 
-INLINE void roll(fold_kind kind, const pool_roll *job) {
+/* A width of 0 stands for any. */
+INLINE void roll(fold_kind kind, int width, const pool_roll *job) {
     roll_state state = begin_roll(kind, job);
     const roll_layout *layout = job->layout;
     divider dividers[MOST_ROLLING_SPANS * GROUP_ROWS];
@@ -219,24 +220,30 @@ INLINE void roll(fold_kind kind, const pool_roll *job) {
     for (int64_t done = job->channel_begin; done < job->channel_end; done += fold_lanes(kind)) {
         /* The last vector overlaps the one before. */
         const int64_t offset = min64(done, job->channel_end - fold_lanes(kind)) * size;
-#define ROLL(WIDTH)                                                                                \
-    if (layout->kernel_width == (WIDTH)) {                                                         \
-        roll_channels(kind, WIDTH, &state, offset, job->dst + offset, dividers);                   \
-        continue;                                                                                  \
-    }
-        EACH_ROLLING_WIDTH(ROLL)
-        roll_through_scratch(kind, &state, (vi *)job->scratch, offset, job->dst + offset, dividers);
+        if (width > 0) {
+            roll_channels(kind, width, &state, offset, job->dst + offset, dividers);
+        } else {
+            roll_through_scratch(kind, &state, (vi *)job->scratch, offset, job->dst + offset,
+                                 dividers);
+        }
     }
 }
 
-#define DEFINE_LOOP(KIND, type, sums, size)                                                        \
-    static void roll_##KIND(const pool_roll *job) {                                                \
-        roll(KIND, job);                                                                           \
+/* A function for each width, so that each has all the registers to itself. */
+#define DEFINE_WIDTH(KIND, WIDTH)                                                                  \
+    static void roll_##KIND##_##WIDTH(const pool_roll *job) {                                      \
+        roll(KIND, WIDTH, job);                                                                    \
     }
-EACH_NATIVE_FOLD(DEFINE_LOOP)
+#define DEFINE_LOOPS(KIND, type, sums, size)                                                       \
+    DEFINE_WIDTH(KIND, 0) EACH_ROLLING_WIDTH(DEFINE_WIDTH, KIND)
+EACH_NATIVE_FOLD(DEFINE_LOOPS)
 
 void PER_ISA(pool_rolling)(const pool_roll *job) {
-#define LIST_LOOP(KIND, type, sums, size) roll_##KIND,
-    static void (*const loops[])(const pool_roll *) = {EACH_NATIVE_FOLD(LIST_LOOP)};
-    loops[job->layout->fold->kind](job);
+#define LIST_WIDTH(KIND, WIDTH) [KIND][WIDTH] = roll_##KIND##_##WIDTH,
+#define LIST_LOOPS(KIND, type, sums, size) LIST_WIDTH(KIND, 0) EACH_ROLLING_WIDTH(LIST_WIDTH, KIND)
+    static void (*const loops[][WIDEST_ROLL + 1])(const pool_roll *) = {
+        EACH_NATIVE_FOLD(LIST_LOOPS)};
+    const fold_kind kind = job->layout->fold->kind;
+    const int64_t width = job->layout->kernel_width;
+    loops[kind][width <= WIDEST_ROLL && loops[kind][width] ? width : 0](job);
 }

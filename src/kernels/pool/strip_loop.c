@@ -41,7 +41,7 @@ INLINE void load_row(strip_shape shape, const strip_state *state, const char *sr
     EACH_VECTOR(loaded[i] = load_vector(shape, state, from + i * state->layout.second_offset))
     /* With nothing to prefetch this is the line just loaded, which costs less than a test. */
     EACH_VECTOR(
-        prefetch_line_far((uintptr_t)from + (uintptr_t)(state->block.src_ahead + i * CACHE_LINE)))
+        prefetch_line((uintptr_t)from + (uintptr_t)(state->block.src_ahead + i * CACHE_LINE)))
 }
 
 INLINE vi fold_window(strip_shape shape, const strip_state *state, vi rows[][2]) {
@@ -70,7 +70,7 @@ INLINE void store_row(strip_shape shape, strip_state *state, char *to, int64_t r
         state->by.factor = (vi)(state->weights * state->layout.row_weights[row]);
     }
     finish_rows(shape.kind, &state->finish, &state->by, 0, 1, &folded);
-    prefetch_line_far((uintptr_t)to + (uintptr_t)state->block.dst_ahead);
+    prefetch_line((uintptr_t)to + (uintptr_t)state->block.dst_ahead);
     if (!SIMD_MASKED_TAILS && state->has_room) {
         vi_store(to, folded, fold_lanes(shape.kind) * size);
     } else {

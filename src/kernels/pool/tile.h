@@ -95,11 +95,11 @@ INLINE void prefetch_rows(tile_shape shape, tile_state *state) {
         state->prefetch_end += (uintptr_t)(shape.rows * state->pass->prefetch_bytes);
         const uintptr_t first = state->prefetched;
         for (; state->prefetched < state->prefetch_end; state->prefetched += CACHE_LINE) {
-            prefetch_line_far(state->prefetched);
+            prefetch_line(state->prefetched);
         }
         for (int64_t plane = 1; __builtin_expect(plane < state->planes, 0); plane++) {
             for (uintptr_t line = first; line < state->prefetch_end; line += CACHE_LINE) {
-                prefetch_line_far(line + (uintptr_t)(plane * state->pass->plane_step));
+                prefetch_line(line + (uintptr_t)(plane * state->pass->plane_step));
             }
         }
     }
