@@ -59,11 +59,11 @@ bool may_stream(const kernel *k, const rb_tensor *output) {
     return k->loops->streams && !is_read && is_beyond_private_caches(k);
 }
 
-bool choose_prefetch(kernel *k, bool pays_early) {
+bool choose_prefetch(kernel *k, bool pays) {
     if (!is_beyond_private_caches(k)) {
         return false;
     }
-    const bool prefetches = kernel_choose(k, 2, pays_early || is_beyond_shared_cache(k));
+    const bool prefetches = kernel_choose(k, 2, pays);
     if (prefetches) {
         kernel_name(k, "prefetch");
     }

@@ -17,7 +17,7 @@ void choose_threads(kernel *k, double effort);
 /* Whether writing the output past the caches is worth a variant, and whether it is the pick. */
 bool may_stream(const kernel *k, const rb_tensor *output);
 bool streaming_pays(const kernel *k, const rb_tensor *output, double effort);
-/* Whether to prefetch in software. `pays_early` if it does so even from the last-level cache. */
-bool choose_prefetch(kernel *k, bool pays_early);
+/* Whether to prefetch in software, which `pays` says the planner would. */
+bool choose_prefetch(kernel *k, bool pays);
 
 #endif

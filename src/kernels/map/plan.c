@@ -216,10 +216,12 @@ bool map_end_as_kernel(map_plan *plan, rb_arg output) {
     if (plan->streams) {
         kernel_name(k, "stream");
     }
-    plan->program.prefetches =
-        !plan->is_exact &&
-        choose_prefetch(k, has_stairs(plan) && problem_bytes(k->problem) >
-                                                   4 * (int64_t)k->request->caches.l2 * k->threads);
+    /* While plain stores still find room in the shared cache, prefetches only get in their way. */
+    const bool is_far =
+        has_stairs(plan) && !is_beyond_shared_cache(k)
+            ? problem_bytes(k->problem) > 4 * (int64_t)k->request->caches.l2 * k->threads
+            : is_beyond_shared_cache(k) && streaming_pays(k, tensor, 1);
+    plan->program.prefetches = !plan->is_exact && choose_prefetch(k, is_far);
     map_add_stage(plan, ON_TEAM);
     return true;
 }

@@ -142,7 +142,7 @@ static bool plan_results(kernel *k, const pool_geometry *shape, bool is_main) {
     if (is_main) {
         choose_threads(k, window_effort(plan, plan->method));
     }
-    const bool prefetches = choose_prefetch(k, is_scattered(plan));
+    const bool prefetches = choose_prefetch(k, is_scattered(plan) || is_beyond_shared_cache(k));
     if (way.method == WINDOW_ROLLING) {
         return add_rolling_stage(plan, way.streams, prefetches);
     }
