@@ -35,9 +35,16 @@ static int64_t chunk_start(const rolling_plan *plan, int64_t chunk) {
     return plan->window->shape.inner / lanes * chunk / plan->chunks * lanes;
 }
 
-/* The fewest chunks, of equal size, that give each thread two groups of rows. */
+/* The fewest chunks, of equal size, that give each thread two groups of rows. Threads would share a
+ * cache line in every pixel that does not fill whole ones, so those are split only if rows are
+ * scarce. */
 static int64_t count_chunks(const window_plan *window, int64_t rows) {
     const int64_t vectors = window->shape.inner / window->lanes;
+    const int threads = window->owner->threads;
+    const bool shares_lines = window->shape.inner * window->dst_size % CACHE_LINE != 0;
+    if (shares_lines && (rows % threads == 0 || rows >= 2 * threads)) {
+        return 1;
+    }
     int64_t chunks = 1;
     while (chunks < vectors &&
            (vectors % chunks != 0 || rows * chunks < 2 * GROUP_ROWS * window->owner->threads)) {
