@@ -35,6 +35,11 @@ bool has_padding(const rb_tensor *tensor);
 /* The same elements, row-major and unblocked. */
 rb_tensor plain_tensor(const rb_tensor *like);
 
+/* How many elements in a row are evenly spaced in both of two views of one space. */
+static inline int64_t common_run(const view *a, const view *b) {
+    return common_divisor(a->dims[0].size, b->dims[0].size);
+}
+
 /* With `broadcasts`, the tensor's axes of size 1 repeat along the space. */
 view view_of(kernel *k, const space *order, const rb_tensor *tensor, bool broadcasts);
 

@@ -54,6 +54,10 @@ typedef struct {
 /* Whether the problem's results are exact integers: no float operand, scale or post-op. */
 bool is_integer_problem(const rb_problem *problem);
 
+/* How the tensor is stored: under the problem's clamp, and before that a last plain relu. */
+output_format problem_output_format(const rb_problem *problem, const rb_tensor *tensor,
+                                    bool ends_in_relu);
+
 /* `is_exact` computes in doubles, and allows only steps with an unscaled integer input. */
 map_plan *map_begin(kernel *k, const space *order, bool is_exact);
 /* A step whose input is a tensor's real values. */

@@ -89,19 +89,26 @@ void map_post_ops(map_plan *plan) {
     }
 }
 
+output_format problem_output_format(const rb_problem *problem, const rb_tensor *tensor,
+                                    bool ends_in_relu) {
+    output_format format = output_format_of(tensor->type, tensor->zero_point);
+    if (ends_in_relu) {
+        output_clamp(&format, tensor->zero_point, INFINITY);
+    }
+    if (problem->has_clamp) {
+        output_clamp(&format, problem->clamp_low, problem->clamp_high);
+    }
+    return format;
+}
+
 /* A last plain relu is a clamp at the zero point, which costs less. */
 static void set_format(map_plan *plan, const rb_tensor *tensor) {
     const rb_problem *problem = plan->owner->problem;
     map_program *program = &plan->program;
     const map_step *last = &program->steps[program->step_count - 1];
-    program->output = output_format_of(tensor->type, tensor->zero_point);
-    if (last->alg == RB_RELU && last->alpha == 0) {
-        program->step_count--;
-        output_clamp(&program->output, tensor->zero_point, INFINITY);
-    }
-    if (problem->has_clamp) {
-        output_clamp(&program->output, problem->clamp_low, problem->clamp_high);
-    }
+    const bool ends_in_relu = last->alg == RB_RELU && last->alpha == 0;
+    program->step_count -= ends_in_relu;
+    program->output = problem_output_format(problem, tensor, ends_in_relu);
 }
 
 static bool needs_padding_mask(const map_plan *plan, const rb_tensor *tensor) {

@@ -118,9 +118,7 @@ static void run_rows(const backward_plan *plan, pool_spread *job, spread_line *l
 static void run_share(const void *context, const share *work) {
     const backward_plan *plan = context;
     const int64_t rows = plan->shape.axes[DEPTH].along.size * plan->shape.axes[HEIGHT].along.size;
-    /* This many planes in a row are evenly spaced in both tensors. */
-    const int64_t even =
-        common_divisor(plan->src_planes.dims[0].size, plan->dst_planes.dims[0].size);
+    const int64_t even = common_run(&plan->src_planes, &plan->dst_planes);
     const bool may_group =
         plan->shape.inner < SPREAD_VECTORS * plan->owner->loops->vector_bytes / 4;
     spread_line *lines = (spread_line *)(work->scratch + plan->lines_scratch);

@@ -77,13 +77,8 @@ static fold_kind choose_fold(const window_plan *plan) {
 static void set_native_output(window_plan *plan) {
     kernel *k = plan->owner;
     const rb_tensor *dst = &k->problem->tensors[RB_DST];
-    plan->fold.output = output_format_of(dst->type, dst->zero_point);
-    if (k->problem->post_op_count > 0) { /* a plain relu */
-        output_clamp(&plan->fold.output, dst->zero_point, INFINITY);
-    }
-    if (k->problem->has_clamp) {
-        output_clamp(&plan->fold.output, k->problem->clamp_low, k->problem->clamp_high);
-    }
+    /* keeps_form allows no post-op but a plain relu. */
+    plan->fold.output = problem_output_format(k->problem, dst, k->problem->post_op_count > 0);
     plan->dst = &k->buffers[RB_DST];
     plan->dst_planes = view_of(k, &plan->shape.planes, dst, false);
     for (int i = 0; i < WINDOW_AXES; i++) {

@@ -131,9 +131,7 @@ static void run_share(const void *context, const share *work) {
     const window_plan *window = plan->window;
     const strip_layout *layout = &plan->layout;
     const int64_t rows = window->shape.axes[HEIGHT].outputs;
-    /* This many planes in a row are evenly spaced in both tensors. */
-    const int64_t even =
-        common_divisor(window->src_planes.dims[0].size, window->dst_planes.dims[0].size);
+    const int64_t even = common_run(&window->src_planes, &window->dst_planes);
     pool_block job = {.layout = layout};
     for (int64_t unit = work->begin; unit < work->end;) {
         const int64_t plane = unit / rows;
