@@ -1,5 +1,6 @@
 add_unit_test(gate_statistics test_statistics.c)
 add_unit_test(compare test_compare.c)
+add_unit_test(gate_scatter test_scatter.c)
 
 # For scripts/gate-reach.
 add_executable(ridgebench_slowed EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/src/harness/cli/main.c slowed.c)

@@ -58,6 +58,15 @@ echo 'problems: [{op: prelu, shape: 2x8x8, inplace: [false, true]}]' >suite.yaml
 expect 0 '^no regression found' gate --base "$faulty" --new "$ridgebench" --threads 1 \
     --threshold 1000% - <suite.yaml
 holds output 'impl faulty: ->'
+
+# A sampler lays its tensors on the file that the gate gives to both sides.
+if [ ! -e /sys/devices/system/node/node1 ]; then
+    printf 'open\tprelu/1x64x56x56\tbuiltin\t1\twarm\t0\tbest\n' >requests
+    "$ridgebench" sample 3<>requests 4<>tensors
+    holds requests '^ok'
+    [ "$(tr -d '\000' <tensors | wc -c)" -gt 100000 ] || { echo "FAIL: no shared data" && status=1; }
+fi
+
 export FAULT=skip_tail
 expect 1 'elements are wrong' gate --base "$ridgebench" --new "$faulty" suite.yaml --threads 1
 

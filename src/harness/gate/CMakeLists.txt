@@ -1,1 +1,1 @@
-target_sources(ridgebench_harness PRIVATE rounds.c sampler.c sequence.c side.c)
+target_sources(ridgebench_harness PRIVATE rounds.c sampler.c scatter.c sequence.c side.c)

@@ -1,24 +1,17 @@
 #include "gate/sampler.h"
 
+#include "gate/scatter.h"
 #include "machine/resources.h"
 #include "run/arena.h"
 #include "run/plan.h"
 #include "run/rows.h"
 
-#include <core/cost.h>
+#include <alloca.h>
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-enum { HUGE_PAGE = 2 << 20, SPARE_BYTES = 256 << 10 };
-
-/* MADV_COLLAPSE of Linux 6.1, which glibc names only from 2.37. */
-enum { COLLAPSE_INTO_HUGE_PAGES = 25 };
 
 static const double long_call = 1e-3;
 static const double settling_seconds = 100e-6;
@@ -31,6 +24,8 @@ typedef struct {
     suite *problem;
     checker *filler;
     arena buffers;
+    void *volatile stack_padding; /* volatile, or the compiler would drop them */
+    void *volatile heap_padding;
 } sampler;
 
 enum { FIELD_ID, FIELD_BACKEND, FIELD_THREADS, FIELD_CACHE, FIELD_VARIANT, FIELD_ISA, FIELDS };
@@ -44,13 +39,15 @@ static bool set_up(sampler *self, const run_options *options, error *out) {
         !options_resolve(&bench->options, &bench->machine, limits, out)) {
         return false;
     }
-    bench->memory = (memory_policy){&bench->machine, !options->small_pages, bench->options.numa};
+    bench->memory = (memory_policy){&bench->machine, !options->small_pages, bench->options.numa,
+                                    PRIVATE_MEMORY};
     for (int i = 0; i < bench->options.backend_count; i++) {
         bench->backends[i] = backend_load(bench->options.backends[i], i, &self->hello);
         if (!bench->backends[i]) {
             return fail(out, "%s", self->hello.failure.text);
         }
     }
+    scatter_code();
     return true;
 }
 
@@ -84,40 +81,16 @@ static contender_key key_for(const sampler *self, char *const fields[FIELDS]) {
     return key;
 }
 
-/* Room for the tensors, the workspace and the gaps between them. */
-static size_t bytes_for(const rb_problem *problem) {
-    const cost work = problem_cost(problem);
-    size_t bytes = (size_t)(work.workspace_read + work.workspace_written) + SPARE_BYTES;
-    for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
-        bytes += owns_buffer(problem, arg) ? rb_tensor_span(&problem->tensors[arg]) : 0;
+/* Cold runs keep their own memory, as one side would warm the other's next set, and so do those
+ * that care where or how their pages lie. */
+static void choose_memory(workbench *bench) {
+    const bool shares =
+        !bench->job.cold && !bench->options.small_pages && bench->machine.numa_nodes <= 1;
+    const int file = shares ? SAMPLER_MEMORY : PRIVATE_MEMORY;
+    if (file != bench->memory.file) {
+        region_release(&bench->timed);
+        bench->memory.file = file;
     }
-    return bytes;
-}
-
-/* Puts the gate's memory where the arena will look for its own. Cold runs keep theirs, as one side
- * would warm the other's next set, and so do those that care where or how their pages lie. */
-static bool share_memory(workbench *bench) {
-    region *area = &bench->timed;
-    region_release(area);
-    if (bench->job.cold || bench->options.small_pages || bench->machine.numa_nodes > 1) {
-        return true;
-    }
-    struct stat file;
-    if (!region_reserve(area, bytes_for(&bench->entry.problem), &bench->memory) ||
-        fstat(SAMPLER_MEMORY, &file) != 0 ||
-        ((size_t)file.st_size < area->bytes &&
-         ftruncate(SAMPLER_MEMORY, (off_t)area->bytes) != 0) ||
-        mmap(area->start, area->bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED,
-             SAMPLER_MEMORY, 0) == MAP_FAILED) {
-        return false;
-    }
-    /* Only advice: without it both sides have the same small pages. */
-    for (size_t offset = (size_t)file.st_size; offset < area->bytes; offset += HUGE_PAGE) {
-        area->start[offset] = 0;
-    }
-    madvise(area->start, area->bytes, MADV_HUGEPAGE);
-    madvise(area->start, area->bytes, COLLAPSE_INTO_HUGE_PAGES);
-    return true;
 }
 
 /* The other side has had the CPUs, so a short call is first repeated until it has settled. */
@@ -149,7 +122,8 @@ static bool open_case(sampler *self, char *const fields[FIELDS], error *out) {
     contender *kernel = workbench_add_contender(bench, key_for(self, fields));
     contender_create(kernel);
     self->filler = checker_create(&bench->entry, DATA_UNCHECKED, bench->options.seed);
-    if (!self->filler || !share_memory(bench) || !arena_open(&self->buffers, bench, self->filler)) {
+    choose_memory(bench);
+    if (!self->filler || !arena_open(&self->buffers, bench, self->filler)) {
         return fail(out, "not enough memory for the tensors");
     }
     return (contender_in_play(kernel) && contender_bind(kernel, self->buffers.buffers)) ||
@@ -181,6 +155,8 @@ bool sampler_serve(const run_options *options, error *out) {
     }
     /* The gate keeps this process stopped between turns, and might die before it lets it go. */
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    self.stack_padding = alloca(scatter_padding());
+    self.heap_padding = malloc(scatter_padding());
     const bool ready = set_up(&self, options, out);
     char *line = NULL;
     size_t room = 0;
@@ -194,6 +170,7 @@ bool sampler_serve(const run_options *options, error *out) {
         }
     }
     close_case(&self);
+    free(self.heap_padding);
     free(line);
     fclose(requests);
     return ready;

@@ -2,10 +2,14 @@
 
 #include <stdint.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* The size of a huge page, and of each fence. */
 enum { FENCE = 2 << 20 };
+
+/* MADV_COLLAPSE of Linux 6.1, which glibc names only from 2.37. */
+enum { COLLAPSE_INTO_HUGE_PAGES = 25 };
 
 size_t round_up(size_t value, size_t multiple) {
     return (value + multiple - 1) / multiple * multiple;
@@ -14,6 +18,23 @@ size_t round_up(size_t value, size_t multiple) {
 /* Two fences, and room to slide onto a huge page's boundary. */
 static size_t mapping_bytes(size_t usable) {
     return usable + (size_t)3 * FENCE;
+}
+
+static bool lay_on_file(const region *area, int file) {
+    struct stat was;
+    if (fstat(file, &was) != 0 ||
+        ((size_t)was.st_size < area->bytes && ftruncate(file, (off_t)area->bytes) != 0) ||
+        mmap(area->start, area->bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, file, 0) ==
+            MAP_FAILED) {
+        return false;
+    }
+    madvise(area->start, area->bytes, MADV_HUGEPAGE);
+    /* Few systems take that advice for such a file, and a hole cannot be made into one. */
+    for (size_t offset = (size_t)was.st_size; offset < area->bytes; offset += FENCE) {
+        area->start[offset] = 0;
+    }
+    madvise(area->start, area->bytes, COLLAPSE_INTO_HUGE_PAGES);
+    return true;
 }
 
 bool region_reserve(region *area, size_t bytes, const memory_policy *policy) {
@@ -29,6 +50,7 @@ bool region_reserve(region *area, size_t bytes, const memory_policy *policy) {
     char *start = mapping + (round_up((uintptr_t)mapping + FENCE, FENCE) - (uintptr_t)mapping);
     *area = (region){start, bytes, mapping};
     if (mprotect(start, bytes, PROT_READ | PROT_WRITE) != 0 ||
+        (policy->file != PRIVATE_MEMORY && !lay_on_file(area, policy->file)) ||
         !topology_bind_memory(policy->machine, start, bytes, policy->numa)) {
         region_release(area);
         return false;

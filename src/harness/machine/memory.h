@@ -8,10 +8,13 @@
  * buffer, so each timed one starts this much further into its page than the one before. */
 enum { BUFFER_STAGGER = 1344 };
 
+enum { PRIVATE_MEMORY = 0 };
+
 typedef struct {
     const topology *machine;
     bool huge_pages;
     int numa; /* as for topology_bind_memory */
+    int file; /* PRIVATE_MEMORY, or a file in memory on whose first pages every region lies */
 } memory_policy;
 
 /* Start from {0}. Every byte from `start` to `start + bytes` is usable, and neither neighbour. */

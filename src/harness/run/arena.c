@@ -88,6 +88,9 @@ static void copy_first_set(arena *self) {
                                &self->calls_left)) {
         self->calls_left = INT64_MAX;
     }
+    if (self->is_shared && self->calls_left > 1) {
+        self->calls_left /= 2;
+    }
 }
 
 static void touch_sets(const arena *self, int64_t count) {
@@ -104,6 +107,7 @@ bool arena_open(arena *self, workbench *bench, checker *filler) {
     *self = (arena){.problem = problem,
                     .checker = filler,
                     .cold = bench->job.cold,
+                    .is_shared = bench->memory.file != PRIVATE_MEMORY,
                     .feeds_on_output = feeds_on_output(problem),
                     .traffic_bytes = (size_t)work.bytes,
                     .cache_bytes = placement_cache_bytes(&bench->team)};

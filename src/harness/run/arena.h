@@ -10,6 +10,7 @@ typedef struct {
     const rb_problem *problem;
     checker *checker;
     bool cold;
+    bool is_shared; /* with the other side of a gate, whose calls also make outputs drift */
     bool feeds_on_output;
     char *start;
     size_t offsets[TIMED_BUFFERS]; /* within a set */

@@ -170,7 +170,8 @@ static bool receive_job(FILE *orders) {
 static bool greet(FILE *replies) {
     greeting hello = {0};
     bool ok = topology_load(&bench.machine, &hello.failure);
-    bench.memory = (memory_policy){&bench.machine, !bench.options.small_pages, bench.options.numa};
+    bench.memory = (memory_policy){&bench.machine, !bench.options.small_pages, bench.options.numa,
+                                   PRIVATE_MEMORY};
     for (int i = 0; i < bench.options.backend_count && ok; i++) {
         bench.backends[i] = backend_load(bench.options.backends[i], i, &hello);
         ok = bench.backends[i] != NULL;
