@@ -204,6 +204,12 @@ INLINE vi vi_shuffle_pair(vi a, vi b, vi from) {
                          (vf)vi_shuffle(a, from));
 }
 
+INLINE vi16 vi16_shuffle_pair(vi16 a, vi16 b, vi16 from) {
+    const vu8 bytes = (vu8)((from & 15) * 0x0202 + 0x0100);
+    return (vi16)_mm256_blendv_epi8((__m256i)vu8_shuffle((vu8)a, bytes),
+                                    (__m256i)vu8_shuffle((vu8)b, bytes), (__m256i)(from > 15));
+}
+
 INLINE vi vi_evens(vi a, vi b) {
     return order_quarters((__m256i)_mm256_shuffle_ps((vf)a, (vf)b, 0x88));
 }

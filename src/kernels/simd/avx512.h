@@ -192,6 +192,10 @@ INLINE vi vi_shuffle_pair(vi a, vi b, vi from) {
     return (vi)_mm512_permutex2var_epi32((__m512i)a, (__m512i)from, (__m512i)b);
 }
 
+INLINE vi16 vi16_shuffle_pair(vi16 a, vi16 b, vi16 from) {
+    return (vi16)_mm512_permutex2var_epi16((__m512i)a, (__m512i)from, (__m512i)b);
+}
+
 INLINE vi vi_evens(vi a, vi b) {
     return vi_shuffle_pair(a, b, vi_lane_numbers() * 2);
 }

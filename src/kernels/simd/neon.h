@@ -163,4 +163,9 @@ INLINE vi vi_shuffle_pair(vi a, vi b, vi from) {
     return (vi)vqtbl2q_u8(table, (uint8x16_t)bytes_of_lanes(from));
 }
 
+INLINE vi16 vi16_shuffle_pair(vi16 a, vi16 b, vi16 from) {
+    const uint8x16x2_t table = {{(uint8x16_t)a, (uint8x16_t)b}};
+    return (vi16)vqtbl2q_u8(table, (uint8x16_t)(from * 0x0202 + 0x0100));
+}
+
 #endif

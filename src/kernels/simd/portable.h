@@ -221,4 +221,17 @@ INLINE vi vi_shuffle_pair(vi a, vi b, vi from) {
     return result;
 }
 
+INLINE vi16 vi16_shuffle_pair(vi16 a, vi16 b, vi16 from) {
+    const union {
+        vi16 halves[2];
+        int16_t lanes[4 * LANES];
+    } both = {{a, b}};
+    vi16 result;
+    UNROLLED
+    for (int i = 0; i < 2 * LANES; i++) {
+        result[i] = both.lanes[from[i]];
+    }
+    return result;
+}
+
 #endif

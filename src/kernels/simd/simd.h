@@ -81,6 +81,7 @@ INLINE vi vi_shuffle(vi value, vi from);
 INLINE vu8 vu8_shuffle(vu8 value, vu8 from);
 /* The same, from the lanes of a followed by those of b. */
 INLINE vi vi_shuffle_pair(vi a, vi b, vi from);
+INLINE vi16 vi16_shuffle_pair(vi16 a, vi16 b, vi16 from);
 /* The even (or odd) lanes of a, then those of b. */
 INLINE vi vi_evens(vi a, vi b);
 INLINE vi vi_odds(vi a, vi b);

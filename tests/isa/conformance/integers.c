@@ -52,6 +52,7 @@ static void check_shuffles(vi a, vi b) {
     const vi lanes = (vi)((vu)b >> 8) & (LANES - 1);
     const vi of_both = (vi)((vu)a >> 4) & (2 * LANES - 1);
     const vu8 bytes = (vu8)b & (SIMD_BYTES - 1);
+    const vi16 words = (vi16)b & (4 * LANES - 1);
     const int half = LANES / 2;
     CHECK_LANES(vi_opaque(a), LANES, a[i])
     CHECK_LANES(vi_lane_numbers(), LANES, i)
@@ -59,6 +60,8 @@ static void check_shuffles(vi a, vi b) {
     CHECK_LANES(vu8_shuffle((vu8)a, bytes), SIMD_BYTES, ((vu8)a)[bytes[i]])
     CHECK_LANES(vi_shuffle_pair(a, b, of_both), LANES,
                 (of_both[i] < LANES ? a : b)[of_both[i] % LANES])
+    CHECK_LANES(vi16_shuffle_pair((vi16)a, (vi16)b, words), 2 * LANES,
+                ((vi16)(words[i] < 2 * LANES ? a : b))[words[i] % (2 * LANES)])
     CHECK_LANES(vi_evens(a, b), LANES, i < half ? a[2 * i] : b[2 * (i - half)])
     CHECK_LANES(vi_odds(a, b), LANES, i < half ? a[2 * i + 1] : b[2 * (i - half) + 1])
 }
