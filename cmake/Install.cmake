@@ -34,6 +34,6 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, chromium")
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
-    "Checks and times pooling, binary and PReLU kernels on pinned threads, and
+    "Checks and times pooling and element-wise kernels on pinned threads, and
 rates each against the machine's own ceilings.")
 include(CPack)

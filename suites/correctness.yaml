@@ -7,6 +7,7 @@ problems:
   - {name: channels/global_pool, op: global_pool, alg: [avg, max], shape: 2x1x3x3}
   - {name: channels/binary, op: binary, shape: 2x1x3x3, shape1: [same, channel]}
   - {name: channels/prelu, op: prelu, shape: 2x1x3x3}
+  - {name: channels/eltwise, op: eltwise, alg: [relu, tanh], shape: 1x1x1x1}
   - {name: channels/pool_backward, op: pool, alg: [max, avg], dir: backward, shape: 1x1x4x5, kernel: 2, dtype: f32}
   - {name: channels/prelu_backward, op: prelu, dir: backward, shape: 2x1x3x3, dtype: f32}
   - {name: channels/blocked, op: binary, alg: div, shape: 1x1x2x3, layout: [nChw8c, nChw16c], dtype: f32}
@@ -119,3 +120,19 @@ problems:
       - [add:f32:per_oc]
       - [mul:s8, sum:2:1, relu, max:bf16:per_tensor:abx]
       - [ge:f32:per_dim_01, sub:u8:8]
+---
+# Each function by itself, with enough elements that edge data reaches every part of its range.
+defaults: {op: eltwise, shape: 2x19x6x7, dtype: [f32, f16, bf16, s32, s8, u8, f8_e5m2, f8_e4m3]}
+problems:
+  - name: functions/usual
+    alg: &functions [relu, linear, clip, abs, round, swish, logistic, exp, tanh, gelu_tanh, gelu_erf, hardswish]
+    layout: [nchw, nChw16c]
+    inplace: [false, true]
+  - {name: functions/alpha, alg: [relu, swish], alpha: [0.1, -2]}
+  - {name: functions/alpha_and_beta, alg: [linear, clip, hardswish], alpha: [0.25, -2.5], beta: 3}
+  - {name: functions/converted, alg: [relu, abs, logistic], dst_dtype: [f32, bf16, s32, u8], dst_layout: [nchw, nhwc]}
+  - name: functions/quantized
+    alg: *functions
+    dtype: [s8, u8]
+    quant: {src: {scale: 0.05, zero_point: 70}, dst: {scale: 0.03, zero_point: 20}}
+  - {name: functions/post_ops, alg: [relu, gelu_erf], post_ops: [[sum:0.5], [mul:f32:per_oc, tanh]], clamp: [none, [0, 2]]}

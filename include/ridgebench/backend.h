@@ -6,7 +6,7 @@
 #include <ridgebench/problem.h>
 
 /* Changes with the layout or meaning of anything in these headers. */
-#define RB_INTERFACE_VERSION 1
+#define RB_INTERFACE_VERSION 2
 
 /* Named, bounded departures from ridgebench's arithmetic, which docs/arithmetic.md defines. */
 typedef enum {

@@ -7,7 +7,7 @@
 
 enum { RB_MAX_SPATIAL = 3, RB_MAX_POST_OPS = 12 };
 
-typedef enum { RB_POOL, RB_GLOBAL_POOL, RB_BINARY, RB_PRELU, RB_OP_COUNT } rb_op;
+typedef enum { RB_POOL, RB_GLOBAL_POOL, RB_BINARY, RB_PRELU, RB_ELTWISE, RB_OP_COUNT } rb_op;
 
 /* RB_TRAIN is a forward pass that also keeps what the backward pass needs. */
 typedef enum { RB_FORWARD, RB_TRAIN, RB_BACKWARD } rb_dir;
@@ -33,7 +33,7 @@ typedef enum {
     RB_SELECT,
     /* v + alpha * dst.scale * (old stored dst - dst.zero_point - beta) */
     RB_SUM,
-    /* Element-wise functions of v, from here to the end. */
+    /* Element-wise functions of v, from here to the end: post-ops, and RB_ELTWISE's algorithms. */
     RB_RELU,   /* v < 0 ? alpha * v : v; with alpha 0, minus infinity gives 0 too */
     RB_LINEAR, /* alpha * v + beta */
     RB_CLIP,   /* v held within [alpha, beta]; NaN becomes alpha */
@@ -83,6 +83,8 @@ typedef struct {
 typedef struct {
     rb_op op;
     rb_alg alg;
+    float alpha; /* RB_ELTWISE's parameters; 0 where its algorithm has none */
+    float beta;
     rb_dir dir;
     /* All tensors in use have one rank. In binary, PReLU and post-ops, an input's axis of size 1
      * broadcasts. A backward pass describes RB_SRC and RB_DST even where they are RB_UNUSED; a
@@ -101,6 +103,16 @@ typedef struct {
 
 static inline bool rb_alg_is_binary(rb_alg alg) {
     return alg >= RB_ADD && alg <= RB_SELECT;
+}
+
+static inline bool rb_is_pooling(const rb_problem *problem) {
+    return problem->op == RB_POOL || problem->op == RB_GLOBAL_POOL;
+}
+
+/* An RB_ELTWISE problem's function, in the form of a post-op. */
+static inline rb_post_op rb_eltwise_function(const rb_problem *problem) {
+    const rb_post_op function = {problem->alg, problem->alpha, problem->beta};
+    return function;
 }
 
 #endif

@@ -11,11 +11,14 @@ rb_status answer(rb_kernel_info *info, rb_status status, const char *format, ...
     return status;
 }
 
+static bool is_approximated(rb_alg alg) {
+    return alg >= RB_SWISH && alg <= RB_GELU_ERF;
+}
+
 bool uses_approximation(const rb_problem *problem) {
-    bool found = false;
+    bool found = is_approximated(problem->alg);
     for (int i = 0; i < problem->post_op_count; i++) {
-        found = found ||
-                (problem->post_ops[i].alg >= RB_SWISH && problem->post_ops[i].alg <= RB_GELU_ERF);
+        found = found || is_approximated(problem->post_ops[i].alg);
     }
     return found;
 }

@@ -8,10 +8,6 @@
 rb_status answer(rb_kernel_info *info, rb_status status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-static inline bool is_pooling(const rb_problem *problem) {
-    return problem->op == RB_POOL || problem->op == RB_GLOBAL_POOL;
-}
-
 static inline bool is_quantized(const rb_tensor *tensor) {
     return tensor->scale != 1 || tensor->zero_point != 0;
 }
@@ -20,7 +16,7 @@ static inline bool same_quantization(const rb_tensor *a, const rb_tensor *b) {
     return a->scale == b->scale && a->zero_point == b->zero_point;
 }
 
-/* Whether a post-op needs exp, tanh or erf. */
+/* Whether the operator or a post-op needs exp, tanh or erf. */
 bool uses_approximation(const rb_problem *problem);
 
 /* How far the last window reaches past the input on a spatial axis; negative if it stops short. */

@@ -12,7 +12,7 @@ elseif(NOT DNNL_CPU_THREADING_RUNTIME STREQUAL "OMP")
   return()
 endif()
 
-add_plugin(onednn backend.c binary.c chain.c layout.c pool.c prelu.c way.c)
+add_plugin(onednn backend.c binary.c chain.c eltwise.c layout.c pool.c prelu.c way.c)
 target_link_libraries(plugin_onednn PRIVATE plugin_common DNNL::dnnl)
 
 # A package can depend only on the system's oneDNN. With any other, `cmake --install` has the

@@ -48,10 +48,8 @@ static bool describe_tensors(plan *owner) {
 
 static rb_status make_plan(plan *owner, rb_kernel_info *info) {
     static const char *(*const planners[RB_OP_COUNT])(plan *) = {
-        [RB_POOL] = plan_pool,
-        [RB_GLOBAL_POOL] = plan_pool,
-        [RB_BINARY] = plan_binary,
-        [RB_PRELU] = plan_prelu,
+        [RB_POOL] = plan_pool,   [RB_GLOBAL_POOL] = plan_pool, [RB_BINARY] = plan_binary,
+        [RB_PRELU] = plan_prelu, [RB_ELTWISE] = plan_eltwise,
     };
     if (dnnl_engine_create(&owner->engine, dnnl_cpu, 0) != dnnl_success ||
         dnnl_stream_create(&owner->stream, owner->engine, dnnl_stream_default_flags) !=
@@ -61,7 +59,9 @@ static rb_status make_plan(plan *owner, rb_kernel_info *info) {
     if (!describe_tensors(owner)) {
         return answer(info, RB_UNSUPPORTED, "oneDNN has no such memory layout");
     }
-    const char *reason = planners[owner->problem->op](owner);
+    const rb_op op = owner->problem->op;
+    const char *reason =
+        planners[op] != NULL ? planners[op](owner) : "the plug-in lacks this operator";
     if (reason == NULL && owner->way_count == 0) {
         reason = "oneDNN has no implementation of it for this CPU";
     }

@@ -70,6 +70,22 @@ static void add_binary(plan *owner, rb_alg alg, rb_arg first, rb_arg second, dou
     recipe_free(&draft);
 }
 
+recipe start_against_zero(void) {
+    recipe draft = recipe_start();
+    add_buffer(&draft, DNNL_ARG_SRC_0, RB_SRC);
+    add_constant(&draft, DNNL_ARG_SRC_1, 0);
+    add_buffer(&draft, DNNL_ARG_DST, RB_DST);
+    return draft;
+}
+
+dnnl_primitive_desc_t describe_against_zero(const plan *owner, rb_alg alg, const recipe *draft) {
+    dnnl_primitive_desc_t descriptor = NULL;
+    dnnl_binary_primitive_desc_create(&descriptor, owner->engine, algorithm_of(alg),
+                                      owner->layouts[RB_SRC], owner->scalar, owner->layouts[RB_DST],
+                                      draft->attributes);
+    return descriptor;
+}
+
 const char *plan_binary(plan *owner) {
     const rb_problem *problem = owner->problem;
     double shift = 0;

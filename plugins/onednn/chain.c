@@ -89,6 +89,11 @@ static void flush_linear(recipe *draft) {
     draft->pending_shift = 0;
 }
 
+void add_function(recipe *draft, rb_post_op function) {
+    flush_linear(draft);
+    add_eltwise(draft, function.alg, function.alpha, function.beta);
+}
+
 void add_binary_post_op(recipe *draft, const plan *owner, rb_alg alg, rb_arg operand) {
     flush_linear(draft);
     const int position = dnnl_post_ops_len(draft->chain);
@@ -112,8 +117,7 @@ static void add_post_op(recipe *draft, const plan *owner, int index) {
     } else if (rb_alg_is_binary(post_op->alg)) {
         add_binary_post_op(draft, owner, post_op->alg, (rb_arg)(RB_POST_OPERAND + index));
     } else {
-        flush_linear(draft);
-        add_eltwise(draft, post_op->alg, post_op->alpha, post_op->beta);
+        add_function(draft, *post_op);
     }
 }
 

@@ -69,11 +69,17 @@ void add_constant(recipe *draft, int name, float value);
 void add_scale(recipe *draft, int name, float scale);
 void add_linear(recipe *draft, double scale, double shift);
 void add_dequantization(recipe *draft, const rb_tensor *tensor);
+void add_function(recipe *draft, rb_post_op function);
 void add_binary_post_op(recipe *draft, const plan *owner, rb_alg alg, rb_arg operand);
 void add_sum(recipe *draft, const rb_post_op *sum, const rb_tensor *dst);
 /* Adds the problem's post-ops, output scale, zero point and clamp. False if any step failed. */
 bool recipe_finish(recipe *draft, const plan *owner);
 dnnl_alg_kind_t algorithm_of(rb_alg alg);
+
+/* binary.c: a binary of the source and zero, into the output. It carries post-ops and conversions
+ * for primitives that have none. */
+recipe start_against_zero(void);
+dnnl_primitive_desc_t describe_against_zero(const plan *owner, rb_alg alg, const recipe *draft);
 
 /* way.c. add_ways adds the descriptor's tuned implementations, and destroys it. */
 void add_ways(plan *owner, const char *label, dnnl_primitive_desc_t descriptor,
@@ -90,5 +96,6 @@ void way_free(way *done);
 const char *plan_pool(plan *owner);
 const char *plan_binary(plan *owner);
 const char *plan_prelu(plan *owner);
+const char *plan_eltwise(plan *owner);
 
 #endif

@@ -40,24 +40,6 @@ static void add_backward(plan *owner) {
     recipe_free(&draft);
 }
 
-/* A binary of the source and zero, into the output. */
-static recipe start_against_zero(void) {
-    recipe draft = recipe_start();
-    add_buffer(&draft, DNNL_ARG_SRC_0, RB_SRC);
-    add_constant(&draft, DNNL_ARG_SRC_1, 0);
-    add_buffer(&draft, DNNL_ARG_DST, RB_DST);
-    return draft;
-}
-
-static dnnl_primitive_desc_t describe_against_zero(const plan *owner, rb_alg alg,
-                                                   const recipe *draft) {
-    dnnl_primitive_desc_t descriptor = NULL;
-    dnnl_binary_primitive_desc_create(&descriptor, owner->engine, algorithm_of(alg),
-                                      owner->layouts[RB_SRC], owner->scalar, owner->layouts[RB_DST],
-                                      draft->attributes);
-    return descriptor;
-}
-
 static bool make_first_pass(plan *owner) {
     recipe draft = start_against_zero();
     dnnl_primitive_desc_t descriptor = describe_against_zero(owner, RB_MAX, &draft);

@@ -4,7 +4,7 @@ if(NOT XNNPACK_ROOT)
   return()
 endif()
 
-add_plugin(xnnpack backend.c map.c pool.c step.c tail.c threads.c view.c)
+add_plugin(xnnpack backend.c function.c map.c pool.c step.c tail.c threads.c view.c)
 target_include_directories(plugin_xnnpack SYSTEM PRIVATE ${XNNPACK_ROOT}/include)
 
 # In link order. Which of the later ones exist depends on how XNNPACK was built.

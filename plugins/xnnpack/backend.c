@@ -54,7 +54,7 @@ static rb_status make_plan(plan *owner, rb_kernel_info *info) {
     if (owner->members == NULL) {
         return answer(info, RB_FAILED, "cannot start and pin XNNPACK's threads");
     }
-    reason = is_pooling(owner->problem) ? plan_pool(owner) : plan_map(owner);
+    reason = rb_is_pooling(owner->problem) ? plan_pool(owner) : plan_map(owner);
     if (reason == NULL && owner->way_count == 0) {
         reason = "XNNPACK has no operator for this type and shape";
     }

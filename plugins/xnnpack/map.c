@@ -1,4 +1,4 @@
-/* Binary operations and PReLU as XNNPACK's binary_elementwise_nd. */
+/* The element-wise operators. Binary operations and PReLU are XNNPACK's binary_elementwise_nd. */
 #include "plan.h"
 
 #include <math.h>
@@ -64,7 +64,18 @@ static bool scales_fit(const rb_problem *problem) {
     return problem->alg != RB_MUL || is_within(a * b / output, -16);
 }
 
+static const char *eltwise_obstacle(const rb_problem *problem) {
+    const rb_post_op function = rb_eltwise_function(problem);
+    if (problem->tensors[RB_DST].type == RB_S32) {
+        return "XNNPACK's unary operators are not for s32";
+    }
+    return has_function(&function) ? NULL : "XNNPACK has no operator for this function";
+}
+
 static const char *obstacle(const rb_problem *problem) {
+    if (problem->op == RB_ELTWISE) {
+        return eltwise_obstacle(problem);
+    }
     if (operator_of(problem->alg) == xnn_binary_invalid) {
         return "XNNPACK has no comparisons and no select";
     }
@@ -75,6 +86,19 @@ static const char *obstacle(const rb_problem *problem) {
     return scales_fit(problem) ? NULL : "the scales are too far apart for XNNPACK's 8-bit kernels";
 }
 
+static const char *operator_name(const rb_problem *problem) {
+    return problem->op == RB_ELTWISE ? "unary_elementwise_nc" : "binary_elementwise_nd";
+}
+
+static void add_first_step(way *draft, const rb_problem *problem, const slice *part) {
+    if (problem->op == RB_ELTWISE) {
+        const rb_post_op function = rb_eltwise_function(problem);
+        add_function_step(draft, problem, part, &function, RB_SRC);
+    } else {
+        add_binary_step(draft, problem, part, problem->alg, RB_SRC, RB_SRC1);
+    }
+}
+
 static way make_way(const plan *owner, const view *whole, size_t slice_rows) {
     const rb_problem *problem = owner->problem;
     const size_t rows = whole->sizes[RB_DST][0];
@@ -82,7 +106,7 @@ static way make_way(const plan *owner, const view *whole, size_t slice_rows) {
     for (size_t first = 0; first < rows && !draft.failed; first += slice_rows) {
         const slice part = {whole, first, rows - first < slice_rows ? rows - first : slice_rows,
                             draft.slice_count == 1 ? team_pool(owner->members) : NULL};
-        add_binary_step(&draft, problem, &part, problem->alg, RB_SRC, RB_SRC1);
+        add_first_step(&draft, problem, &part);
         add_tail(&draft, problem, &part, false);
     }
     /* An 8-bit sum is in fixed point, with 20 bits for the larger of its two multipliers. */
@@ -90,7 +114,7 @@ static way make_way(const plan *owner, const view *whole, size_t slice_rows) {
     if (rb_type_size(problem->tensors[RB_DST].type) == 1) {
         draft.relaxations = RB_RELAX_TIES | (is_sum ? RB_RELAX_ONE_UNIT : 0);
     }
-    snprintf(draft.name, sizeof draft.name, "binary_elementwise_nd");
+    snprintf(draft.name, sizeof draft.name, "%s", operator_name(problem));
     return draft;
 }
 
@@ -100,8 +124,8 @@ static void add_sliced_way(plan *owner, const view *whole, size_t slice_bytes) {
     const size_t slice_rows = (slice_bytes + row_bytes - 1) / row_bytes;
     if (slice_rows < rows && rows / slice_rows <= MAX_SLICES) {
         way draft = make_way(owner, whole, slice_rows);
-        snprintf(draft.name, sizeof draft.name, "binary_elementwise_nd in slices of %zu KB",
-                 slice_rows * row_bytes / 1024);
+        snprintf(draft.name, sizeof draft.name, "%s in slices of %zu KB",
+                 operator_name(owner->problem), slice_rows * row_bytes / 1024);
         keep_way(owner, &draft);
     }
 }
@@ -118,7 +142,7 @@ const char *plan_map(plan *owner) {
     way draft = make_way(owner, &whole, whole.sizes[RB_DST][0]);
     const bool has_several_passes = draft.step_count > 1;
     keep_way(owner, &draft);
-    /* XNNPACK fuses nothing into a binary operator. Slices let later passes stay in L1 or L2. */
+    /* XNNPACK fuses nothing into these operators. Slices let later passes stay in L1 or L2. */
     if (has_several_passes) {
         add_sliced_way(owner, &whole, (size_t)8 << 10);
         add_sliced_way(owner, &whole, (size_t)32 << 10);

@@ -78,11 +78,19 @@ void way_free(way *done);
 void add_binary_step(way *draft, const rb_problem *problem, const slice *part, rb_alg alg,
                      rb_arg first, rb_arg second);
 
-/* tail.c: post-ops and the clamp, as further steps on the output in place. */
+/* function.c */
 typedef struct {
     float low;
     float high;
 } bounds;
+bool is_bound(const rb_post_op *function); /* a clip or a plain relu */
+bounds bounds_of(const rb_post_op *function);
+bool has_function(const rb_post_op *function);
+/* Writes the slice of the output. With the output as its input too, it works on stored values. */
+void add_function_step(way *draft, const rb_problem *problem, const slice *part,
+                       const rb_post_op *function, rb_arg input);
+
+/* tail.c: post-ops and the clamp, as further steps on the output in place. */
 const char *tail_obstacle(const rb_problem *problem);
 /* The stored range that the clamp, and the post-ops that are clamps just before it, come to. */
 bounds final_bounds(const rb_problem *problem);

@@ -12,6 +12,9 @@ const operator_info *const operators[RB_OP_COUNT] = {
 const field_info field_infos[FIELD_COUNT] = {
     [FIELD_OP] = {"op", FORM_WORD, "the operator"},
     [FIELD_ALG] = {"alg", FORM_WORD, "its algorithm"},
+    [FIELD_ALPHA] = {"alpha", FORM_WORD,
+                     "of relu (0), linear (1), clip (-inf), swish (1), hardswish (1/6)"},
+    [FIELD_BETA] = {"beta", FORM_WORD, "of linear (0), clip (inf), hardswish (0.5)"},
     [FIELD_DIR] = {"dir", FORM_WORD, "forward (default), train or backward"},
     [FIELD_SHAPE] = {"shape", FORM_AXES, "logical sizes, N x C x spatial, such as 1x64x56x56"},
     [FIELD_SHAPE1] = {"shape1", FORM_AXES,
@@ -127,7 +130,9 @@ bool problem_build(const field_values *values, rb_problem *problem, field_fault 
             return false;
         }
     }
-    info->assign_access(problem);
+    if (info->assign_access != NULL) {
+        info->assign_access(problem);
+    }
     return true;
 }
 

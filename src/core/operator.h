@@ -35,7 +35,7 @@ typedef struct {
     int max_rank;
     const field_row *rows;
     size_t row_count;
-    /* Last: marks how the tensors are used. RB_SRC is already read, and RB_DST written. */
+    /* Last: marks how the tensors are used. NULL if RB_SRC is read, RB_DST written, and no more. */
     void (*assign_access)(rb_problem *problem);
     /* Sets `ops`, and amends the bytes, which start as each tensor whole. */
     void (*count)(const rb_problem *problem, cost *total);
@@ -58,6 +58,11 @@ bool read_layout_tag(builder *state, slice value, layout *result);
 /* Returns the count of axes, or 0. Each is from `least` to `most`. */
 int read_axes(builder *state, slice value, int64_t least, int64_t most,
               int64_t values[RB_MAX_RANK]);
+
+/* post_ops.c: how many of alpha and beta an algorithm uses, and whether the text is a value that
+ * one of them can take. */
+int parameter_count(rb_alg alg);
+bool parse_parameter(slice text, rb_alg alg, float *parameter);
 
 /* Empty, `none` or YAML's null: a way to switch off a default. */
 bool means_none(slice value);

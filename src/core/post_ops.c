@@ -14,8 +14,7 @@ static const struct {
                 {"per_dim_3", 8}, {"per_dim_1", 2},  {"per_ocic", 3}};
 enum { POLICY_COUNT = sizeof policies / sizeof *policies };
 
-/* How many of alpha and beta an algorithm uses. */
-static int parameter_count(rb_alg alg) {
+int parameter_count(rb_alg alg) {
     if (alg == RB_SUM || alg == RB_LINEAR || alg == RB_CLIP || alg == RB_HARDSWISH) {
         return 2;
     }
@@ -26,21 +25,26 @@ static float default_alpha(rb_alg alg) {
     return alg == RB_SUM ? 1 : 0;
 }
 
+bool parse_parameter(slice text, rb_alg alg, float *parameter) {
+    double number = 0;
+    if (!slice_to_real(text, &number) || !type_can_take(RB_F32, number) || isnan(number) ||
+        (isinf(number) && alg != RB_CLIP)) {
+        return false;
+    }
+    *parameter = (float)number + 0.0F; /* adding zero turns -0 into 0 */
+    return true;
+}
+
 static bool read_parameter(builder *state, slice *rest, rb_alg alg, float *parameter) {
     if (rest->start == NULL) {
         return true;
     }
     const slice part = slice_cut(rest, ':');
-    double number = 0;
-    if (!slice_to_real(part, &number) || !type_can_take(RB_F32, number) || isnan(number) ||
-        (isinf(number) && alg != RB_CLIP)) {
-        return reject(state,
-                      "'%.*s' after %s is not a finite number; write it as in linear:0.5:-1, and "
-                      "join post-ops with +",
-                      SLICE_ARGS(part), alg_name(alg));
-    }
-    *parameter = (float)number + 0.0F; /* adding zero turns -0 into 0 */
-    return true;
+    return parse_parameter(part, alg, parameter) ||
+           reject(state,
+                  "'%.*s' after %s is not a finite number; write it as in linear:0.5:-1, and "
+                  "join post-ops with +",
+                  SLICE_ARGS(part), alg_name(alg));
 }
 
 /* benchdnn lets any of these have three numbers, and uses only those that mean something. */

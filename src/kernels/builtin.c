@@ -17,6 +17,7 @@ static const planner planners[RB_OP_COUNT] = {
     [RB_GLOBAL_POOL] = {pool_takes_layouts, plan_pool},
     [RB_BINARY] = {map_takes_layouts, plan_binary},
     [RB_PRELU] = {map_takes_layouts, plan_prelu},
+    [RB_ELTWISE] = {map_takes_layouts, plan_eltwise},
 };
 
 static bool plan(kernel *k) {

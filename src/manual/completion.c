@@ -80,7 +80,7 @@ static void write_command(FILE *stream, const command *which) {
 
 void write_bash_completion(FILE *stream) {
     fputs(opening, stream);
-    fputs("    1:-*) words=\"--help --version --pool --binary --prelu\" ;;\n", stream);
+    fputs("    1:-*) words=\"--help --version --pool --binary --prelu --eltwise\" ;;\n", stream);
     fputs("    1:*) words=\"", stream);
     for (const command *const *which = all_commands; *which != NULL; which++) {
         fprintf(stream, " %s", (*which)->name);

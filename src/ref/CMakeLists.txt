@@ -1,6 +1,6 @@
 # What the answer is. It sees the plug-in interface alone, and so shares no code with the kernels.
-add_library(ridgebench_ref STATIC
-            binary.c formats.c pages.c pool.c post_ops.c prelu.c reference.c store.c sum.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(ridgebench_ref STATIC ${sources})
 target_include_directories(ridgebench_ref PUBLIC include)
 target_link_libraries(ridgebench_ref PUBLIC ridgebench_interface m)
 # The tests' faulty plug-in links it too.

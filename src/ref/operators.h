@@ -25,6 +25,7 @@ struct reference {
 interval pool_element(reference *ref, rb_arg output, const int64_t *at);
 interval binary_element(reference *ref, rb_arg output, const int64_t *at);
 interval prelu_element(reference *ref, rb_arg output, const int64_t *at);
+interval eltwise_element(reference *ref, rb_arg output, const int64_t *at);
 
 void find_spatial_axes(const rb_problem *problem, spatial_axis axes[RB_MAX_SPATIAL]);
 
@@ -32,6 +33,7 @@ void find_spatial_axes(const rb_problem *problem, spatial_axis axes[RB_MAX_SPATI
  * logical index of the first maximum. */
 void read_windows(void *source, rb_arg arg, int64_t first, int64_t count, double *values);
 
+interval activated(arithmetic *rules, const rb_post_op *op, interval value);
 interval after_post_ops(reference *ref, interval value, const int64_t *at);
 ref_answer as_stored(reference *ref, rb_arg output, const interval *real);
 

@@ -3,15 +3,9 @@
 #include <stdlib.h>
 
 static interval (*const operators[RB_OP_COUNT])(reference *, rb_arg, const int64_t *) = {
-    [RB_POOL] = pool_element,
-    [RB_GLOBAL_POOL] = pool_element,
-    [RB_BINARY] = binary_element,
-    [RB_PRELU] = prelu_element,
+    [RB_POOL] = pool_element,   [RB_GLOBAL_POOL] = pool_element, [RB_BINARY] = binary_element,
+    [RB_PRELU] = prelu_element, [RB_ELTWISE] = eltwise_element,
 };
-
-static bool is_pooling(const rb_problem *problem) {
-    return problem->op == RB_POOL || problem->op == RB_GLOBAL_POOL;
-}
 
 static void find_gains(const rb_problem *problem, arithmetic *rules) {
     const rb_tensor *tensors = problem->tensors;
@@ -26,13 +20,22 @@ static void find_gains(const rb_problem *problem, arithmetic *rules) {
     }
 }
 
+/* Whether integer inputs, if they are unscaled, have exact results. */
+static bool can_be_exact(const rb_problem *problem) {
+    const rb_alg alg = problem->alg;
+    if (problem->post_op_count > 0) {
+        return false;
+    }
+    if (problem->op == RB_ELTWISE) {
+        return (alg == RB_RELU && problem->alpha == 0) || alg == RB_CLIP || alg == RB_ABS ||
+               alg == RB_ROUND;
+    }
+    return !(problem->dir == RB_BACKWARD && rb_is_pooling(problem) && alg != RB_MAX);
+}
+
 static arithmetic arithmetic_of(const rb_problem *problem, bool allow_integers) {
-    const bool spreads_average =
-        problem->dir == RB_BACKWARD && is_pooling(problem) && problem->alg != RB_MAX;
-    arithmetic rules = {.in_integers =
-                            allow_integers && problem->post_op_count == 0 && !spreads_average,
-                        .least_gain = 1,
-                        .most_gain = 1};
+    arithmetic rules = {
+        .in_integers = allow_integers && can_be_exact(problem), .least_gain = 1, .most_gain = 1};
     for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
         const rb_tensor *tensor = &problem->tensors[arg];
         if (tensor->access != RB_UNUSED) {
@@ -61,7 +64,7 @@ static bool open_inputs(reference *ref, ref_reader *read, void *source) {
             return false;
         }
     }
-    return problem->dir != RB_BACKWARD || !is_pooling(problem) ||
+    return problem->dir != RB_BACKWARD || !rb_is_pooling(problem) ||
            pages_open(&ref->windows, read_windows, ref, RB_DST,
                       rb_tensor_elements(&problem->tensors[RB_DST]));
 }
@@ -74,7 +77,7 @@ reference *ref_create(const rb_problem *problem, ref_reader *read, void *source)
     ref->problem = problem;
     ref->strict = arithmetic_of(problem, true);
     ref->through_f32 = arithmetic_of(problem, false);
-    if (is_pooling(problem)) {
+    if (rb_is_pooling(problem)) {
         find_spatial_axes(problem, ref->axes);
     }
     if (!open_inputs(ref, read, source)) {
@@ -116,7 +119,7 @@ int64_t ref_terms(const rb_problem *problem, rb_arg output) {
         return rb_tensor_elements(src) / rb_tensor_elements(&problem->tensors[RB_SRC1]);
     }
     int64_t terms = 1;
-    for (int axis = 2; is_pooling(problem) && axis < src->rank; axis++) {
+    for (int axis = 2; rb_is_pooling(problem) && axis < src->rank; axis++) {
         const rb_window *window = &problem->windows[axis - 2];
         const bool forward = output == RB_DST;
         const int64_t reach = forward ? window->kernel : (window->kernel - 1) / window->stride + 1;

@@ -32,3 +32,7 @@ problems:
   - {name: does/prelu, op: prelu, shape1: [channel, scalar, same, spatial], layout: [nchw, nhwc, nChw16c], dir: [forward, backward]}
   - {name: does/prelu, op: prelu, layout: [nchw, nhwc], clamp: [-1, 2]}
   - {name: skips/scaled-weights, op: prelu, dtype: s8, quant: {src1: {scale: 0.01}}}
+
+  - &eltwise {name: does/eltwise, op: eltwise, shape: 2x19x9x10, alg: [relu, linear, clip, abs, round, swish, logistic, exp, tanh, gelu_tanh, gelu_erf, hardswish]}
+  - {<<: *eltwise, alg: [relu, logistic], layout: [nhwc, nChw16c], inplace: [false, true], post_ops: [[], ["mul:f32:per_oc"]]}
+  - {<<: *eltwise, alg: [relu, tanh], dtype: u8, dst_dtype: [u8, f32], quant: {src: {scale: 0.05, zero_point: 70}, dst: {scale: 0.03}}}

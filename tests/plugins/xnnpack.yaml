@@ -28,3 +28,9 @@ problems:
   - {<<: *binary, name: skips/scales-far-apart, alg: add, dtype: s8, quant: {src: {scale: 1000}}}
 
   - {name: does/prelu, op: prelu, shape1: [channel, scalar, same], layout: [nchw, nhwc], dtype: [f32, f16]}
+
+  - &eltwise {name: does/eltwise, op: eltwise, alg: [relu, abs, round, logistic, exp, tanh, gelu_tanh, gelu_erf, hardswish]}
+  - {<<: *eltwise, dtype: [s8, u8], quant: {src: {scale: 0.05, zero_point: 70}, dst: {scale: 0.03, zero_point: 20}}}
+  - {<<: *eltwise, alg: clip, alpha: -1, beta: 2, dtype: [f32, f16], inplace: true}
+  - {<<: *eltwise, alg: relu, alpha: 0.25, post_ops: [[], ["mul:f32:per_oc"]]}
+  - {<<: *eltwise, name: skips/swish, alg: swish}

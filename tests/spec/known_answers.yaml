@@ -164,3 +164,42 @@ problems:
     dtype: s8
     data: {src: arrays/f4_v2_fortran.npy, src1: -128}
     expect: {dst: arrays/i8_big_endian.npy}
+---
+# The functions with their usual parameters, from series in 60-digit decimal arithmetic.
+defaults: {op: eltwise, shape: 1x4x2, layout: [nchw, nhwc, nChw8c], inplace: [false, true]}
+problems:
+  - {alg: logistic, data: &x {src: [-5, -2, -0.5, 0, 0.125, 1, 3, 6]}, rtol: 1e-7,
+     expect: {dst: [0.0066928509, 0.11920292, 0.37754067, 0.5, 0.53120937, 0.73105858, 0.95257413, 0.99752738]}}
+  - {alg: exp, data: *x, rtol: 1e-7,
+     expect: {dst: [0.006737947, 0.13533528, 0.60653066, 1, 1.1331485, 2.7182818, 20.085537, 403.42879]}}
+  - {alg: tanh, data: *x, rtol: 1e-7,
+     expect: {dst: [-0.9999092, -0.96402758, -0.46211716, 0, 0.124353, 0.76159416, 0.99505475, 0.99998771]}}
+  - {alg: swish, data: *x, rtol: 1e-7,
+     expect: {dst: [-0.033464255, -0.23840584, -0.18877033, 0, 0.066401172, 0.73105858, 2.8577224, 5.9851643]}}
+  - {alg: swish, alpha: 1.75, data: *x, rtol: 1e-7,
+     expect: {dst: [-0.0007921811, -0.058624462, -0.14710749, 0, 0.069308808, 0.8519528, 2.9843396, 5.9998348]}}
+  - {alg: gelu_erf, data: *x, rtol: 1e-7,
+     expect: {dst: [-1.4332579e-06, -0.045500264, -0.15426877, 0, 0.068717278, 0.84134475, 2.9959503, 6]}}
+  - {alg: gelu_tanh, data: *x, rtol: 1e-7,
+     expect: {dst: [-2.2917962e-07, -0.045402306, -0.15428599, 0, 0.068717199, 0.84119199, 2.9963626, 6]}}
+  - {alg: hardswish, data: *x, rtol: 1e-7,
+     expect: {dst: [0, -0.33333333, -0.20833333, 0, 0.065104167, 0.66666667, 3, 6]}}
+  - {alg: relu, data: *x, dtype: [f32, f16, bf16, f8_e4m3], expect: {dst: [0, 0, 0, 0, 0.125, 1, 3, 6]}}
+  - {alg: relu, alpha: 0.5, data: *x, expect: {dst: [-2.5, -1, -0.25, 0, 0.125, 1, 3, 6]}}
+  - {alg: linear, beta: 1, data: *x, expect: {dst: [-4, -1, 0.5, 1, 1.125, 2, 4, 7]}}
+  - {alg: clip, beta: 2, data: *x, expect: {dst: [-5, -2, -0.5, 0, 0.125, 1, 2, 2]}}
+  - {alg: round, data: *x, post_ops: "abs+linear:2", expect: {dst: [10, 4, 0, 0, 0, 2, 6, 12]}}
+  - name: quantized-logistic # 256 / (1 + exp(-(src - 128) / 16)), saturated
+    alg: logistic
+    dtype: u8
+    quant: {src: {scale: 0.0625, zero_point: 128}, dst: {scale: 0.00390625}}
+    data: {src: [0, 64, 112, 128, 129, 144, 200, 255]}
+    expect: {dst: [0, 5, 69, 128, 132, 187, 253, 255]}
+  - name: s32-keeps-every-bit
+    alg: abs
+    dtype: s32
+    data: &wide {src: [-2147483648, -2147483647, -16777217, -1, 0, 16777217, 1073741825, 2147483647]}
+    expect: {dst: [2147483647, 2147483647, 16777217, 1, 0, 16777217, 1073741825, 2147483647]}
+  - {alg: relu, dtype: s32, data: *wide, expect: {dst: [0, 0, 0, 0, 0, 16777217, 1073741825, 2147483647]}}
+  - {alg: clip, alpha: -2.5, beta: 1e9, dtype: s32, data: *wide,
+     expect: {dst: [-2, -2, -2, -1, 0, 16777217, 1000000000, 1000000000]}}

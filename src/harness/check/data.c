@@ -6,10 +6,6 @@ enum { SMALL_WINDOW = 32 };
 /* A broadcast tensor with fewer elements cannot afford a zero, an extreme or a NaN. */
 enum { FEW_ELEMENTS = 8 };
 
-static bool is_pooling(const rb_problem *problem) {
-    return problem->op == RB_POOL || problem->op == RB_GLOBAL_POOL;
-}
-
 static bool is_comparison(rb_alg alg) {
     return alg >= RB_GE && alg <= RB_NE;
 }
@@ -35,7 +31,7 @@ static int64_t terms_from(const rb_problem *problem, rb_arg arg) {
     if (problem->op == RB_PRELU && problem->dir == RB_BACKWARD && arg != RB_SRC1) {
         return ref_terms(problem, RB_DIFF_SRC1);
     }
-    if (is_pooling(problem) && (arg == RB_SRC || arg == RB_DIFF_DST)) {
+    if (rb_is_pooling(problem) && (arg == RB_SRC || arg == RB_DIFF_DST)) {
         return ref_terms(problem, arg == RB_SRC ? RB_DST : RB_DIFF_SRC);
     }
     return 1;
@@ -48,7 +44,7 @@ static data_pattern pattern_of(const rb_problem *problem, rb_arg arg, bool feeds
     if (arg == RB_COND) {
         return PATTERN_CONDITION;
     }
-    if (arg == RB_SRC && is_pooling(problem)) {
+    if (arg == RB_SRC && rb_is_pooling(problem)) {
         if (terms <= SMALL_WINDOW) {
             return PATTERN_PLANES;
         }
@@ -126,7 +122,7 @@ void data_plan(problem_data *data, const suite_entry *entry, data_kind kind, uin
                               .key = scrambled(key, (uint64_t)arg),
                               .given = entry->data[arg]};
         choose_octaves(plan);
-        if (arg == RB_SRC && is_pooling(problem)) {
+        if (arg == RB_SRC && rb_is_pooling(problem)) {
             choose_planes(plan);
         }
         if (plan->given.count > 0) {

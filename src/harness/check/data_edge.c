@@ -48,6 +48,7 @@ static double special_float(rb_type type, uint64_t random) {
                                  format->min_normal,
                                  format->min_normal * unit_fraction(random),
                                  tiniest,
+                                 128 * unit_fraction(random), /* to past the ends of exp's range */
                                  landmarks[(random >> 32) % COUNT_OF(landmarks)]};
     const uint64_t sign = random << 63;
     const unsigned choice = (random >> 8 & 0xFFFF) % (COUNT_OF(magnitudes) + 3);

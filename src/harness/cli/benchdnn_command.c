@@ -205,10 +205,11 @@ static exit_status run(const invocation *call, error *out) {
 
 const command benchdnn_command = {
     .name = "benchdnn",
-    .operands = "--pool|--binary|--prelu WORD...",
+    .operands = "--DRIVER WORD...",
     .summary = "Run benchdnn's command lines and batch files; this word may be left out.",
     .examples = "ridgebench --pool --dt=s8 --tag=axb --dir=FWD_I mb1ic64ih112kh3sh2ph1\n"
                 "ridgebench --binary --mode=P --alg=add,mul 8x256x56x56:1x256x1x1 -o binary.csv\n"
+                "ridgebench --eltwise --alg=gelu_erf,tanh --dt=f32,bf16 8x128x3072\n"
                 "ridgebench --prelu --batch=my_shapes --to-yaml > my_shapes.yaml\n",
     .groups = OPTIONS_OUTPUT | OPTIONS_PLACE | OPTIONS_BACKEND | OPTIONS_CHECK | OPTIONS_SESSION |
               OPTIONS_TIME,

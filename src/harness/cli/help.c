@@ -1,4 +1,5 @@
 #include "cli/arguments.h"
+#include "spec/benchdnn/drivers.h"
 
 #include "results/terminal.h"
 
@@ -13,7 +14,7 @@ void print_overview(FILE *stream) {
     for (const command *const *which = all_commands; *which; which++) {
         fprintf(stream, "  %-11s %s\n", (*which)->name, (*which)->summary);
     }
-    fputs("  --pool, --binary, --prelu ...   benchdnn's command line\n"
+    fputs("  " DRIVER_OPTIONS " ...   benchdnn's command line\n"
           "\nExamples:\n"
           "  ridgebench run quick\n"
           "  ridgebench run headline --backend all --threads 1,all\n"

@@ -146,6 +146,15 @@ static void draw_shapes(draft *draw, rb_op op, int64_t size) {
     }
 }
 
+/* As a suite's defaults, so that each is dropped where the function has no use for it. */
+static void draw_parameters(draft *draw) {
+    static const char *const alphas[] = {NULL, NULL, "0.1", "-0.25", "1.702", "-20"};
+    static const char *const betas[] = {NULL, "0.5", "6", "100"};
+    draw->values.text[FIELD_ALPHA] = PICK(draw, alphas);
+    draw->values.text[FIELD_BETA] = PICK(draw, betas);
+    draw->values.is_default[FIELD_ALPHA] = draw->values.is_default[FIELD_BETA] = true;
+}
+
 static const char *draw_type(draft *draw) {
     return type_name(one_in(draw, 6) ? RB_F32 : (rb_type)between(draw, 0, RB_TYPE_COUNT - 1));
 }
@@ -273,6 +282,9 @@ static bool fits(const rb_problem *problem, const random_options *options) {
 static bool attempt(draft *draw, rb_op op, const random_options *options) {
     draw->values = (field_values){.text[FIELD_OP] = op_name(op)};
     draw_shapes(draw, op, any_magnitude(draw, options->min_size, options->max_size));
+    if (op_has_field(op, FIELD_ALPHA)) {
+        draw_parameters(draw);
+    }
     if (!build(draw)) {
         return false;
     }

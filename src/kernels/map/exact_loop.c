@@ -20,11 +20,24 @@ INLINE void read_doubles(rb_type type, const map_run *run, int input, int64_t do
     }
 }
 
+/* RB_ABS or RB_CLIP. A plain relu is never a step here: it is the output's clamp. */
+INLINE vd apply_exactly(const map_step *step, vd v) {
+    return step->alg == RB_ABS ? vd_max(v, -v)
+                               : vd_min(vd_max(v, vd_splat(step->alpha)), vd_splat(step->beta));
+}
+
 INLINE void run_block(const map_run *run, int64_t done, int vectors, int count, vd held[]) {
     const map_program *program = run->program;
     vd v[VECTORS] = {0};
     for (const map_step *step = program->steps; step < program->steps + program->step_count;
          step++) {
+        if (step->input == NO_INPUT) {
+            UNROLLED
+            for (int i = 0; i < vectors; i++) {
+                v[i] = apply_exactly(step, v[i]);
+            }
+            continue;
+        }
         vd x[VECTORS];
         const rb_type type = run->cursors[step->input].type;
         if (type == RB_S32) {

@@ -1,5 +1,5 @@
 /* The map engine: a chain of element-wise steps over broadcast inputs of any type and layout. It is
- * the whole of binary and PReLU, and the last step of pooling that has post-ops or converts.
+ * the whole of binary, PReLU and eltwise, and the last step of pooling with post-ops or conversion.
  *
  * To plan one: map_begin, a step for each input, map_post_ops if they apply, and map_end. */
 #ifndef KERNELS_MAP_H
@@ -58,7 +58,7 @@ bool is_integer_problem(const rb_problem *problem);
 output_format problem_output_format(const rb_problem *problem, const rb_tensor *tensor,
                                     bool ends_in_relu);
 
-/* `is_exact` computes in doubles, and allows only steps with an unscaled integer input. */
+/* `is_exact` computes in doubles, and allows only unscaled integer inputs, abs and clip. */
 map_plan *map_begin(kernel *k, const space *order, bool is_exact);
 /* A step whose input is a tensor's real values. */
 void map_input(map_plan *plan, int alg, const rb_tensor *tensor, void *const *buffer);

@@ -14,6 +14,12 @@ bool map_takes_layouts(const rb_problem *problem) {
     return true;
 }
 
+/* Whether the result is the input, its negation or a bound, so that an s32 must keep every bit. */
+static bool only_selects(rb_post_op function) {
+    return (function.alg == RB_RELU && function.alpha == 0) || function.alg == RB_CLIP ||
+           function.alg == RB_ABS || function.alg == RB_ROUND;
+}
+
 /* Bytes and their products fit f32. */
 bool needs_doubles(const rb_problem *problem) {
     bool reads_s32 = false;
@@ -21,7 +27,8 @@ bool needs_doubles(const rb_problem *problem) {
         const rb_tensor *tensor = &problem->tensors[arg];
         reads_s32 |= tensor->access == RB_READ && tensor->type == RB_S32;
     }
-    return reads_s32 && is_integer_problem(problem);
+    return reads_s32 && is_integer_problem(problem) &&
+           (problem->op != RB_ELTWISE || only_selects(rb_eltwise_function(problem)));
 }
 
 static map_plan *begin_output(kernel *k, rb_arg output) {
@@ -57,4 +64,16 @@ bool plan_prelu(kernel *k) {
     map_argument(plan, STEP_ONE_IF_POSITIVE, RB_SRC);
     map_argument(plan, RB_MUL, RB_DIFF_DST);
     return map_end_as_kernel(plan, RB_DIFF_SRC) && plan_slope_gradient(k);
+}
+
+bool plan_eltwise(kernel *k) {
+    map_plan *plan = begin_output(k, RB_DST);
+    if (!plan) {
+        return false;
+    }
+    map_argument(plan, STEP_LOAD, RB_SRC);
+    if (!(plan->is_exact && k->problem->alg == RB_ROUND)) {
+        map_function(plan, (int)k->problem->alg, k->problem->alpha, k->problem->beta);
+    }
+    return map_end_as_kernel(plan, RB_DST);
 }

@@ -7,6 +7,7 @@
 bool map_takes_layouts(const rb_problem *problem);
 bool plan_binary(kernel *k);
 bool plan_prelu(kernel *k);
+bool plan_eltwise(kernel *k);
 
 /* Shared with PReLU's weight gradient. */
 bool needs_doubles(const rb_problem *problem);

@@ -10,6 +10,8 @@
 typedef enum {
     FIELD_OP,
     FIELD_ALG,
+    FIELD_ALPHA,
+    FIELD_BETA,
     FIELD_DIR,
     FIELD_SHAPE,
     FIELD_SHAPE1,

@@ -17,6 +17,7 @@ suggestion name_suggest(name_kind kind, slice word, uint64_t allowed);
 #define NAME_BIT(enumerator) (UINT64_C(1) << (enumerator))
 #define NAME_RANGE(first, last) (NAME_BIT((last) + 1) - NAME_BIT(first))
 #define ALL_NAMES UINT64_MAX
+#define FUNCTION_NAMES NAME_RANGE(RB_RELU, RB_ALG_COUNT - 1)
 #define POST_OP_NAMES (NAME_RANGE(RB_ADD, RB_ALG_COUNT - 1) & ~NAME_BIT(RB_SELECT))
 
 #endif

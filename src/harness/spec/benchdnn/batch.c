@@ -31,8 +31,8 @@ static bool pick_case(const script_item *item, int64_t combination, picked_value
     sweep_pick(axes, driver_axes(options, axes), combination, picked);
     given->owner = options->owner;
     for (swept key = 0; key < SWEPT_COUNT; key++) {
-        given->values[key] = options->axes[key] != NULL ? picked[key].text
-                                                        : swept_options[key].defaults[given->owner];
+        given->values[key] =
+            options->axes[key] != NULL ? picked[key].text : given->owner->defaults[key];
     }
     int64_t images = 0;
     if (given->values[SWEPT_MB] != NULL &&
@@ -128,10 +128,7 @@ static bool expand(batch *loaded, error *out) {
 
 static batch *begin(error *out) {
     batch *loaded = calloc(1, sizeof *loaded);
-    if (allocated(loaded, out)) {
-        loaded->words.current.owner = DRIVER_COUNT;
-    }
-    return loaded;
+    return allocated(loaded, out) ? loaded : NULL;
 }
 
 static batch *finish(batch *loaded, bool valid, error *out) {

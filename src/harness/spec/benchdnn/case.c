@@ -2,6 +2,8 @@
 
 #include "core/fields.h"
 #include "core/layout.h"
+#include "core/names.h"
+#include "skips.h"
 
 #include <string.h>
 
@@ -12,14 +14,15 @@ void case_write_options(const benchdnn_case *given, swept first, bool canonical,
         if (value == NULL || value[0] == '\0' || key == SWEPT_MB) {
             continue;
         }
-        if (canonical || strcmp(value, swept_options[key].defaults[given->owner]) != 0) {
+        if (canonical || (given->owner->always_shown & MEMBER_BIT(key)) ||
+            strcmp(value, given->owner->defaults[key]) != 0) {
             text_format(text, "--%s=%s ", swept_options[key].name, value);
         }
     }
 }
 
 void case_write(const benchdnn_case *given, bool canonical, text_buffer *text) {
-    text_format(text, "--%s %s", driver_names[given->owner], canonical ? "--canonical=true " : "");
+    text_format(text, "--%s %s", given->owner->name, canonical ? "--canonical=true " : "");
     case_write_options(given, 0, canonical, text);
     descriptor_write(given->owner, &given->shape, canonical, text);
 }
@@ -62,14 +65,16 @@ static void spread(translator *state, swept source, const field keys[]) {
 
 static void set_options(translator *state) {
     SPREAD(state, SWEPT_DIR, FIELD_DIR);
-    SPREAD(state, SWEPT_DT, FIELD_DTYPE, FIELD_DST_DTYPE);
+    SPREAD(state, SWEPT_DT, FIELD_DTYPE);
+    SPREAD(state, SWEPT_DT_PAIR, FIELD_DTYPE, FIELD_DST_DTYPE);
     SPREAD(state, SWEPT_SDT, FIELD_DTYPE, FIELD_DTYPE1);
     SPREAD(state, SWEPT_DDT, FIELD_DST_DTYPE);
     SPREAD(state, SWEPT_TAG, FIELD_LAYOUT);
     SPREAD(state, SWEPT_STAG, FIELD_LAYOUT, FIELD_LAYOUT1);
     SPREAD(state, SWEPT_DTAG, FIELD_DST_LAYOUT);
     SPREAD(state, SWEPT_STRIDES, FIELD_SRC_STRIDES, FIELD_SRC1_STRIDES, FIELD_DST_STRIDES);
-    SPREAD(state, SWEPT_ALG, FIELD_ALG);
+    SPREAD(state, SWEPT_ALPHA, FIELD_ALPHA);
+    SPREAD(state, SWEPT_BETA, FIELD_BETA);
     SPREAD(state, SWEPT_INPLACE, FIELD_INPLACE);
     SPREAD(state, SWEPT_POST_OPS, FIELD_POST_OPS);
     for (int i = 0; i < 3; i++) {
@@ -77,6 +82,16 @@ static void set_options(translator *state) {
             state->values.text[FIELD_LAYOUT + i] = NULL;
         }
     }
+    if (state->given->values[SWEPT_ALG] != NULL) {
+        text_buffer alg = begin_field(state, FIELD_ALG, SWEPT_ALG);
+        text_add(&alg, alg_name((rb_alg)forward_alg(state->given->values[SWEPT_ALG])));
+    }
+    /* benchdnn ignores these where they mean nothing, as a suite does its defaults. */
+    state->values.is_default[FIELD_DIR] = true;
+    state->values.is_default[FIELD_ALPHA] = state->values.is_default[FIELD_BETA] = true;
+}
+
+static void set_scales(translator *state) {
     text_buffer quant = begin_field(state, FIELD_QUANT, SWEPT_SCALES);
     for (slice rest = slice_of(state->given->values[SWEPT_SCALES]); rest.length > 0;) {
         slice link = slice_cut_link(&rest);
@@ -90,13 +105,13 @@ static void set_options(translator *state) {
 static void set_shapes(translator *state) {
     static const field keys[] = {FIELD_KERNEL, FIELD_STRIDE, FIELD_DILATION, FIELD_PAD,
                                  FIELD_PAD_END};
+    const rb_op op = state->given->owner->op;
     const descriptor *shape = &state->given->shape;
     set_axes(state, FIELD_SHAPE, shape->dims, shape->rank);
-    if (state->given->owner != DRIVER_POOL) {
+    if (op_has_field(op, FIELD_SHAPE1)) {
         set_axes(state, FIELD_SHAPE1, shape->dims1, shape->rank);
-        return;
     }
-    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
+    for (size_t i = 0; op == RB_POOL && i < sizeof keys / sizeof *keys; i++) {
         int64_t values[RB_MAX_SPATIAL];
         for (int axis = 0; axis < shape->rank - 2; axis++) {
             const rb_window *w = &shape->windows[axis];
@@ -105,53 +120,6 @@ static void set_shapes(translator *state) {
         }
         set_axes(state, keys[i], values, shape->rank - 2);
     }
-}
-
-/* Looks at each word of the values that hold types, the post-ops' among them. */
-static bool has_foreign_type(const benchdnn_case *given) {
-    static const swept keys[] = {SWEPT_DT, SWEPT_SDT, SWEPT_DDT, SWEPT_POST_OPS};
-    bool found = false;
-    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
-        for (const char *word = given->values[keys[i]]; word != NULL && *word != '\0';) {
-            const size_t length = strcspn(word, ":+");
-            found |= is_foreign_type((slice){word, length});
-            word += length + strspn(word + length, ":+");
-        }
-    }
-    return found;
-}
-
-static const char *invalid_pooling(const rb_problem *problem) {
-    for (int axis = 0; problem->alg == RB_AVG && axis < problem->tensors[RB_SRC].rank - 2; axis++) {
-        const rb_window *window = &problem->windows[axis];
-        if (window->pad_begin >= window->kernel || window->pad_end >= window->kernel) {
-            return "Invalid case: avg_np with a pad of at least the kernel";
-        }
-    }
-    return NULL;
-}
-
-/* `problem` was built as if it were not in place. */
-static const char *invalid_binary(const rb_problem *problem, bool inplace) {
-    const rb_tensor *src = &problem->tensors[RB_SRC];
-    const rb_tensor *dst = &problem->tensors[RB_DST];
-    const bool has_sum = dst->access == RB_READ_WRITE;
-    if ((inplace || has_sum) && rb_tensor_elements(src) != rb_tensor_elements(dst)) {
-        return "Invalid case: a broadcast first source in place or with sum";
-    }
-    return inplace && has_sum ? "Invalid case: in place with sum" : NULL;
-}
-
-static const char *skip_before_building(const benchdnn_case *given) {
-    const char *dir = given->values[SWEPT_DIR];
-    if (has_foreign_type(given)) {
-        return "Data type not supported: ridgebench has no 64-bit, 4-bit or e8m0 type";
-    }
-    const bool has_attributes =
-        given->values[SWEPT_SCALES][0] != '\0' || given->values[SWEPT_POST_OPS][0] != '\0';
-    return has_attributes && dir != NULL && dir[0] == 'B'
-               ? "Invalid case: attributes on a backward pass"
-               : NULL;
 }
 
 static bool build(translator *state, rb_problem *problem, translation *result, error *out) {
@@ -164,9 +132,7 @@ static bool build(translator *state, rb_problem *problem, translation *result, e
             state->values.text[fault.culprit] != NULL ? state->sources[fault.culprit] : SWEPT_COUNT;
         return fail(out, "%s", fault.text);
     }
-    result->skip_reason = problem->op == RB_POOL     ? invalid_pooling(problem)
-                          : problem->op == RB_BINARY ? invalid_binary(problem, is_inplace)
-                                                     : NULL;
+    result->skip_reason = skip_for_problem(problem, is_inplace);
     state->values.text[FIELD_INPLACE] = inplace;
     if (result->skip_reason == NULL && is_inplace &&
         !problem_build(&state->values, problem, &fault)) {
@@ -177,15 +143,18 @@ static bool build(translator *state, rb_problem *problem, translation *result, e
 
 bool case_to_problem(const benchdnn_case *given, rb_problem *problem, translation *result,
                      error *out) {
-    translator state;
-    state.given = given;
-    state.values = (field_values){.text[FIELD_OP] = driver_names[given->owner]};
-    state.sources[FIELD_OP] = SWEPT_COUNT;
-    set_options(&state);
-    set_shapes(&state);
-    *result = (translation){skip_before_building(given), SWEPT_COUNT};
-    if (result->skip_reason == NULL && !build(&state, problem, result, out)) {
-        return false;
+    *result = (translation){skip_for_options(given), SWEPT_COUNT};
+    if (result->skip_reason == NULL) {
+        translator state;
+        state.given = given;
+        state.values = (field_values){.text[FIELD_OP] = op_name(given->owner->op)};
+        state.sources[FIELD_OP] = SWEPT_COUNT;
+        set_options(&state);
+        set_scales(&state);
+        set_shapes(&state);
+        if (!build(&state, problem, result, out)) {
+            return false;
+        }
     }
     if (result->skip_reason != NULL) {
         memset(problem, 0, sizeof *problem);

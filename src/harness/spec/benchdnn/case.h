@@ -5,7 +5,7 @@
 #include "descriptor.h"
 
 typedef struct {
-    driver owner;
+    const driver *owner;
     const char *values[SWEPT_COUNT]; /* as a reproducer spells them; NULL if the driver lacks one */
     descriptor shape;
 } benchdnn_case;

@@ -127,7 +127,7 @@ static bool parse_pool(const char *text, descriptor *result, error *out) {
     return true;
 }
 
-static bool parse_shapes(const char *text, descriptor *result, error *out) {
+static bool parse_shapes(bool is_pair, const char *text, descriptor *result, error *out) {
     const char *name = strcasestr(text, "_n");
     slice rest = {text, name != NULL ? (size_t)(name - text) : strlen(text)};
     result->name = name != NULL ? name + 2 : "";
@@ -137,19 +137,23 @@ static bool parse_shapes(const char *text, descriptor *result, error *out) {
     const int rank = slice_to_axes(slice_cut(&rest, ':'), result->dims);
     const int rank1 = rest.start != NULL ? slice_to_axes(rest, result->dims1) : 0;
     result->rank = rank > rank1 ? rank : rank1;
-    if (rank == 0 || rank1 == 0) {
-        return fail(out, "expected an option, or two shapes such as 8x16x7x7:1x16x1x1");
+    if (rank == 0 || (is_pair ? rank1 == 0 : rest.start != NULL)) {
+        return fail(out, "expected an option, or %s",
+                    is_pair ? "two shapes such as 8x16x7x7:1x16x1x1"
+                            : "one shape such as 8x16x7x7");
     }
     return result->rank <= RB_MAX_RANK ||
            fail(out, "it has %d axes; the limit is %d", result->rank, RB_MAX_RANK);
 }
 
-bool descriptor_parse(driver owner, const char *text, descriptor *result, error *out) {
+bool descriptor_parse(const driver *owner, const char *text, descriptor *result, error *out) {
     *result = (descriptor){.name = ""};
     if (strlen(text) > LONGEST_DESCRIPTOR) {
         return fail(out, "too long; the limit is %d bytes", LONGEST_DESCRIPTOR);
     }
-    return owner == DRIVER_POOL ? parse_pool(text, result, out) : parse_shapes(text, result, out);
+    return owner->op == RB_POOL
+               ? parse_pool(text, result, out)
+               : parse_shapes(op_has_field(owner->op, FIELD_SHAPE1), text, result, out);
 }
 
 static void write_pool(const descriptor *described, bool canonical, text_buffer *text) {
@@ -178,16 +182,18 @@ static void write_pool(const descriptor *described, bool canonical, text_buffer 
     }
 }
 
-void descriptor_write(driver owner, const descriptor *described, bool canonical,
+void descriptor_write(const driver *owner, const descriptor *described, bool canonical,
                       text_buffer *text) {
-    if (owner == DRIVER_POOL) {
+    if (owner->op == RB_POOL) {
         write_pool(described, canonical, text);
     } else {
         text_add_axes(text, described->dims, described->rank);
+    }
+    if (op_has_field(owner->op, FIELD_SHAPE1)) {
         text_add(text, ":");
         text_add_axes(text, described->dims1, described->rank);
     }
     if (described->name[0] != '\0') {
-        text_format(text, "%s%s", owner == DRIVER_POOL ? "n" : "_n", described->name);
+        text_format(text, "%s%s", owner->op == RB_POOL ? "n" : "_n", described->name);
     }
 }

@@ -1,4 +1,5 @@
-/* benchdnn's problem descriptors: `mb2ic16ih7kh3` for pooling, `2x3x4:1x3x1` for the rest. */
+/* benchdnn's problem descriptors: `mb2ic16ih7kh3` for pooling, else a shape for each operand,
+ * as in `2x3x4:1x3x1`. */
 #ifndef BENCHDNN_DESCRIPTOR_H
 #define BENCHDNN_DESCRIPTOR_H
 
@@ -13,9 +14,10 @@ typedef struct {
 } descriptor;
 
 /* Deduces whatever the text leaves out. A message gives only the cause. */
-bool descriptor_parse(driver owner, const char *text, descriptor *result, error *out);
+bool descriptor_parse(const driver *owner, const char *text, descriptor *result, error *out);
 
 /* As a reproducer spells it; `canonical` leaves nothing out. */
-void descriptor_write(driver owner, const descriptor *described, bool canonical, text_buffer *text);
+void descriptor_write(const driver *owner, const descriptor *described, bool canonical,
+                      text_buffer *text);
 
 #endif

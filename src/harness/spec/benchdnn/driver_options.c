@@ -2,13 +2,15 @@
 
 #include "core/layout.h"
 #include "core/lookup.h"
+#include "core/types.h"
 
 #include <inttypes.h>
-
-const char *const driver_names[DRIVER_COUNT] = {"pool", "binary", "prelu"};
+#include <math.h>
+#include <string.h>
 
 #define SPELLER(name)                                                                              \
-    bool name(driver owner __attribute__((unused)), slice item, text_buffer *text, error *out)
+    bool name(const driver *owner __attribute__((unused)), slice item, text_buffer *text,          \
+              error *out)
 
 static bool add_choice(slice item, const char *const choices[], size_t count, text_buffer *text,
                        error *out) {
@@ -23,7 +25,7 @@ static bool add_choice(slice item, const char *const choices[], size_t count, te
 }
 
 static SPELLER(spell_dir) {
-    const char *const choices[] = {"FWD_D", "FWD_I", owner == DRIVER_POOL ? "BWD_D" : "BWD_DW"};
+    const char *const choices[] = {"FWD_D", "FWD_I", owner->backward};
     return add_choice(item, choices, 3, text, out);
 }
 
@@ -98,21 +100,73 @@ static SPELLER(spell_strides) {
     return true;
 }
 
+/* oneDNN's other functions. `_dst` changes only the backward pass, and `_v2` only that and NaN. */
+static const struct {
+    const char *name;
+    int forward;
+} other_functions[] = {{"clip_v2", RB_CLIP},  {"clip_v2_dst", RB_CLIP},
+                       {"exp_dst", RB_EXP},   {"logistic_dst", RB_LOGISTIC},
+                       {"relu_dst", RB_RELU}, {"tanh_dst", RB_TANH},
+                       {"elu", -1},           {"elu_dst", -1},
+                       {"hardsigmoid", -1},   {"log", -1},
+                       {"mish", -1},          {"pow", -1},
+                       {"soft_relu", -1},     {"srelu", -1},
+                       {"sqrt", -1},          {"sqrt_dst", -1},
+                       {"square", -1}};
+enum { OTHER_FUNCTION_COUNT = sizeof other_functions / sizeof *other_functions };
+
+int forward_alg(const char *spelled) {
+    for (size_t i = 0; i < OTHER_FUNCTION_COUNT; i++) {
+        if (strcmp(spelled, other_functions[i].name) == 0) {
+            return other_functions[i].forward;
+        }
+    }
+    return name_find(NAMES_ALG, slice_of(spelled));
+}
+
+/* `eltwise_exp_use_dst_for_bwd` is the long form of `exp_dst`. NULL if it is none of them. */
+static const char *find_other_function(slice word) {
+    slice_drop_prefix(&word, "eltwise_");
+    for (size_t i = 0; i < OTHER_FUNCTION_COUNT; i++) {
+        const char *name = other_functions[i].name;
+        char long_form[64];
+        snprintf(long_form, sizeof long_form, "%.*s_use_dst_for_bwd", (int)strlen(name) - 4, name);
+        if (slice_is(word, name) || (strstr(name, "_dst") != NULL && slice_is(word, long_form))) {
+            return name;
+        }
+    }
+    return NULL;
+}
+
+const char *benchdnn_alg_name(rb_alg alg) {
+    return alg == RB_AVG ? "avg_np" : alg == RB_AVG_PAD ? "avg_p" : alg_name(alg);
+}
+
 static SPELLER(spell_alg) {
-    static const char *const pooling[] = {"max", "avg_np", "avg_p"};
-    const uint64_t binary = NAME_RANGE(RB_ADD, RB_SELECT);
+    const uint64_t algs = op_range_of(owner->op).algs;
     const int alg = name_find(NAMES_ALG, item);
-    if (owner == DRIVER_POOL) {
-        const bool is_pooling = alg == RB_MAX || alg == RB_AVG || alg == RB_AVG_PAD;
-        return add_choice(is_pooling ? slice_of(pooling[(alg == RB_AVG) + 2 * (alg == RB_AVG_PAD)])
-                                     : item,
-                          pooling, 3, text, out);
-    }
-    if (alg < 0 || !(binary & NAME_BIT(alg))) {
+    const char *other = algs == FUNCTION_NAMES ? find_other_function(item) : NULL;
+    if (other == NULL && (alg < 0 || !(algs & NAME_BIT(alg)))) {
         return fail(out, "'%.*s' is not an algorithm here; %s", SLICE_ARGS(item),
-                    name_suggest(NAMES_ALG, item, binary).text);
+                    name_suggest(NAMES_ALG, item, algs).text);
     }
-    text_add(text, alg_name((rb_alg)alg));
+    text_add(text, other != NULL ? other : benchdnn_alg_name((rb_alg)alg));
+    return true;
+}
+
+static SPELLER(spell_real) {
+    double number = 0;
+    if (!slice_to_real(item, &number) || isnan(number) || !type_can_take(RB_F32, number)) {
+        return fail(out, "'%.*s' is not a number in f32's range, such as 0.25", SLICE_ARGS(item));
+    }
+    text_add_real(text, type_round(RB_F32, number), RB_F32);
+    return true;
+}
+
+/* For an option that only ever leads to a skip. */
+static SPELLER(spell_as_given) {
+    (void)out;
+    text_format(text, "%.*s", SLICE_ARGS(item));
     return true;
 }
 
@@ -173,17 +227,21 @@ static SPELLER(spell_post_ops) {
 }
 
 const swept_option swept_options[SWEPT_COUNT] = {
-    [SWEPT_DIR] = {"dir", {"FWD_D", NULL, "FWD_D"}, spell_dir},
-    [SWEPT_DT] = {"dt", {"f32:f32", NULL, NULL}, spell_types},
-    [SWEPT_SDT] = {"sdt", {NULL, "f32:f32", "f32:f32"}, spell_types},
-    [SWEPT_DDT] = {"ddt", {NULL, "f32", NULL}, spell_type},
-    [SWEPT_TAG] = {"tag", {"abx", NULL, NULL}, spell_tag},
-    [SWEPT_STAG] = {"stag", {NULL, "abx:any", "abx:any"}, spell_tags},
-    [SWEPT_DTAG] = {"dtag", {NULL, "any", NULL}, spell_tag},
-    [SWEPT_STRIDES] = {"strides", {NULL, "", NULL}, spell_strides},
-    [SWEPT_ALG] = {"alg", {"max", "add", NULL}, spell_alg},
-    [SWEPT_MB] = {"mb", {"0", NULL, NULL}, spell_mb},
-    [SWEPT_INPLACE] = {"inplace", {NULL, "false", NULL}, spell_flag},
-    [SWEPT_SCALES] = {"attr-scales", {"", "", ""}, spell_scales},
-    [SWEPT_POST_OPS] = {"attr-post-ops", {"", "", ""}, spell_post_ops},
+    [SWEPT_DIR] = {"dir", spell_dir},
+    [SWEPT_DT] = {"dt", spell_type},
+    [SWEPT_DT_PAIR] = {"dt", spell_types},
+    [SWEPT_SDT] = {"sdt", spell_types},
+    [SWEPT_DDT] = {"ddt", spell_type},
+    [SWEPT_TAG] = {"tag", spell_tag},
+    [SWEPT_STAG] = {"stag", spell_tags},
+    [SWEPT_DTAG] = {"dtag", spell_tag},
+    [SWEPT_STRIDES] = {"strides", spell_strides},
+    [SWEPT_ALG] = {"alg", spell_alg},
+    [SWEPT_ALPHA] = {"alpha", spell_real},
+    [SWEPT_BETA] = {"beta", spell_real},
+    [SWEPT_MB] = {"mb", spell_mb},
+    [SWEPT_INPLACE] = {"inplace", spell_flag},
+    [SWEPT_SCALES] = {"attr-scales", spell_scales},
+    [SWEPT_POST_OPS] = {"attr-post-ops", spell_post_ops},
+    [SWEPT_DROPOUT] = {"attr-dropout", spell_as_given},
 };

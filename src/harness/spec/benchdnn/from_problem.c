@@ -8,8 +8,6 @@
 #include <ctype.h>
 #include <string.h>
 
-#define FIELD_BIT(key) (UINT32_C(1) << (key))
-
 static const char *obstacle_in_values(const rb_problem *problem) {
     const rb_tensor *tensors = problem->tensors;
     if (tensors[RB_SRC].zero_point != 0 || tensors[RB_SRC1].zero_point != 0 ||
@@ -28,16 +26,11 @@ static const char *obstacle_in_values(const rb_problem *problem) {
 }
 
 /* What the problem has and the driver lacks; NULL if nothing. */
-static const char *obstacle(const rb_problem *problem, driver owner) {
-    const uint32_t binary_only = FIELD_BIT(FIELD_DST_LAYOUT) | FIELD_BIT(FIELD_SRC_STRIDES) |
-                                 FIELD_BIT(FIELD_SRC1_STRIDES) | FIELD_BIT(FIELD_DST_STRIDES) |
-                                 FIELD_BIT(FIELD_QUANT) | FIELD_BIT(FIELD_INPLACE);
-    const uint32_t lacking =
-        FIELD_BIT(FIELD_CLAMP) | (owner != DRIVER_BINARY ? binary_only : 0) |
-        (owner == DRIVER_PRELU ? FIELD_BIT(FIELD_DST_DTYPE) | FIELD_BIT(FIELD_POST_OPS) : 0);
+static const char *obstacle(const rb_problem *problem, const driver *owner) {
+    const uint64_t lacking = MEMBER_BIT(FIELD_CLAMP) | owner->lacking;
     for (field key = 0; key < FIELD_COUNT; key++) {
         char unused[PROBLEM_TEXT_SIZE];
-        if ((lacking & FIELD_BIT(key)) && problem_field_text(problem, key, unused)) {
+        if ((lacking & MEMBER_BIT(key)) && problem_field_text(problem, key, unused)) {
             return field_infos[key].key;
         }
     }
@@ -76,11 +69,13 @@ static void add_scales(const rb_problem *problem, text_buffer *text) {
     }
 }
 
-static void spell_options(const rb_problem *problem, driver owner, text_buffer text[SWEPT_COUNT]) {
+static void spell_options(const rb_problem *problem, const driver *owner,
+                          text_buffer text[SWEPT_COUNT]) {
     const rb_tensor *tensors = problem->tensors;
-    const char *const dirs[] = {"FWD_I", "FWD_D", owner == DRIVER_POOL ? "BWD_D" : "BWD_DW"};
+    const char *const dirs[] = {"FWD_I", "FWD_D", owner->backward};
     text_add(&text[SWEPT_DIR], dirs[problem->dir]);
-    text_format(&text[SWEPT_DT], "%s:%s", type_name(tensors[RB_SRC].type),
+    text_add(&text[SWEPT_DT], type_name(tensors[RB_SRC].type));
+    text_format(&text[SWEPT_DT_PAIR], "%s:%s", type_name(tensors[RB_SRC].type),
                 type_name(tensors[RB_DST].type));
     text_format(&text[SWEPT_SDT], "%s:%s", type_name(tensors[RB_SRC].type),
                 type_name(tensors[RB_SRC1].type));
@@ -90,9 +85,9 @@ static void spell_options(const rb_problem *problem, driver owner, text_buffer t
     add_tag(problem, FIELD_LAYOUT1, RB_SRC1, &text[SWEPT_STAG]);
     add_tag(problem, FIELD_DST_LAYOUT, RB_DST, &text[SWEPT_DTAG]);
     add_strides(problem, &text[SWEPT_STRIDES]);
-    text_add(&text[SWEPT_ALG], problem->alg == RB_AVG       ? "avg_np"
-                               : problem->alg == RB_AVG_PAD ? "avg_p"
-                                                            : alg_name(problem->alg));
+    text_add(&text[SWEPT_ALG], benchdnn_alg_name(problem->alg));
+    text_add_real(&text[SWEPT_ALPHA], problem->alpha, RB_F32);
+    text_add_real(&text[SWEPT_BETA], problem->beta, RB_F32);
     text_add(&text[SWEPT_INPLACE], problem->inplace ? "true" : "false");
     add_scales(problem, &text[SWEPT_SCALES]);
     problem_field_text(problem, FIELD_POST_OPS, text[SWEPT_POST_OPS].start);
@@ -100,22 +95,19 @@ static void spell_options(const rb_problem *problem, driver owner, text_buffer t
 
 bool problem_to_benchdnn(const rb_problem *problem, const char *name, text_buffer *line,
                          error *out) {
-    const bool pooling = problem->op == RB_POOL || problem->op == RB_GLOBAL_POOL;
-    if (!pooling && problem->op != RB_BINARY && problem->op != RB_PRELU) {
+    benchdnn_case made = {.owner = driver_for(problem)};
+    if (made.owner == NULL) {
         return fail(out, "no benchdnn driver is known for %s", op_name(problem->op));
     }
-    benchdnn_case made = {.owner = pooling                    ? DRIVER_POOL
-                                   : problem->op == RB_BINARY ? DRIVER_BINARY
-                                                              : DRIVER_PRELU};
     const char *missing = obstacle(problem, made.owner);
     if (missing != NULL) {
-        return fail(out, "benchdnn's %s driver has no %s", driver_names[made.owner], missing);
+        return fail(out, "benchdnn's %s driver has no %s", made.owner->name, missing);
     }
     char storage[SWEPT_COUNT][PROBLEM_TEXT_SIZE];
     text_buffer values[SWEPT_COUNT];
     for (swept key = 0; key < SWEPT_COUNT; key++) {
         values[key] = text_begin(storage[key]);
-        made.values[key] = swept_options[key].defaults[made.owner] != NULL ? storage[key] : NULL;
+        made.values[key] = made.owner->defaults[key] != NULL ? storage[key] : NULL;
     }
     spell_options(problem, made.owner, values);
 
@@ -127,7 +119,7 @@ bool problem_to_benchdnn(const rb_problem *problem, const char *name, text_buffe
     }
     made.shape = (descriptor){.rank = problem->tensors[RB_SRC].rank, .name = word};
     memcpy(made.shape.dims, problem->tensors[RB_SRC].dims, sizeof made.shape.dims);
-    memcpy(made.shape.dims1, problem->tensors[pooling ? RB_DST : RB_SRC1].dims,
+    memcpy(made.shape.dims1, problem->tensors[rb_is_pooling(problem) ? RB_DST : RB_SRC1].dims,
            sizeof made.shape.dims1);
     memcpy(made.shape.windows, problem->windows, sizeof made.shape.windows);
     case_write(&made, false, line);

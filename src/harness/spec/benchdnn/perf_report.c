@@ -7,9 +7,6 @@
 #include <math.h>
 #include <string.h>
 
-#define TIMES "%Gops%,%+ctime%,%-time%,%-Gflops%,%0time%,%0Gflops%"
-#define CSV_TEMPLATE(options) "perf,%engine%,%impl%,%name%," options ",%attr%,%desc%," TIMES
-
 /* The words come first, then the numbers. */
 static const char *const names[] = {
     "engine", "impl",    "name", "prb",      "driver",  "desc",   "attr", "idx",   "backend",
@@ -25,30 +22,27 @@ typedef struct {
     size_t name;
 } template_field;
 
-const char *perf_template_of(const char *given, driver owner) {
-    static const char *const csv[DRIVER_COUNT] = {CSV_TEMPLATE("%dir%,%sdt%,%tag%,%alg%"),
-                                                  CSV_TEMPLATE("%sdt%,%ddt%,%stag%,%dtag%,%alg%"),
-                                                  CSV_TEMPLATE("%dir%,%sdt%,%stag%")};
+const char *perf_template_of(const char *given, const driver *owner) {
     if (given == NULL || strcasecmp(given, "def") == 0) {
-        return "perf,%engine%,%impl%,%name%,%prb%," TIMES;
+        return PERF_TEMPLATE("%prb%");
     }
-    return strcasecmp(given, "csv") == 0 ? csv[owner] : given;
+    return strcasecmp(given, "csv") == 0 ? owner->csv_template : given;
 }
 
 /* Reads the field whose opening % is at `*text`, and moves past its closing one. */
-static bool read_field(const char **text, template_field *field, error *out) {
+static bool read_field(const char **text, template_field *spec, error *out) {
     const char *start = *text + 1;
     const char *end = strchr(start, '%');
     if (end == NULL) {
         return fail(out, "'%.40s' lacks its closing %%", *text);
     }
     *text = end + 1;
-    field->statistic = (char)(strchr("-0+", *start) != NULL ? *start++ : 0);
-    field->unit = (char)(strchr("KMG", *start) != NULL ? *start++ : 0);
+    spec->statistic = (char)(strchr("-0+", *start) != NULL ? *start++ : 0);
+    spec->unit = (char)(strchr("KMG", *start) != NULL ? *start++ : 0);
     char name[32];
     snprintf(name, sizeof name, "%.*s", (int)(end - start), start);
-    for (field->name = 0; field->name < NAME_COUNT; field->name++) {
-        if (strcmp(name, names[field->name]) == 0) {
+    for (spec->name = 0; spec->name < NAME_COUNT; spec->name++) {
+        if (strcmp(name, names[spec->name]) == 0) {
             return true;
         }
     }
@@ -56,25 +50,25 @@ static bool read_field(const char **text, template_field *field, error *out) {
 }
 
 bool perf_check_template(const char *template, error *out) {
-    template_field field;
+    template_field spec;
     while ((template = strchr(template, '%')) != NULL) {
-        if (!read_field(&template, &field, out)) {
+        if (!read_field(&template, &spec, out)) {
             return false;
         }
     }
     return true;
 }
 
-static void write_heading(FILE *stream, template_field field) {
-    fputs(field.statistic == '-'   ? "min_"
-          : field.statistic == '0' ? "avg_"
-          : field.statistic == '+' ? "max_"
-                                   : "",
+static void write_heading(FILE *stream, template_field spec) {
+    fputs(spec.statistic == '-'   ? "min_"
+          : spec.statistic == '0' ? "avg_"
+          : spec.statistic == '+' ? "max_"
+                                  : "",
           stream);
-    fprintf(stream, "%.1s%s", &field.unit, names[field.name]);
+    fprintf(stream, "%.1s%s", &spec.unit, names[spec.name]);
 }
 
-static double number_of(template_field field, const perf_facts *facts) {
+static double number_of(template_field spec, const perf_facts *facts) {
     const cost least = problem_cost(&facts->problem->entry.problem);
     double written = (double)least.workspace_written;
     for (rb_arg arg = 0; arg < RB_ARG_COUNT; arg++) {
@@ -82,9 +76,9 @@ static double number_of(template_field field, const perf_facts *facts) {
     }
     const double bytes = (double)least.bytes;
     const double ops = (double)least.ops;
-    const double ms = field.statistic == '0'   ? facts->mean_ms
-                      : field.statistic == '+' ? facts->max_ms
-                                               : facts->min_ms;
+    const double ms = spec.statistic == '0'   ? facts->mean_ms
+                      : spec.statistic == '+' ? facts->max_ms
+                                              : facts->min_ms;
     /* The last three are not measured. */
     const double numbers[NAME_COUNT - FIRST_NUMBER] = {ms,
                                                        facts->create_ms,
@@ -99,20 +93,20 @@ static double number_of(template_field field, const perf_facts *facts) {
                                                        NAN,
                                                        NAN,
                                                        NAN};
-    const double unit = field.unit == 'K'   ? 1e3
-                        : field.unit == 'M' ? 1e6
-                        : field.unit == 'G' ? 1e9
-                                            : 1;
-    return numbers[field.name - FIRST_NUMBER] / unit;
+    const double unit = spec.unit == 'K'   ? 1e3
+                        : spec.unit == 'M' ? 1e6
+                        : spec.unit == 'G' ? 1e9
+                                           : 1;
+    return numbers[spec.name - FIRST_NUMBER] / unit;
 }
 
-/* Pooling's one option for its types answers to both %dt% and %sdt%, and so do the others'. */
+/* A driver's one option for its sources' types answers to both %dt% and %sdt%. */
 static const char *option_of(const char *name, const benchdnn_case *given) {
-    if (strcmp(name, "dt") == 0 || strcmp(name, "sdt") == 0) {
-        return given->values[given->owner == DRIVER_POOL ? SWEPT_DT : SWEPT_SDT];
-    }
+    const bool is_type = strcmp(name, "dt") == 0 || strcmp(name, "sdt") == 0;
     for (swept key = 0; key < SWEPT_COUNT; key++) {
-        if (given->values[key] != NULL && strcmp(name, swept_options[key].name) == 0) {
+        const bool is_named = is_type ? key >= SWEPT_DT && key <= SWEPT_SDT
+                                      : strcmp(name, swept_options[key].name) == 0;
+        if (given->values[key] != NULL && is_named) {
             return given->values[key];
         }
     }
@@ -137,7 +131,7 @@ static void write_word(FILE *stream, size_t name, const perf_facts *facts) {
     snprintf(index, sizeof index, "%" PRId64, facts->index);
     snprintf(threads, sizeof threads, "%" PRId64, facts->threads);
     const char *const words[FIRST_OPTION] = {
-        "cpu",       facts->impl,      label.start, facts->reproducer, driver_names[given->owner],
+        "cpu",       facts->impl,      label.start, facts->reproducer, given->owner->name,
         shape.start, attributes.start, index,       facts->backend,    facts->isa,
         threads,     problem->entry.id};
     const slice word = slice_of(name < FIRST_OPTION ? words[name] : option_of(names[name], given));
@@ -147,16 +141,16 @@ static void write_word(FILE *stream, size_t name, const perf_facts *facts) {
 /* Writes the header if `facts` is NULL. */
 static void write_line(FILE *stream, const char *template, const perf_facts *facts) {
     while (*template != '\0') {
-        template_field field = {0};
+        template_field spec = {0};
         error unused;
-        if (*template != '%' || !read_field(&template, &field, &unused)) {
+        if (*template != '%' || !read_field(&template, &spec, &unused)) {
             fputc(*template ++, stream);
         } else if (facts == NULL) {
-            write_heading(stream, field);
-        } else if (field.name >= FIRST_NUMBER) {
-            fprintf(stream, "%g", number_of(field, facts));
+            write_heading(stream, spec);
+        } else if (spec.name >= FIRST_NUMBER) {
+            fprintf(stream, "%g", number_of(spec, facts));
         } else {
-            write_word(stream, field.name, facts);
+            write_word(stream, spec.name, facts);
         }
     }
 }

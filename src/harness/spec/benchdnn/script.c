@@ -143,32 +143,31 @@ static bool follow_file(script *state, const char *name, position where, error *
 
 static bool reject_option(const script *state, slice name, position where, error *out) {
     const char *names[SWEPT_COUNT + MAX_CONTROLS + 2] = {"batch", "reset"};
-    const driver owner = state->current.owner;
+    const driver *owner = state->current.owner;
     size_t count = 2;
     for (swept key = 0; key < SWEPT_COUNT; key++) {
-        if (owner == DRIVER_COUNT && slice_is(name, swept_options[key].name)) {
-            return fail_at(out, where, "--%s must follow a driver: --pool, --binary or --prelu",
+        if (owner == NULL && slice_is(name, swept_options[key].name)) {
+            return fail_at(out, where, "--%s must follow a driver: " DRIVER_OPTIONS,
                            swept_options[key].name);
         }
         names[count] = swept_options[key].name;
-        count += owner != DRIVER_COUNT && swept_options[key].defaults[owner] != NULL;
+        count += owner != NULL && owner->defaults[key] != NULL;
     }
     count += control_names(names + count);
     char typed[96];
     snprintf(typed, sizeof typed, "%.*s", SLICE_ARGS(name));
     return fail_at(out, where, "unknown option --%s%s%s; %s", typed,
-                   owner != DRIVER_COUNT ? " for the driver " : "",
-                   owner != DRIVER_COUNT ? driver_names[owner] : "",
+                   owner != NULL ? " for the driver " : "", owner != NULL ? owner->name : "",
                    suggest(typed, names, count).text);
 }
 
 static bool follow_option(script *state, const char *word, slice name, const char *value,
                           position where, error *out) {
-    const driver owner = state->current.owner;
+    const driver *owner = state->current.owner;
     control_result result = CONTROL_UNKNOWN;
     error cause;
-    for (swept key = 0; key < SWEPT_COUNT && owner != DRIVER_COUNT; key++) {
-        if (swept_options[key].defaults[owner] != NULL && slice_is(name, swept_options[key].name)) {
+    for (swept key = 0; key < SWEPT_COUNT && owner != NULL; key++) {
+        if (owner->defaults[key] != NULL && slice_is(name, swept_options[key].name)) {
             if (!apply_swept(state, key, value, where, out)) {
                 return false;
             }
@@ -192,24 +191,21 @@ static bool follow_option(script *state, const char *word, slice name, const cha
 
 /* Naming a driver resets it, so that reproducers can stand one after another in a file. */
 static bool follow_bare_option(script *state, slice name, position where, error *out) {
-    driver owner = 0;
-    while (owner < DRIVER_COUNT && !slice_is(name, driver_names[owner])) {
-        owner++;
-    }
-    if (owner == DRIVER_COUNT && !slice_is(name, "reset")) {
+    const driver *owner = driver_named(name);
+    if (owner == NULL && !slice_is(name, "reset")) {
         return fail_at(out, where,
-                       "--%.*s is not a driver that ridgebench has (--pool, --binary, --prelu) or "
+                       "--%.*s is not a driver that ridgebench has (" DRIVER_OPTIONS ") or "
                        "a known option; benchdnn's options take their value after =, and "
                        "`ridgebench --help` lists the commands",
                        SLICE_ARGS(name));
     }
     const driver_state before = state->current;
     state->frozen = NULL;
-    if (before.owner != DRIVER_COUNT) {
+    if (before.owner != NULL) {
         state->current = (driver_state){.controls = before.controls};
         state->current.controls.impl = state->current.controls.skip_impl = NULL;
     }
-    state->current.owner = owner != DRIVER_COUNT ? owner : before.owner;
+    state->current.owner = owner != NULL ? owner : before.owner;
     return true;
 }
 
@@ -218,10 +214,9 @@ bool script_follow_word(script *state, const char *word, position where, error *
         return follow_option(state, word, slice_of("verbose"), word + 2, where, out);
     }
     if (strncmp(word, "--", 2) != 0) {
-        return state->current.owner != DRIVER_COUNT
+        return state->current.owner != NULL
                    ? add_descriptor(state, word, where, out)
-                   : fail_at(out, where,
-                             "'%.80s' must follow a driver: --pool, --binary or --prelu", word);
+                   : fail_at(out, where, "'%.80s' must follow a driver: " DRIVER_OPTIONS, word);
     }
     const char *equals = strchr(word, '=');
     if (equals == NULL) {

@@ -16,7 +16,7 @@ typedef struct line_filter {
 } line_filter;
 
 typedef struct {
-    driver owner;
+    const driver *owner;                 /* NULL until one is named */
     const sweep_axis *axes[SWEPT_COUNT]; /* NULL for a default */
     const line_filter *match;
     batch_controls controls;
@@ -29,7 +29,7 @@ typedef struct {
     int64_t size;
 } script_item;
 
-/* Zero it, and then set `current.owner` to DRIVER_COUNT. */
+/* It starts zeroed. */
 typedef struct {
     arena memory;
     batch_globals globals;

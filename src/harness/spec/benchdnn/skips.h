@@ -1,0 +1,12 @@
+/* Why a benchdnn line is skipped rather than refused: benchdnn skips it too, or it asks for what
+ * ridgebench lacks. Both give NULL for a line that can run. */
+#ifndef BENCHDNN_SKIPS_H
+#define BENCHDNN_SKIPS_H
+
+#include "case.h"
+
+const char *skip_for_options(const benchdnn_case *given);
+/* `problem` was built as if it were not in place. */
+const char *skip_for_problem(const rb_problem *problem, bool inplace);
+
+#endif
