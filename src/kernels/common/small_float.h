@@ -3,6 +3,7 @@
 #ifndef KERNELS_SMALL_FLOAT_H
 #define KERNELS_SMALL_FLOAT_H
 
+#include "common/numbers.h"
 #include "simd/simd.h"
 
 typedef struct {
@@ -16,6 +17,14 @@ typedef struct {
 #define FORMAT_F16 ((float_format){16, 10, 15, 0x7c00, 0x7e00})
 #define FORMAT_E5M2 ((float_format){8, 2, 15, 0x7c, 0x7e})
 #define FORMAT_E4M3 ((float_format){8, 3, 7, 0x7f, 0x7f})
+
+INLINE bool is_f8(rb_type type) {
+    return type == RB_F8_E5M2 || type == RB_F8_E4M3;
+}
+
+INLINE float_format f8_format(rb_type type) {
+    return type == RB_F8_E5M2 ? FORMAT_E5M2 : FORMAT_E4M3;
+}
 
 INLINE vf power_of_two(int exponent) {
     return (vf)vi_splat((127 + exponent) << 23);
@@ -52,8 +61,49 @@ INLINE vi encode_small_float(float_format format, vf value) {
     return code | (vi)((vu)value >> 31 << (format.bits - 1));
 }
 
+/* Unlike the others, the code is in the high bits. Rounding leaves a NaN alone if it is one in
+ * those bits and the low ones are zero, as they are in whatever comes of bf16 operands alone. */
+INLINE vi round_to_bf16(vf value) {
+    return (vi)((vu)value + 0x7fff + ((vu)value >> 16 & 1));
+}
+
 INLINE vi encode_bf16(vf value) {
-    return vi_select(vf_eq(value, value), round_off_bits((vu)value, 16), vi_splat(0x7fc0));
+    return vi_select(vf_eq(value, value), round_to_bf16(value), vi_splat(0x7fc00000));
+}
+
+/* Where the instruction set converts f16, the 8-bit formats go by way of it, which leaves the rest
+ * of the work to 16-bit lanes. A code's bits line up with those of the f16 that is its value times
+ * this, subnormals included. */
+INLINE float f16_factor(float_format format) {
+    return 1.F / (float)(1 << (FORMAT_F16.bias - format.bias));
+}
+
+/* From sign-extended codes. */
+INLINE vi f8_to_f16(float_format format, vi16 codes) {
+    const vu16 halves = (vu16)codes << (FORMAT_F16.fraction_bits - format.fraction_bits);
+    if (format.bias == FORMAT_F16.bias) {
+        return (vi)halves;
+    }
+    /* The top bit of the exponent is a copy of the sign. Adding a last place flips it in NaN alone.
+     */
+    return (vi)(halves ^ ((halves + 0x80) & 0x4000));
+}
+
+/* Scales by f16_factor, and rounds to odd at six bits: few enough that f16 holds any value that
+ * matters exactly, and enough that rounding once more is as good as rounding once. */
+INLINE vf prepare_for_f8(float_format format, vf value) {
+    const uint32_t dropped = (1 << 18) - 1;
+    const vu bits = (vu)(format.bias == FORMAT_F16.bias ? value : value * f16_factor(format));
+    return (vf)((bits | ((bits & dropped) + dropped)) & ~dropped);
+}
+
+/* To codes in the high bytes of 16-bit lanes. */
+INLINE vi f16_to_f8(float_format format, vi halves) {
+    const int dropped = FORMAT_F16.fraction_bits - format.fraction_bits;
+    const vu16 magnitude =
+        (vu16)vi16_min((vi16)halves & INT16_MAX, vi16_splat(format.nan << dropped))
+        << (8 - dropped);
+    return (vi)((magnitude + 0x7f + (magnitude >> 8 & 1)) | ((vu16)halves & 0x8000));
 }
 
 #endif

@@ -16,8 +16,24 @@ INLINE vi load_integers(rb_type type, const void *from, int count) {
     return type == RB_S8 ? vi_load_s8(from, count) : vi_load_u8(from, count);
 }
 
+/* The first `count` of up to 2 * LANES. */
+INLINE void load_f8(float_format format, const void *from, int count, vf values[2]) {
+    UNROLLED
+    for (int i = 0; i < 2; i++) {
+#if SIMD_F16
+        const vi halves = f8_to_f16(format, vi16_load_s8(from, count));
+        values[i] = vf_load_f16((const uint16_t *)&halves + i * LANES, LANES);
+        values[i] *= 1 / f16_factor(format);
+#else
+        const int rest = (int)min64(max64(count - i * LANES, 0), LANES);
+        values[i] = decode_small_float(format, vi_load_u8((const char *)from + i * LANES, rest));
+#endif
+    }
+}
+
 /* Stored values, with no scale or zero point applied. */
 INLINE vf load_floats(rb_type type, const void *from, int count) {
+    vf pair[2];
     switch (type) {
     case RB_F32:
         return vf_load(from, count);
@@ -30,11 +46,23 @@ INLINE vf load_floats(rb_type type, const void *from, int count) {
     case RB_BF16:
         return (vf)((vu)vi_load_u16(from, count) << 16);
     case RB_F8_E5M2:
-        return decode_small_float(FORMAT_E5M2, vi_load_u8(from, count));
+        load_f8(FORMAT_E5M2, from, count, pair);
+        return pair[0];
     case RB_F8_E4M3:
-        return decode_small_float(FORMAT_E4M3, vi_load_u8(from, count));
+        load_f8(FORMAT_E4M3, from, count, pair);
+        return pair[0];
     default:
         return vi_to_f32(load_integers(type, from, count));
+    }
+}
+
+/* The same for two whole vectors, which can be less than twice the work. */
+INLINE void load_float_pair(rb_type type, const char *from, vf values[2]) {
+    if (is_f8(type)) {
+        load_f8(f8_format(type), from, 2 * LANES, values);
+    } else {
+        values[0] = load_floats(type, from, LANES);
+        values[1] = load_floats(type, from + LANES * element_size(type), LANES);
     }
 }
 
@@ -55,18 +83,26 @@ INLINE vi finish_doubles(const output_format *format, vd value) {
     return vi_evens(rounded, rounded);
 }
 
-/* s32 with a zero point can need more bits than a float has. */
-static __attribute__((noinline, unused)) vi finish_shifted_s32(const output_format *format,
-                                                               vf value) {
-    int32_t result[LANES];
-    for (int half = 0; half < LANES; half += DOUBLE_LANES) {
-        vd wide;
-        for (int lane = 0; lane < DOUBLE_LANES; lane++) {
-            wide[lane] = value[half + lane];
-        }
-        vi_store(result + half, finish_doubles(format, wide), SIMD_BYTES / 2);
-    }
-    return vi_load(result, SIMD_BYTES);
+/* Saturates an integer that is known modulo 2^32, and roughly. */
+INLINE vi unwrap_s32(vi wrapped, vf roughly) {
+    const vmask fits = vf_lt(vf_abs(vi_to_f32(wrapped) - roughly), vf_splat(0x1p30F));
+    return vi_select(fits, wrapped, (vi)roughly >> 31 ^ INT32_MAX);
+}
+
+/* A zero point can bring a value from beyond s32 into it, so the value is converted in two parts.
+ */
+INLINE vi to_shifted_s32(vf value, int32_t zero_point) {
+    value = vf_clamp(value, vf_splat(-0x1p33F), vf_splat(0x1p33F));
+    const vi high = vf_to_s32(value * 0x1p-8F);
+    const vi low = vf_to_s32(vf_fma(vi_to_f32(high), vf_splat(-0x1p8F), value));
+    return unwrap_s32((vi)(((vu)high << 8) + (vu)low + (uint32_t)zero_point),
+                      value + (float)zero_point);
+}
+
+INLINE vi to_saturated_s32(vf value) {
+    const vf limit = vf_splat(0x1p31F);
+    const vi rounded = vf_to_s32(vf_clamp(value, -limit, vf_splat(0x1.fffffep30F)));
+    return vi_select(vf_lt(value, limit), rounded, vi_splat(INT32_MAX));
 }
 
 INLINE vi finish_integers(rb_type type, const output_format *format, vf value) {
@@ -75,12 +111,8 @@ INLINE vi finish_integers(rb_type type, const output_format *format, vf value) {
         value = vf_clamp(value, vf_splat(format->float_low), vf_splat(format->float_high));
         return vf_to_s32(value) + format->zero_point;
     }
-    if (format->zero_point != 0) {
-        return finish_shifted_s32(format, value);
-    }
-    const vf limit = vf_splat(0x1p31F);
-    const vi rounded = vf_to_s32(vf_clamp(value, -limit, vf_splat(0x1.fffffep30F)));
-    const vi saturated = vi_select(vf_lt(value, limit), rounded, vi_splat(INT32_MAX));
+    const vi saturated = format->zero_point != 0 ? to_shifted_s32(value, format->zero_point)
+                                                 : to_saturated_s32(value);
     return vi_min(vi_max(saturated, vi_splat((int32_t)format->low)),
                   vi_splat((int32_t)format->high));
 }
@@ -97,18 +129,26 @@ INLINE vi finish_floats(rb_type type, const output_format *format, vf value) {
     return (vi)vf_clamp(value, vf_splat(format->float_low), vf_splat(format->float_high));
 }
 
+INLINE vi pack_f8(float_format format, const vi finished[4]) {
+    vi parts[4];
+    const int vectors = 4;
+#if SIMD_F16
+    EACH_VECTOR(parts[i] = vf_to_f16(prepare_for_f8(format, (vf)finished[i])))
+    return vi8_odds(f16_to_f8(format, vi_join_halves(parts[0], parts[1])),
+                    f16_to_f8(format, vi_join_halves(parts[2], parts[3])));
+#else
+    EACH_VECTOR(parts[i] = encode_small_float(format, (vf)finished[i]))
+    return vi_pack_u8(parts[0], parts[1], parts[2], parts[3]);
+#endif
+}
+
 /* Four finished vectors of a one-byte type, as stored. */
 INLINE vi pack_bytes(rb_type type, const vi finished[4]) {
-    vi codes[4];
-    UNROLLED
-    for (int i = 0; i < 4; i++) {
-        codes[i] = is_byte_integer(type)
-                       ? finished[i]
-                       : encode_small_float(type == RB_F8_E5M2 ? FORMAT_E5M2 : FORMAT_E4M3,
-                                            (vf)finished[i]);
+    if (is_f8(type)) {
+        return pack_f8(f8_format(type), finished);
     }
-    return type == RB_S8 ? vi_pack_s8(codes[0], codes[1], codes[2], codes[3])
-                         : vi_pack_u8(codes[0], codes[1], codes[2], codes[3]);
+    return type == RB_S8 ? vi_pack_s8(finished[0], finished[1], finished[2], finished[3])
+                         : vi_pack_u8(finished[0], finished[1], finished[2], finished[3]);
 }
 
 /* One finished vector as stored, in the low bytes. */
@@ -124,10 +164,21 @@ INLINE vi pack_finished(rb_type type, vi finished) {
         return vi_narrow(encode_small_float(FORMAT_F16, (vf)finished));
 #endif
     case RB_BF16:
-        return vi_narrow(encode_bf16((vf)finished));
+        return vi_narrow(encode_bf16((vf)finished) >> 16);
     default:
         return pack_bytes(type, (const vi[4]){finished, finished, finished, finished});
     }
+}
+
+/* As many finished vectors as fill one when they are stored: 4 over the type's size. */
+INLINE vi pack_whole(rb_type type, const vi finished[]) {
+    if (type == RB_BF16) {
+        return vi16_odds(encode_bf16((vf)finished[0]), encode_bf16((vf)finished[1]));
+    }
+    if (type == RB_F16) {
+        return vi_join_halves(pack_finished(type, finished[0]), pack_finished(type, finished[1]));
+    }
+    return element_size(type) == 1 ? pack_bytes(type, finished) : finished[0];
 }
 
 /* Stores a whole or half vector, past the caches if `streams`. */

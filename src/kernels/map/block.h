@@ -14,7 +14,13 @@ INLINE void read_linear(rb_type type, map_cursor *from, int vectors, int count, 
     if (vectors > 1 && prefetches) {
         prefetch_ahead(from->data, vectors * bytes);
     }
-    EACH_VECTOR(x[i] = load_floats(type, from->data + i * bytes, count))
+    if (vectors == 1) {
+        x[0] = load_floats(type, from->data, count);
+    }
+    UNROLLED
+    for (int i = 0; i + 1 < vectors; i += 2) {
+        load_float_pair(type, from->data + i * bytes, x + i);
+    }
     from->data += vectors * count * element_size(type);
 }
 
@@ -72,16 +78,14 @@ INLINE void write_block(rb_type type, char *to, const vi finished[], int vectors
         store_finished(type, to, finished[0], count);
         return;
     }
-    const bool is_packed = element_size(type) == 1;
-    const int bytes = is_packed ? SIMD_BYTES : LANES * element_size(type);
+    const int group = 4 / element_size(type);
     vi stored[SIMD_UNROLL];
-    vectors /= is_packed ? 4 : 1;
-    EACH_VECTOR(stored[i] = is_packed ? pack_bytes(type, finished + 4 * i)
-                                      : pack_finished(type, finished[i]))
+    vectors /= group;
+    EACH_VECTOR(stored[i] = pack_whole(type, finished + group * i))
     if (SIMD_STREAMS && streams) {
-        EACH_VECTOR(vi_stream(to + i * bytes, stored[i], bytes))
+        EACH_VECTOR(vi_stream(to + i * SIMD_BYTES, stored[i], SIMD_BYTES))
     } else {
-        EACH_VECTOR(vi_store(to + i * bytes, stored[i], bytes))
+        EACH_VECTOR(vi_store(to + i * SIMD_BYTES, stored[i], SIMD_BYTES))
     }
 }
 

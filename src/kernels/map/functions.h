@@ -15,42 +15,42 @@ INLINE vf polynomial(vf x, const float coefficients[], int count) {
     return sum;
 }
 
-/* exp(x) = 2^n * exp(r) with |r| <= ln(2) / 2, where Taylor's series is good to 1e-8. */
+/* The coefficients below are minimax fits. exp(x) = 2^n * exp(r) with |r| <= ln(2) / 2, where the
+ * polynomial is good to 1e-7. Results under 2^-126.5 flush, and those over 2^127.5 overflow. */
 INLINE vf vf_exp(vf x) {
-    static const float taylor[] = {1.F / 5040, 1.F / 720, 1.F / 120, 1.F / 24, 1.F / 6, .5F, 1, 1};
-    x = vf_clamp(x, vf_splat(-105), vf_splat(89));
-    const vf ruler = vf_splat(0x1.8p23F); /* its last place is 1 */
+    static const float fit[] = {.00829028338F, .0418981016F, .166676372F,
+                                .499991477F,   .999999702F,  1};
+    x = vf_clamp(x, vf_splat(-88), vf_splat(89));
+    const vf ruler =
+        vf_splat(0x1.8p23F + 127); /* its last place is 1; 127 is the exponent's bias */
     const vf shifted = vf_fma(x, vf_splat(1.44269504F), ruler);
     const vf n = shifted - ruler;
     /* ln(2) in two parts, the first short enough that its product with n is exact. */
     const vf r = vf_fma(n, vf_splat(-1.42860682e-6F), vf_fma(n, vf_splat(-0x1.62e4p-1F), x));
-    /* Two factors, so that the result can be subnormal or infinite. */
-    const vu exponent = (vu)shifted - (vu)ruler;
-    const vu half = (vu)((vi)exponent >> 1);
-    return polynomial(r, taylor, 8) * (vf)((half + 127) << 23) *
-           (vf)((exponent - half + 127) << 23);
+    return polynomial(r, fit, 6) * (vf)((vu)shifted << 23);
 }
 
-INLINE vf with_sign_of(vf magnitude, vf sign) {
-    return (vf)((vi)magnitude | ((vi)sign & INT32_MIN));
+/* An odd function that is x P(x^2) / Q(x^2) up to `limit`, where it has all but reached 1. */
+INLINE vf sigmoid(vf x, const float p[], const float q[], int count, float limit) {
+    const vf one = vf_splat(1);
+    const vf size = vf_abs(x);
+    const vf ratio = size * polynomial(x * x, p, count) / polynomial(x * x, q, count);
+    const vf held = vf_select(vf_le(vf_splat(limit), size), one, vf_min(ratio, one));
+    return (vf)((vi)held | ((vi)x & INT32_MIN));
 }
 
 INLINE vf vf_tanh(vf x) {
-    static const float taylor[] = {62.F / 2835, -17.F / 315, 2.F / 15, -1.F / 3, 1};
-    const vf large = 1.F - 2.F / (vf_exp(vf_abs(x) * 2.F) + 1.F);
-    return vf_select(vf_lt(vf_abs(x), vf_splat(.25F)), x * polynomial(x * x, taylor, 5),
-                     with_sign_of(large, x));
+    static const float p[] = {1.43330254e-8F, 2.12993855e-5F, .00353707862F, .134158596F, 1};
+    static const float q[] = {8.17188891e-7F, .000335377263F, .0260344911F, .467491865F, 1};
+    return sigmoid(x, p, q, 5, 8.5F);
 }
 
-/* Taylor's series near zero; elsewhere Abramowitz and Stegun's formula 7.1.26, good to 1.5e-7. */
 INLINE vf vf_erf(vf x) {
-    static const float taylor[] = {-1.F / 1320, 1.F / 216, -1.F / 42, .1F, -1.F / 3, 1};
-    static const float fit[] = {1.061405429F, -1.453152027F, 1.421413741F, -.284496736F,
-                                .254829592F};
-    const vf t = 1.F / vf_fma(vf_abs(x), vf_splat(.3275911F), vf_splat(1));
-    const vf large = 1.F - t * polynomial(t, fit, 5) * vf_exp(-(x * x));
-    return vf_select(vf_lt(vf_abs(x), vf_splat(.5F)),
-                     x * 1.12837917F * polynomial(x * x, taylor, 6), with_sign_of(large, x));
+    static const float p[] = {2.11250017e-6F, .000285283109F, .00365461898F,
+                              .0524211228F,   .187441975F,    1.12837923F};
+    static const float q[] = {3.8754788e-5F, .00114087749F, .0147465169F,
+                              .112941988F,   .499449164F,   1};
+    return sigmoid(x, p, q, 6, 3.85F);
 }
 
 #define EACH_CHEAP_FUNCTION(X)                                                                     \

@@ -90,6 +90,10 @@ INLINE vi16 vi16_load_u8(const void *from, int count) {
     return (vi16)_mm256_cvtepu8_epi16(load_128(from, count));
 }
 
+INLINE vi vi_load_pieces(const char *const from[]) {
+    return (vi)_mm256_set_m128i(load_128(from[1], 16), load_128(from[0], 16));
+}
+
 /* Puts the 64-bit quarters of a result made within 128-bit lanes in order. */
 INLINE vi order_quarters(__m256i value) {
     return (vi)_mm256_permute4x64_epi64(value, 0xd8);
@@ -199,6 +203,17 @@ INLINE vu8 vu8_shuffle(vu8 value, vu8 from) {
                                    (__m256i)((vi8)from > 15));
 }
 
+/* Sixteen entries at a time. A shuffle gives zero where the top bit of its index is set. */
+INLINE vu8 vu8_look_up(const uint8_t table[256], vu8 from) {
+    vu8 result = {0};
+    UNROLLED
+    for (int first = 0; first < 256; first += 16, from -= 16) {
+        result |= (vu8)_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(load_128(table + first, 16)),
+                                           _mm256_adds_epu8((__m256i)from, _mm256_set1_epi8(0x70)));
+    }
+    return result;
+}
+
 INLINE vi vi_shuffle_pair(vi a, vi b, vi from) {
     return (vi)vf_select((vmask)(from > LANES - 1), (vf)vi_shuffle(b, from),
                          (vf)vi_shuffle(a, from));
@@ -212,6 +227,10 @@ INLINE vi16 vi16_shuffle_pair(vi16 a, vi16 b, vi16 from) {
 
 INLINE vi vi_evens(vi a, vi b) {
     return order_quarters((__m256i)_mm256_shuffle_ps((vf)a, (vf)b, 0x88));
+}
+
+INLINE vi vi8_odds(vi a, vi b) {
+    return order_quarters(_mm256_packus_epi16((__m256i)((vu16)a >> 8), (__m256i)((vu16)b >> 8)));
 }
 
 INLINE vi vi_odds(vi a, vi b) {

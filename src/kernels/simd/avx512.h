@@ -82,6 +82,15 @@ INLINE vi16 vi16_load_u8(const void *from, int count) {
     return (vi16)_mm512_cvtepu8_epi16(load_256(from, count));
 }
 
+INLINE vi vi_load_pieces(const char *const from[]) {
+    __m512i value = _mm512_castsi128_si512(load_128(from[0], 16));
+    UNROLLED
+    for (int i = 1; i < 4; i++) {
+        value = _mm512_mask_broadcast_i32x4(value, (__mmask16)(15 << 4 * i), load_128(from[i], 16));
+    }
+    return (vi)value;
+}
+
 INLINE vi vi_narrow(vi value) {
     return (vi)_mm512_castsi256_si512(_mm512_cvtepi32_epi16((__m512i)value));
 }
@@ -177,15 +186,34 @@ INLINE vf vf_select(vmask mask, vf if_set, vf otherwise) {
     }
 #include "x86_lanewise.h"
 
-/* A byte shuffle across the whole vector needs VBMI, so this fetches the 16-bit word that holds
- * each byte and then picks the byte from it. */
+/* A byte shuffle across the whole vector needs VBMI. So the two below fetch the 16-bit word that
+ * holds each even lane's byte, and each odd lane's, and this picks the bytes from those words. */
+INLINE vu8 pick_bytes(__m512i evens, __m512i odds, vu8 from) {
+    const vi words = (vi_lane_numbers() & 3) * 0x04040404 + 0x02020000;
+    const __m512i within = (__m512i)(((vi)from & 0x01010101) | words);
+    return (vu8)_mm512_mask_shuffle_epi8(_mm512_shuffle_epi8(evens, within), 0xaaaaaaaaaaaaaaaa,
+                                         odds, within);
+}
+
 INLINE vu8 vu8_shuffle(vu8 value, vu8 from) {
-    const vu16 pairs = (vu16)from;
-    const vu16 evens = (vu16)_mm512_permutexvar_epi16((__m512i)(pairs >> 1), (__m512i)value);
-    const vu16 odds = (vu16)_mm512_permutexvar_epi16((__m512i)(pairs >> 9), (__m512i)value);
-    const vu16 low = evens >> ((pairs & 1) << 3);
-    const vu16 high = odds << ((~pairs & 0x100) >> 5);
-    return (vu8)((low & 0x00ff) | (high & 0xff00));
+    return pick_bytes(_mm512_permutexvar_epi16((__m512i)((vu16)from >> 1), (__m512i)value),
+                      _mm512_permutexvar_epi16((__m512i)((vu16)from >> 9), (__m512i)value), from);
+}
+
+INLINE __m512i look_up_words(const uint8_t table[256], vu16 from) {
+    __m512i halves[2];
+    UNROLLED
+    for (int i = 0; i < 2; i++) {
+        halves[i] = _mm512_permutex2var_epi16(_mm512_loadu_si512(table + 128 * i), (__m512i)from,
+                                              _mm512_loadu_si512(table + 128 * i + 64));
+    }
+    return _mm512_mask_blend_epi16(_mm512_test_epi16_mask((__m512i)from, _mm512_set1_epi16(64)),
+                                   halves[0], halves[1]);
+}
+
+INLINE vu8 vu8_look_up(const uint8_t table[256], vu8 from) {
+    return pick_bytes(look_up_words(table, (vu16)from >> 1), look_up_words(table, (vu16)from >> 9),
+                      from);
 }
 
 INLINE vi vi_shuffle_pair(vi a, vi b, vi from) {
@@ -198,6 +226,11 @@ INLINE vi16 vi16_shuffle_pair(vi16 a, vi16 b, vi16 from) {
 
 INLINE vi vi_evens(vi a, vi b) {
     return vi_shuffle_pair(a, b, vi_lane_numbers() * 2);
+}
+
+INLINE vi vi8_odds(vi a, vi b) {
+    const __m512i packed = _mm512_packus_epi16((__m512i)((vu16)a >> 8), (__m512i)((vu16)b >> 8));
+    return vi_shuffle((vi)packed, (vi){0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15});
 }
 
 INLINE vi vi_odds(vi a, vi b) {

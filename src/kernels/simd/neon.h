@@ -53,6 +53,10 @@ INLINE vi vi_load_u16(const void *from, int count) {
     return (vi)vmovl_u16((uint16x4_t)load_64(from, count * 2));
 }
 
+INLINE vi vi_load_pieces(const char *const from[]) {
+    return vi_load(from[0], SIMD_BYTES);
+}
+
 INLINE vi vi_narrow(vi value) {
     return (vi)vuzp1q_u16((uint16x8_t)value, (uint16x8_t)value);
 }
@@ -102,6 +106,10 @@ LANEWISE(vu8, min, uint8x16_t, vminq_u8)
 LANEWISE(vu8, shuffle, uint8x16_t, vqtbl1q_u8)
 LANEWISE(vi, evens, int32x4_t, vuzp1q_s32)
 LANEWISE(vi, odds, int32x4_t, vuzp2q_s32)
+
+INLINE vi vi8_odds(vi a, vi b) {
+    return (vi)vuzp2q_u8((uint8x16_t)a, (uint8x16_t)b);
+}
 
 INLINE vf vf_clamp(vf value, vf low, vf high) {
     return vf_min(vf_max(value, low), high);
@@ -156,6 +164,15 @@ INLINE vu8 bytes_of_lanes(vi lanes) {
 
 INLINE vi vi_shuffle(vi value, vi from) {
     return (vi)vu8_shuffle((vu8)value, bytes_of_lanes(from));
+}
+
+INLINE vu8 vu8_look_up(const uint8_t table[256], vu8 from) {
+    uint8x16_t result = (uint8x16_t)from;
+    UNROLLED
+    for (int first = 0; first < 256; first += 64, from -= 64) {
+        result = vqtbx4q_u8(result, vld1q_u8_x4(table + first), (uint8x16_t)from);
+    }
+    return (vu8)result;
 }
 
 INLINE vi vi_shuffle_pair(vi a, vi b, vi from) {

@@ -13,31 +13,12 @@
 
 #include "base.h"
 #include "pieces.h"
+#include "rearrange.h"
 
 typedef vi vmask;
 
-/* Lane lists for the shuffles below: FIRST_n(f, i) is f(i), f(i + 1) and so on, n of them. */
-#define FIRST_4(f, i) f(i), f((i) + 1), f((i) + 2), f((i) + 3)
-#define FIRST_8(f, i) FIRST_4(f, i), FIRST_4(f, (i) + 4)
-#define FIRST_16(f, i) FIRST_8(f, i), FIRST_8(f, (i) + 8)
-#define FIRST_32(f, i) FIRST_16(f, i), FIRST_16(f, (i) + 16)
-#define FIRST_64(f, i) FIRST_32(f, i), FIRST_32(f, (i) + 32)
-#if SIMD_BYTES == 16
-#define EACH_8(f) FIRST_16(f, 0)
-#define EACH_16(f) FIRST_8(f, 0)
-#define EACH_32(f) FIRST_4(f, 0)
-#elif SIMD_BYTES == 32
-#define EACH_8(f) FIRST_32(f, 0)
-#define EACH_16(f) FIRST_16(f, 0)
-#define EACH_32(f) FIRST_8(f, 0)
-#else
-#define EACH_8(f) FIRST_64(f, 0)
-#define EACH_16(f) FIRST_32(f, 0)
-#define EACH_32(f) FIRST_16(f, 0)
-#endif
 #define TWICE(i) ((i) / 2)
 #define EVEN(i) ((i)*2)
-#define ODD(i) ((i)*2 + 1)
 
 INLINE void vi_stream(void *to, vi value, int bytes) {
     vi_store(to, value, bytes);
@@ -76,6 +57,10 @@ INLINE vi16 vi16_load_u8(const void *from, int count) {
 
 INLINE vi evens_8(vi a, vi b) {
     return (vi)__builtin_shufflevector((vi8)a, (vi8)b, EACH_8(EVEN));
+}
+
+INLINE vi vi8_odds(vi a, vi b) {
+    return (vi)__builtin_shufflevector((vi8)a, (vi8)b, EACH_8(ODD));
 }
 
 INLINE vi evens_16(vi a, vi b) {
@@ -206,6 +191,23 @@ INLINE vf vf_round(vf value) {
 
 INLINE vi vf_to_s32(vf value) {
     return __builtin_convertvector(vf_round(value), vi);
+}
+
+INLINE vi vi_load_pieces(const char *const from[]) {
+    vi value;
+    UNROLLED
+    for (int i = 0; i < PIECES; i++) {
+        __builtin_memcpy((char *)&value + i * PIECE_BYTES, from[i], PIECE_BYTES);
+    }
+    return value;
+}
+
+INLINE vu8 vu8_look_up(const uint8_t table[256], vu8 from) {
+    vu8 result;
+    for (int i = 0; i < SIMD_BYTES; i++) {
+        result[i] = table[from[i]];
+    }
+    return result;
 }
 
 INLINE vi vi_shuffle_pair(vi a, vi b, vi from) {

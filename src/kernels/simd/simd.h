@@ -1,9 +1,9 @@
 /* The SIMD contract. A loop file includes this header alone and is compiled once for each
  * instruction set, with SIMD_HEADER naming one of the headers beside it.
  *
- * base.h has the vector types, on which C's arithmetic and bitwise operators work. An instruction
- * set's header adds what compilers do not do well by themselves, and must behave as declared here.
- * It defines these first:
+ * base.h has the vector types, on which C's arithmetic and bitwise operators work, and
+ * rearrange.h the shuffles that are fixed at compile time. An instruction set's header adds what
+ * compilers do not do well by themselves, and must behave as declared here. It defines these first:
  *
  *   SIMD_BYTES         the width of a vector
  *   SIMD_UNROLL        how many vectors a loop should work on at once: 4 or 8
@@ -17,6 +17,8 @@
 #define KERNELS_SIMD_H
 
 #include SIMD_HEADER
+
+#include "rearrange.h"
 
 /* NOLINTBEGIN(readability-redundant-declaration): repeating them holds each header to them. */
 
@@ -32,6 +34,8 @@ INLINE vi vi_load_u8(const void *from, int count);
 INLINE vi vi_load_u16(const void *from, int count);
 INLINE vi16 vi16_load_s8(const void *from, int count);
 INLINE vi16 vi16_load_u8(const void *from, int count);
+/* A piece from each of PIECES addresses. */
+INLINE vi vi_load_pieces(const char *const from[]);
 
 /* Narrowing. vi_narrow and vi16_narrow truncate each lane to half its width and return the lanes in
  * the vector's low half. The packs saturate four vectors, in order, to bytes. */
@@ -82,9 +86,12 @@ INLINE vu8 vu8_shuffle(vu8 value, vu8 from);
 /* The same, from the lanes of a followed by those of b. */
 INLINE vi vi_shuffle_pair(vi a, vi b, vi from);
 INLINE vi16 vi16_shuffle_pair(vi16 a, vi16 b, vi16 from);
+/* Lane i of the result is table[from[i]]. */
+INLINE vu8 vu8_look_up(const uint8_t table[256], vu8 from);
 /* The even (or odd) lanes of a, then those of b. */
 INLINE vi vi_evens(vi a, vi b);
 INLINE vi vi_odds(vi a, vi b);
+INLINE vi vi8_odds(vi a, vi b);
 
 /* NOLINTEND(readability-redundant-declaration) */
 

@@ -66,6 +66,41 @@ static void check_shuffles(vi a, vi b) {
     CHECK_LANES(vi_odds(a, b), LANES, i < half ? a[2 * i + 1] : b[2 * (i - half) + 1])
 }
 
+#define CHECK_ZIP(type, size)                                                                      \
+    {                                                                                              \
+        vi zipped[2];                                                                              \
+        const int lanes = PIECE_BYTES / (size);                                                    \
+        vi_zip(size, a, b, zipped);                                                                \
+        for (int half = 0; half < 2; half++) {                                                     \
+            CHECK_LANES((type)zipped[half], lanes *PIECES,                                         \
+                        ((type)(i % 2 ? b : a))[i - i % lanes + (half * lanes + i % lanes) / 2])   \
+        }                                                                                          \
+    }
+
+static void check_rearranging(vi a, vi b) {
+    CHECK_LANES((vi8)vi8_odds(a, b), SIMD_BYTES,
+                ((vi8)(2 * i < SIMD_BYTES ? a : b))[2 * i % SIMD_BYTES + 1])
+    CHECK_LANES((vi16)vi16_odds(a, b), 2 * LANES, ((vi16)(i < LANES ? a : b))[i % LANES * 2 + 1])
+    CHECK_LANES(vi_join_halves(a, b), LANES, (i < LANES / 2 ? a : b)[i % (LANES / 2)])
+    CHECK_ZIP(vi8, 1)
+    CHECK_ZIP(vi16, 2)
+    CHECK_ZIP(vi, 4)
+}
+
+static void check_tables(vu8 from) {
+    uint8_t table[256];
+    for (int i = 0; i < 256; i++) {
+        table[i] = (uint8_t)next_random();
+    }
+    CHECK_LANES(vu8_look_up(table, from), SIMD_BYTES, table[from[i]])
+    const char *pieces[PIECES];
+    for (int i = 0; i < PIECES; i++) {
+        pieces[i] = (const char *)table + from[i] / 2;
+    }
+    CHECK_LANES((vu8)vi_load_pieces(pieces), SIMD_BYTES,
+                (uint8_t)pieces[i / PIECE_BYTES][i % PIECE_BYTES])
+}
+
 static int32_t saturated(int32_t value, int32_t low, int32_t high) {
     return value < low ? low : value > high ? high : value;
 }
@@ -87,6 +122,8 @@ void check_integers(void) {
         }
         check_arithmetic(vectors[0], vectors[1]);
         check_shuffles(vectors[0], vectors[1]);
+        check_rearranging(vectors[0], vectors[1]);
+        check_tables((vu8)vectors[2]);
         check_narrowing(vectors);
     }
 }
