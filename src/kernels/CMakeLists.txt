@@ -32,8 +32,9 @@ function(add_isa name)
     -falign-functions=64
     # This pass keeps a second copy of each accumulator that is used as two vector types.
     $<$<C_COMPILER_ID:GNU>:-fno-tree-pre>)
-  # The loops' source is the same for all, and instrumenting one copy takes minutes.
-  if(RIDGEBENCH_SANITIZE AND NOT name STREQUAL portable)
+  # The loops' source is the same for all, and instrumenting one copy takes minutes. No fuzzer
+  # runs them.
+  if(RIDGEBENCH_FUZZ OR (RIDGEBENCH_SANITIZE AND NOT name STREQUAL portable))
     target_compile_options(ridgebench_${name} PRIVATE -fno-sanitize=all)
   endif()
   target_sources(ridgebench_kernels PRIVATE $<TARGET_OBJECTS:ridgebench_${name}>)

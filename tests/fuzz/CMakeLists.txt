@@ -1,6 +1,4 @@
 # Each fuzz_NAME.c is a target, with its inputs in corpus/NAME. README.md says how to fuzz.
-option(RIDGEBENCH_FUZZ "Also link the fuzz targets with libFuzzer (needs clang)" OFF)
-
 file(GLOB targets CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} fuzz_*.c)
 foreach(source ${targets})
   string(REGEX REPLACE "^fuzz_(.*)\\.c$" "\\1" name ${source})
