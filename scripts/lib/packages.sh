@@ -54,8 +54,11 @@ install_missing() {
         as_root=(sudo)
     fi
     say "Installing ${missing[*]}"
-    "${as_root[@]}" apt-get update -qq >&2
+    # It fails if any one source is out of reach, which need not be the one that has these.
+    "${as_root[@]}" apt-get update -qq >&2 || true
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null >&2
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null >&2 ||
+        die "apt-get could not install ${missing[*]}" \
+            "Install them another way, or see docs/install.md for a build without root."
     missing=()
 }
