@@ -19,6 +19,7 @@ typedef struct {
     bool ended;      /* by a line break, rather than by the end of the text */
     bool open_quote; /* the text ended inside quotes */
     char decimal_mark;
+    bool may_group; /* every such mark so far could have been a thousands separator */
     int column_count;
     const column *columns[MAX_CELLS]; /* NULL for one that we do not know */
 } parser;
@@ -144,7 +145,12 @@ static bool map_columns(parser *self, error *out) {
     return true;
 }
 
-/* A file may use either decimal mark, but not both: then one of them groups thousands. */
+/* As in 12,345, but not 12,34 or 0,345. */
+static bool may_group(const char *text, const char *mark) {
+    return mark > text && mark - text <= 3 && *text != '0' && strlen(mark + 1) == 3;
+}
+
+/* A file may use either decimal mark, but not both: then one of them may group thousands. */
 static bool read_number(parser *self, const column *which, char *text, double *value, error *out) {
     char *mark = strpbrk(text, ".,");
     char written = '\0';
@@ -162,12 +168,15 @@ static bool read_number(parser *self, const column *which, char *text, double *v
                        which->name, text);
     }
     if (written && self->decimal_mark && written != self->decimal_mark) {
-        return fail_at(out, self->where,
-                       "%s is '%s', but earlier numbers have '%c' as their decimal mark; save the "
-                       "file without thousands separators",
-                       which->name, text, self->decimal_mark);
+        return fail_at(
+            out, self->where,
+            "%s is '%s', but earlier numbers have '%c' as their decimal mark; write "
+            "every number with the same mark%s",
+            which->name, text, self->decimal_mark,
+            self->may_group || may_group(text, mark) ? ", and with no thousands separators" : "");
     }
     if (written) {
+        self->may_group = may_group(text, mark) && (self->may_group || !self->decimal_mark);
         self->decimal_mark = written;
     }
     return true;
