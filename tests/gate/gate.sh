@@ -81,8 +81,9 @@ printf 'problem,status,median_us\na,pass,11\n' >new/1.csv
 expect 0 '1 inconclusive' compare same.csv new/1.csv
 expect 3 '1 inconclusive' compare same.csv new/1.csv --fail-inconclusive
 expect 3 '1 slower' compare same.csv new/1.csv --noise 1%
-printf 'finished: true\nmethod: {pin: compact}\n' >same.meta.yaml
-printf 'finished: false\nmethod: {pin: none}\n' >new/1.meta.yaml
+printf 'finished: true\nmachine: {other_load_pct: 1}\nmethod: {pin: compact}\n' >same.meta.yaml
+printf 'finished: false\nmachine: {other_load_pct: 2}\nmethod: {pin: none}\n' >new/1.meta.yaml
 expect 2 'did not finish' compare same.csv new/1.csv
 holds output 'method.pin differs: compact -> none'
+! grep other_load output || status=1
 exit $status

@@ -38,7 +38,7 @@ static void notice_rows(comparison *self, const result_row *base, const result_r
 
 /* These differ in every run, or have been read from the rows. */
 static bool is_beside_the_point(const char *key) {
-    const char *const keys[] = {"load", "steal_pct", "host", "cpu"};
+    const char *const keys[] = {"load", "steal_pct", "other_load_pct", "host", "cpu"};
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
         if (strcmp(key, keys[i]) == 0) {
             return true;
