@@ -16,6 +16,11 @@ function panelsOf(view, isPlottable) {
   return { panels, legend, seriesOf, rows: panels.flatMap((panel) => panel.rows) };
 }
 
+// A warm run of small problems does not take the memory that measuring DRAM needs.
+const missingLevelNote = (panels) =>
+  (panels.some(({ levels }) => levels.length > 0 && levels.at(-1).level !== "DRAM")
+    ? " For DRAM too, run with --ceilings full." : "");
+
 // A halo keeps the text legible over points and lines.
 function ceilingLabel(x, y, text, attributes = {}) {
   const halo = { stroke: theme.panel, "stroke-width": 4, "stroke-linejoin": "round", "aria-hidden": "true" };
@@ -77,7 +82,8 @@ function rooflineChart(view) {
   const yAxis = logAxis([...rows.map((row) => row.gops), ...roofEnds, ...bandwidths.map((gbps) => gbps * xAxis.low)],
     { title: "Gop/s", room: 1.7 });
   const chart = startChart("roofline", "Roofline",
-    "A point is one problem. Slopes are the bandwidth of each level of memory; dashes are arithmetic peaks.", legend);
+    "A point is one problem. Slopes are the bandwidth of each level of memory; dashes are arithmetic peaks." +
+    missingLevelNote(panels), legend);
   drawPanels(chart, xAxis, yAxis, panels.map((panel) => panel.title)).forEach((frame, i) => {
     const labels = drawRoofs(chart, frame, panels[i], xAxis);
     scatter(chart, panels[i].rows.map((row) => ({
@@ -107,7 +113,8 @@ function bandwidthChart(view) {
     { title: "working set", format: byteSize, steps: "binary", room: 2 });
   const yAxis = logAxis([...rows, ...levels].map((each) => each.gbps), { title: "GB/s", room: 1.6 });
   const chart = startChart("bandwidth", "Bandwidth against working set",
-    "A point is one problem. The steps are the best that a plain loop reached at each level of memory.", legend);
+    "A point is one problem. The steps are the best that a plain loop reached at each level of memory." +
+    missingLevelNote(panels), legend);
   drawPanels(chart, xAxis, yAxis, panels.map((panel) => panel.title)).forEach(({ x, y, left, right }, i) => {
     const steps = panels[i].spans.map((span, at, all) =>
       ({ ...span, left: at === 0 ? left : x(span.from), right: at === all.length - 1 ? right : x(span.to) }));
