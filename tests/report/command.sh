@@ -37,6 +37,7 @@ head -n 1 a.csv >empty.csv
 refused 'nothing to report' empty.csv
 refused missing.csv a.csv missing.csv
 refused percentage a.csv --slow fast
+refused ambiguous a.csv --slow 0.05
 refused 'names a result' -o a.csv before.csv
 refused 'No space' a.csv -o /dev/full
 cmp report.html before.html

@@ -86,7 +86,7 @@ static void text_stays_text(void **unused) {
     assert_written(csv_write_text, "a;=b", "\"a;=b\"");
     assert_written(csv_write_text, "it's-fine", "it's-fine");
     assert_written(print_padded, "\033[2J\r", "?[2J?");
-    assert_written(print_padded, "\xC2\x9B\x9B", "??  ");
+    assert_written(print_padded, "\xC2\x9B\x9B", "??? ");
     assert_written(print_padded, "\xC3\x9B\xE2\x82\xAC", "\xC3\x9B\xE2\x82\xAC  ");
 }
 
@@ -124,6 +124,10 @@ static void bad_files_get_the_place_and_the_cause(void **unused) {
         {"problem,status,gbps\nx,pass,1,5\n", "r.csv:2:4: this row has more cells"},
         {"problem;status;gbps\nx;pass;1.234,5\n", "r.csv:2:3: gbps is '1.234,5'"},
         {"problem;status;gbps\nx;pass;1,5\ny;pass;1.234\n", "r.csv:3:3: gbps is '1.234', but earl"},
+        {"problem;status;gbps\nx;pass;1,234\ny;pass;1.5\n",
+         "r.csv:3:3: gbps is '1.5', but earlier numbers have ',' as their decimal mark; write "
+         "every "
+         "number with the same mark, and with no thousands separators"},
         {"problem,status,gbps\nx,pass,-1\n", "r.csv:2:3: gbps is '-1'"},
         {"problem,status,bytes\nx,pass,1e30\n", "r.csv:2:3: bytes is '1e30'"},
         {"problem,status,format\nx,pass,2\n", "r.csv:2:1: format 2 is from a newer"}};
@@ -132,6 +136,9 @@ static void bad_files_get_the_place_and_the_cause(void **unused) {
         problem.text[strlen(cases[i][1])] = '\0';
         assert_string_equal(problem.text, cases[i][1]);
     }
+    assert_false(parse("problem;status;gbps\nx;pass;1,5\ny;pass;1.25\n"));
+    assert_non_null(strstr(problem.text, "the same mark"));
+    assert_null(strstr(problem.text, "thousands"));
     assert_false(results_parse("r.csv", "\xFF\xFEp\0r\0", 6, &set, &problem));
     assert_non_null(strstr(problem.text, "UTF-16"));
 }

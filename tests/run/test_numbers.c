@@ -72,7 +72,7 @@ static void a_row_has_its_rates_roof_and_efficiency(void **unused) {
     (void)unused;
     static run_plan plan = {.options = {.thread_count_count = 2, .thread_counts = {1, 4}}};
     static row_maker maker;
-    static report answer = {.level = 1, .stream_seconds = 1e-6, .peak_rate = 2e9};
+    static job_report answer = {.level = 1, .stream_seconds = 1e-6, .peak_rate = 2e9};
     static char id[] = "binary/add/10x100"; /* 12,000 bytes and 1,000 operations */
     error problem;
     suite *loaded = suite_load(1, (char *[]){id}, &problem);

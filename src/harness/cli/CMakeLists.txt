@@ -1,10 +1,9 @@
 target_sources(ridgebench_harness PRIVATE
-               arguments.c help.c method.c progress.c selection.c session.c settings.c values.c
+               arguments.c backend_names.c help.c method.c progress.c selection.c session.c
+               settings.c values.c
                # The commands
-               list_command.c machine_command.c report_command.c run_command.c)
-target_sources(ridgebench_harness PRIVATE
-               compare_command.c gate_command.c gate_sides.c sample_command.c verdicts.c)
-target_sources(ridgebench_harness PRIVATE
+               list_command.c machine_command.c report_command.c run_command.c
+               compare_command.c gate_command.c gate_sides.c sample_command.c verdicts.c
                benchdnn_command.c benchdnn_output.c random_command.c to_benchdnn_command.c)
 
 add_executable(ridgebench main.c)

@@ -1,5 +1,6 @@
 #include "cli/arguments.h"
 
+#include "cli/values.h"
 #include "spec/shipped.h"
 
 #include <core/suggest.h>
@@ -87,6 +88,13 @@ bool fail_option(error *out, const given_option *given, const char *cause) {
     fail(&copy, "%s", cause);
     return given->node ? fail_at(out, given->node->where, "%s: %s", given->which->name, copy.text)
                        : fail(out, "--%s: %s", given->which->name, copy.text);
+}
+
+bool read_percent_option(const invocation *call, const char *name, const char *usual,
+                         double *fraction, error *out) {
+    const given_option *given = invocation_find(call, name);
+    return parse_percent(given ? given->text : usual, fraction, out) ||
+           (given && fail_option(out, given, out->text));
 }
 
 static bool insert_given(invocation *call, size_t place, given_option given, error *out) {

@@ -53,6 +53,10 @@ extern const command sample_command;
 /* The value that counts for an option: the last one given. NULL if there is none. */
 const given_option *invocation_find(const invocation *call, const char *name);
 
+/* An option such as "2.5%", as a fraction; `usual` stands in if it was not given. */
+bool read_percent_option(const invocation *call, const char *name, const char *usual,
+                         double *fraction, error *out);
+
 /* Says where a bad value was given and why it is bad, and returns false. */
 bool fail_option(error *out, const given_option *given, const char *cause);
 

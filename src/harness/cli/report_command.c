@@ -9,6 +9,8 @@
 #include <string.h>
 #include <strings.h>
 
+#define USUAL_SLOW "5%"
+
 static const option report_options[] = {
     {.name = "output",
      .letter = 'o',
@@ -18,20 +20,13 @@ static const option report_options[] = {
     {.name = "svg", .value = "DIR", .help = "also save each chart there as SVG; needs Chromium"},
     {.name = "slow",
      .value = "PERCENT",
-     .help = "flag a node that is this far behind its fellows (5)"},
+     .help = "flag a node that is this far behind its fellows (default " USUAL_SLOW ")"},
     {0},
 };
 
 static const char *option_text(const invocation *call, const char *name, const char *otherwise) {
     const given_option *given = invocation_find(call, name);
     return given != NULL ? given->text : otherwise;
-}
-
-static bool read_tolerance(const invocation *call, double *tolerance, error *out) {
-    char *end = NULL;
-    *tolerance = strtod(option_text(call, "slow", "5"), &end) / 100;
-    return (*tolerance > 0 && *tolerance < 1 && (*end == 0 || strcmp(end, "%") == 0)) ||
-           fail_option(out, invocation_find(call, "slow"), "give a percentage between 0 and 100");
 }
 
 static bool load_operand(report *content, const char *path, error *out) {
@@ -57,11 +52,7 @@ static bool load(const invocation *call, report *content, error *out) {
             return false;
         }
     }
-    size_t rows = 0;
-    for (size_t i = 0; i < content->results.count; i++) {
-        rows += content->results.files[i].count;
-    }
-    if (rows == 0) {
+    if (results_row_count(&content->results) == 0) {
         return fail(out,
                     "nothing to report: name CSV files that hold results, or a folder of them");
     }
@@ -111,8 +102,8 @@ static exit_status run_report(const invocation *call, error *out) {
     const char *path = option_text(call, "output", "report.html");
     const char *chart_folder = option_text(call, "svg", NULL);
     report content = {.title = option_text(call, "title", "")};
-    bool ok = read_tolerance(call, &content.slow_tolerance, out) && load(call, &content, out) &&
-              write_page(&content, path, out);
+    bool ok = read_percent_option(call, "slow", USUAL_SLOW, &content.slow_tolerance, out) &&
+              load(call, &content, out) && write_page(&content, path, out);
     if (ok && strcmp(path, "-") != 0) {
         print_summary(&content, path);
     }

@@ -1,8 +1,8 @@
 #include "cli/selection.h"
 
 #include "check/digest.h"
+#include "cli/values.h"
 
-#include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,9 +22,11 @@ static bool narrow(const settings *options, selection *chosen, error *out) {
     const int64_t total = chosen->count;
     regex_t pattern;
     chosen->indices = calloc((size_t)total + 1, sizeof *chosen->indices);
-    if (!chosen->indices ||
-        (options->filter && regcomp(&pattern, options->filter, REG_EXTENDED | REG_NOSUB) != 0)) {
+    if (!chosen->indices) {
         return fail(out, "out of memory");
+    }
+    if (options->filter && !parse_regex(options->filter, &pattern, out)) {
+        return false;
     }
     int64_t matched = 0;
     chosen->count = 0;

@@ -126,7 +126,7 @@ static bool is_done(void *context, const char *backend, int threads, const char 
 
 static bool take_rows(void *context, const result_row rows[], size_t count, error *out) {
     session *state = context;
-    bool ok = !session_output(state) || output_append(&state->csv, rows, count, out);
+    bool ok = !state->csv.path[0] || output_append(&state->csv, rows, count, out);
     for (size_t i = 0; i < count && ok; i++) {
         ok = count_row(state, &rows[i], out) && state->on_row(state->context, &rows[i], out);
     }
@@ -217,10 +217,6 @@ exit_status session_close(session *state, bool finished, error *out) {
 
 const run_plan *session_plan(const session *state) {
     return runner_plan(state->runner);
-}
-
-const char *session_output(const session *state) {
-    return state->csv.path[0] ? state->csv.path : NULL;
 }
 
 void session_print_summary(const session *state, FILE *stream) {

@@ -28,9 +28,6 @@ exit_status session_close(session *state, bool finished, error *out);
 
 const run_plan *session_plan(const session *state);
 
-/* Where the CSV goes, or NULL. */
-const char *session_output(const session *state);
-
 /* The scores, the backends against each other, and the count of rows by status. Rows that --resume
  * found are part of them. */
 void session_print_summary(const session *state, FILE *stream);

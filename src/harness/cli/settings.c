@@ -1,18 +1,13 @@
 #include "cli/settings.h"
 
+#include "cli/backend_names.h"
 #include "cli/values.h"
-#include "spec/shipped.h"
 
 #include <builtin.h>
 #include <ctype.h>
-#include <dirent.h>
-#include <errno.h>
-#include <fnmatch.h>
-#include <regex.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static bool set_output(settings *target, const char *text, error *out) {
     target->output = strcmp(text, "/dev/stdout") == 0 ? "-" : text;
@@ -21,11 +16,8 @@ static bool set_output(settings *target, const char *text, error *out) {
 
 static bool set_filter(settings *target, const char *text, error *out) {
     regex_t pattern;
-    const int code = regcomp(&pattern, text, REG_EXTENDED | REG_NOSUB);
-    if (code != 0) {
-        char cause[128];
-        regerror(code, &pattern, cause, sizeof cause);
-        return fail(out, "'%s' is not a regular expression: %s", text, cause);
+    if (!parse_regex(text, &pattern, out)) {
+        return false;
     }
     regfree(&pattern);
     target->filter = text;
@@ -129,82 +121,8 @@ static bool set_roof(settings *target, const char *text, error *out) {
     return set_unless(&target->run.no_roof, text, out);
 }
 
-/* Adds to a list of `capacity` strings of `size` bytes each, unless it is there already. */
-static bool add_once(char *list, size_t size, int capacity, int *count, const char *item,
-                     error *out) {
-    for (int i = 0; i < *count; i++) {
-        if (strcmp(list + (size_t)i * size, item) == 0) {
-            return true;
-        }
-    }
-    if (*count == capacity || strlen(item) >= size) {
-        return fail(out, "at most %d may be given, each shorter than %zu bytes", capacity, size);
-    }
-    memcpy(list + (size_t)(*count)++ * size, item, strlen(item) + 1);
-    return true;
-}
-
-static bool add_backend_path(run_options *run, const char *path, error *out) {
-    return add_once((char *)run->backends, PATH_MAX, MAX_BACKENDS, &run->backend_count, path, out);
-}
-
-static bool add_shipped_plugin(run_options *run, const char *name, error *out) {
-    char lower[NAME_MAX + 1];
-    snprintf(lower, sizeof lower, "%s", name);
-    for (char *letter = lower; *letter; letter++) {
-        *letter = (char)tolower((unsigned char)*letter);
-    }
-    error cause;
-    char *path = shipped_find(SHIPPED_PLUGINS, lower, &cause);
-    const bool ok = path ? add_backend_path(run, path, out)
-                         : fail(out,
-                                "%s (a backend is builtin, a plug-in that was built with "
-                                "ridgebench, or a plug-in's path)",
-                                cause.text);
-    free(path);
-    return ok;
-}
-
-static int is_plugin(const struct dirent *entry) {
-    return fnmatch("*.so", entry->d_name, FNM_PERIOD) == 0;
-}
-
-static bool add_all_backends(run_options *run, error *out) {
-    char *folder = shipped_folder(SHIPPED_PLUGINS);
-    struct dirent **entries = NULL;
-    const int count = folder ? scandir(folder, &entries, is_plugin, alphasort) : 0;
-    bool ok = add_backend_path(run, "builtin", out);
-    for (int i = 0; i < count; i++) {
-        char path[PATH_MAX];
-        snprintf(path, sizeof path, "%s/%s", folder, entries[i]->d_name);
-        ok = ok && add_backend_path(run, path, out);
-        free(entries[i]);
-    }
-    free(entries);
-    free(folder);
-    return ok;
-}
-
-static bool add_backend(void *target, const char *item, error *out) {
-    if (strcasecmp(item, "all") == 0) {
-        return add_all_backends(target, out);
-    }
-    if (strcasecmp(item, "builtin") == 0) {
-        return add_backend_path(target, "builtin", out);
-    }
-    if (!strpbrk(item, "/.")) {
-        return add_shipped_plugin(target, item, out);
-    }
-    /* Given a bare name, dlopen would search the system's folders. */
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s%s", strchr(item, '/') ? "" : "./", item);
-    return access(path, R_OK) == 0 ? add_backend_path(target, path, out)
-                                   : fail(out, "%s: %s", item, strerror(errno));
-}
-
 static bool set_backends(settings *target, const char *text, error *out) {
-    target->run.backend_count = 0;
-    return parse_items(text, add_backend, &target->run, out);
+    return parse_backends(text, &target->run, out);
 }
 
 static bool add_isa(void *target, const char *item, error *out) {

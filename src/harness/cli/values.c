@@ -56,6 +56,43 @@ bool parse_duration(const char *text, double *seconds, error *out) {
                 text);
 }
 
+bool parse_percent(const char *text, double *fraction, error *out) {
+    char *end = NULL;
+    const double percent = strtod(text, &end);
+    const char *unit = end + strspn(end, " ");
+    if (end == text || (unit[0] && strcmp(unit, "%") != 0) || !(percent > 0 && percent <= 1000)) {
+        return fail(out, "'%s' is not a percentage above 0 and up to 1000, such as 2.5%%", text);
+    }
+    if (!unit[0] && percent < 1) {
+        return fail(out, "'%s' is ambiguous; write %g%% or %g%%", text, percent, 100 * percent);
+    }
+    *fraction = percent / 100;
+    return true;
+}
+
+bool parse_regex(const char *text, regex_t *pattern, error *out) {
+    const int code = regcomp(pattern, text, REG_EXTENDED | REG_NOSUB);
+    if (code == 0) {
+        return true;
+    }
+    char cause[128];
+    regerror(code, pattern, cause, sizeof cause);
+    return fail(out, "'%s' is not a regular expression: %s", text, cause);
+}
+
+bool add_once(char *list, size_t size, int capacity, int *count, const char *item, error *out) {
+    for (int i = 0; i < *count; i++) {
+        if (strcmp(list + (size_t)i * size, item) == 0) {
+            return true;
+        }
+    }
+    if (*count == capacity || strlen(item) >= size) {
+        return fail(out, "at most %d may be given, each shorter than %zu bytes", capacity, size);
+    }
+    memcpy(list + (size_t)(*count)++ * size, item, strlen(item) + 1);
+    return true;
+}
+
 bool parse_items(const char *text, bool (*take)(void *target, const char *item, error *out),
                  void *target, error *out) {
     char *copy = strdup(text);

@@ -14,28 +14,6 @@ static const struct {
 } report_kinds[REPORT_KINDS] = {
     {"markdown", write_markdown}, {"junit", write_junit}, {"output", write_change_csv}};
 
-/* A bare number below 1 could be a fraction or a percentage, so it needs its sign. */
-static bool parse_percent(const char *text, double *fraction, error *out) {
-    char *end = NULL;
-    const double percent = strtod(text, &end);
-    const char *unit = end + strspn(end, " ");
-    if (end == text || (unit[0] && strcmp(unit, "%") != 0) || !(percent > 0 && percent <= 1000)) {
-        return fail(out, "'%s' is not a percentage above 0 and up to 1000, such as 2.5%%", text);
-    }
-    if (!unit[0] && percent < 1) {
-        return fail(out, "'%s' is ambiguous; write %g%% or %g%%", text, percent, 100 * percent);
-    }
-    *fraction = percent / 100;
-    return true;
-}
-
-bool read_percent_option(const invocation *call, const char *name, const char *usual,
-                         double *fraction, error *out) {
-    const given_option *given = invocation_find(call, name);
-    return parse_percent(given ? given->text : usual, fraction, out) ||
-           (given && fail_option(out, given, out->text));
-}
-
 static bool add_rule(thresholds *limits, const char *pattern, const char *percent, error *out) {
     threshold_rule *rules = reallocarray(limits->rules, limits->rule_count + 1, sizeof *rules);
     if (!rules) {
@@ -43,14 +21,9 @@ static bool add_rule(thresholds *limits, const char *pattern, const char *percen
     }
     limits->rules = rules;
     threshold_rule *rule = &rules[limits->rule_count];
-    if (!parse_percent(percent, &rule->threshold, out)) {
+    if (!parse_percent(percent, &rule->threshold, out) ||
+        !parse_regex(pattern, &rule->pattern, out)) {
         return false;
-    }
-    const int status = regcomp(&rule->pattern, pattern, REG_EXTENDED | REG_NOSUB);
-    if (status != 0) {
-        char cause[128];
-        regerror(status, &rule->pattern, cause, sizeof cause);
-        return fail(out, "'%s' is not a regular expression: %s", pattern, cause);
     }
     limits->rule_count++;
     return true;

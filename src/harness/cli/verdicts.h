@@ -40,8 +40,4 @@ bool verdicts_open(verdicts *self, const invocation *call, const char *usual_thr
 exit_status verdicts_report(verdicts *self, error *out);
 void verdicts_free(verdicts *self);
 
-/* An option such as "2.5%", as a fraction; `usual` stands in if it was not given. */
-bool read_percent_option(const invocation *call, const char *name, const char *usual,
-                         double *fraction, error *out);
-
 #endif

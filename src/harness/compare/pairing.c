@@ -129,10 +129,7 @@ static void join(comparison *self, case_side base, case_side latest, join_key ke
 /* False when out of memory. */
 static bool gather(comparison *self, int side, case_side *all) {
     const result_set *set = &self->results[side];
-    size_t count = 0;
-    for (size_t run = 0; run < set->count; run++) {
-        count += set->files[run].count;
-    }
+    const size_t count = results_row_count(set);
     observation *list = self->observations[side] = calloc(count + 1, sizeof *list);
     if (!list) {
         return false;

@@ -1,30 +1,11 @@
 #include "compare/writers.h"
+#include "results/terminal.h"
 
 #include <string.h>
 
-/* The length of the UTF-8 character at `text` if XML may hold it, and otherwise 0. */
-static int character_length(const unsigned char *text) {
-    if (text[0] < 0x80) {
-        return text[0] >= ' ';
-    }
-    const int length = text[0] >= 0xF0 ? 4 : text[0] >= 0xE0 ? 3 : 2;
-    unsigned code = text[0] & (0x7FU >> length);
-    for (int i = 1; i < length; i++) {
-        if ((text[i] & 0xC0) != 0x80) {
-            return 0;
-        }
-        code = code << 6 | (text[i] & 0x3F);
-    }
-    const unsigned least[] = {0, 0, 0x80, 0x800, 0x10000};
-    const bool is_allowed = text[0] >= 0xC0 && text[0] < 0xF8 && code >= least[length] &&
-                            code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF) &&
-                            code != 0xFFFE && code != 0xFFFF;
-    return is_allowed ? length : 0;
-}
-
 static void write_xml(FILE *stream, const char *text) {
     while (*text) {
-        const int length = character_length((const unsigned char *)text);
+        const int length = plain_character_length(text);
         if (strchr("<>&\"", *text)) {
             fprintf(stream, "&#%d;", *text);
         } else {

@@ -1,7 +1,6 @@
 #include "gate/sampler.h"
 
 #include "gate/scatter.h"
-#include "machine/resources.h"
 #include "run/arena.h"
 #include "run/plan.h"
 #include "run/rows.h"
@@ -32,20 +31,14 @@ enum { FIELD_ID, FIELD_BACKEND, FIELD_THREADS, FIELD_CACHE, FIELD_VARIANT, FIELD
 
 static bool set_up(sampler *self, const run_options *options, error *out) {
     workbench *bench = &self->bench;
-    const thread_limits limits = {cgroup_cpu_quota(""), team_thread_limit(), team_threads_asked()};
     bench->options = *options;
     contenders_report_to(&self->box);
     if (!topology_load(&bench->machine, out) ||
-        !options_resolve(&bench->options, &bench->machine, limits, out)) {
+        !options_resolve(&bench->options, &bench->machine, thread_limits_here(), out)) {
         return false;
     }
-    bench->memory = (memory_policy){&bench->machine, !options->small_pages, bench->options.numa,
-                                    PRIVATE_MEMORY};
-    for (int i = 0; i < bench->options.backend_count; i++) {
-        bench->backends[i] = backend_load(bench->options.backends[i], i, &self->hello);
-        if (!bench->backends[i]) {
-            return fail(out, "%s", self->hello.failure.text);
-        }
+    if (!workbench_open(bench, &self->hello)) {
+        return fail(out, "%s", self->hello.failure.text);
     }
     scatter_code();
     return true;

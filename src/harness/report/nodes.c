@@ -1,12 +1,14 @@
 #include "report/nodes.h"
 
+#include "results/log_mean.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct {
     const result_row *row;
-    double log_speed; /* against the median of its fellows; NaN if no other host ran it */
+    double speed; /* against the median of its fellows; NaN if no other host ran it */
 } sample;
 
 static int compare_numbers(double a, double b) {
@@ -65,38 +67,29 @@ static void rate_samples(sample *samples, size_t count) {
         }
         const double median = samples[(first + end - 1) / 2].row->median_us;
         for (size_t i = first; several_hosts && i < end; i++) {
-            samples[i].log_speed = log(median / samples[i].row->median_us);
+            samples[i].speed = median / samples[i].row->median_us;
         }
     }
 }
 
-static node summarize(const sample *samples, size_t count, double tolerance) {
-    node summary = {.host = samples->row->host, .cpu = samples->row->cpu};
-    double sum = 0;
-    double memory_sum = 0;
-    size_t memory_rows = 0;
+static node summarise(const sample *samples, size_t count, double tolerance) {
+    log_mean overall = {0};
+    log_mean from_memory = {0};
     for (const sample *each = samples; each < samples + count; each++) {
-        if (isnan(each->log_speed)) {
-            continue;
-        }
-        summary.shared_rows++;
-        sum += each->log_speed;
-        if (strcmp(each->row->level, "DRAM") == 0) {
-            memory_rows++;
-            memory_sum += each->log_speed;
-        }
+        log_mean_add(&overall, each->speed);
+        log_mean_add(&from_memory, strcmp(each->row->level, "DRAM") == 0 ? each->speed : NAN);
     }
-    summary.speed = summary.shared_rows > 0 ? exp(sum / (double)summary.shared_rows) : NAN;
-    summary.memory_speed = memory_rows > 0 ? exp(memory_sum / (double)memory_rows) : NAN;
+    node summary = {.host = samples->row->host,
+                    .cpu = samples->row->cpu,
+                    .shared_rows = (size_t)overall.count,
+                    .speed = log_mean_value(overall),
+                    .memory_speed = log_mean_value(from_memory)};
     summary.slow = fmin(summary.speed, summary.memory_speed) < 1 - tolerance;
     return summary;
 }
 
 bool nodes_compare(const result_set *results, double tolerance, node_list *out) {
-    size_t capacity = 1;
-    for (size_t file = 0; file < results->count; file++) {
-        capacity += results->files[file].count;
-    }
+    const size_t capacity = results_row_count(results) + 1;
     sample *samples = calloc(capacity, sizeof *samples);
     *out = (node_list){calloc(capacity, sizeof(node)), 0};
     const bool ok = samples != NULL && out->nodes != NULL;
@@ -108,7 +101,7 @@ bool nodes_compare(const result_set *results, double tolerance, node_list *out) 
             while (end < count && by_node(&samples[first], &samples[end]) == 0) {
                 end++;
             }
-            out->nodes[out->count++] = summarize(samples + first, end - first, tolerance);
+            out->nodes[out->count++] = summarise(samples + first, end - first, tolerance);
         }
     }
     free(samples);

@@ -41,6 +41,14 @@ void results_free(result_set *set) {
     *set = (result_set){0};
 }
 
+size_t results_row_count(const result_set *set) {
+    size_t rows = 0;
+    for (size_t i = 0; i < set->count; i++) {
+        rows += set->files[i].count;
+    }
+    return rows;
+}
+
 /* Takes the text over, which has a terminator after its `length` bytes. */
 static bool add_file(const char *name, char *text, size_t length, result_set *set, error *out) {
     result_file file = {.path = strdup(name)};

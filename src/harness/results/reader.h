@@ -26,6 +26,8 @@ typedef struct {
 bool results_load(const char *path, result_set *set, error *out);
 void results_free(result_set *set);
 
+size_t results_row_count(const result_set *set);
+
 /* Adds CSV text from memory; `name` is for messages. */
 bool results_parse(const char *name, const char *text, size_t length, result_set *set, error *out);
 

@@ -1,6 +1,7 @@
 /* The parts of the summary that compare rows which were timed together. */
 #include "results/summary.h"
 
+#include "results/log_mean.h"
 #include "results/terminal.h"
 
 #include <math.h>

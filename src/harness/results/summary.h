@@ -49,15 +49,6 @@ void summary_print_picks(const summary *self, FILE *stream);
 /* For the summary's own files. */
 enum { ALL_FAMILIES = -1, FAMILY_WIDTH = 14 };
 
-typedef struct {
-    double log_sum;
-    int count;
-} log_mean;
-
-void log_mean_add(log_mean *mean, double value); /* it passes over NaN */
-double log_mean_value(log_mean mean);            /* NaN of nothing */
-void log_mean_print(FILE *stream, log_mean mean, int width, int decimals);
-
 /* The backend that the others are rivals of: builtin, or else the first. */
 int summary_subject(const summary *self);
 

@@ -3,27 +3,34 @@
 #include <stdbool.h>
 #include <string.h>
 
-static bool is_continuation(unsigned char byte) {
-    return (byte & 0xC0) == 0x80;
+int plain_character_length(const char *text) {
+    const unsigned char *bytes = (const unsigned char *)text;
+    if (bytes[0] < 0x80) {
+        return bytes[0] >= ' ' && bytes[0] != 0x7F;
+    }
+    const int length = 2 + (bytes[0] >= 0xE0) + (bytes[0] >= 0xF0);
+    unsigned code = bytes[0] & (0x7FU >> length);
+    for (int i = 1; i < length; i++) {
+        if ((bytes[i] & 0xC0) != 0x80) {
+            return 0;
+        }
+        code = code << 6 | (bytes[i] & 0x3F);
+    }
+    /* A lower code has a shorter form, or is one of the controls from U+0080 to U+009F. */
+    const unsigned least[] = {0, 0, 0xA0, 0x800, 0x10000};
+    const bool is_plain = bytes[0] >= 0xC0 && bytes[0] < 0xF8 && code >= least[length] &&
+                          code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF) && code != 0xFFFE &&
+                          code != 0xFFFF;
+    return is_plain ? length : 0;
 }
 
-/* Returns the columns used. U+0080 to U+009F are controls too, in UTF-8 or as bare bytes. */
-static int print_span(FILE *stream, const char *text, size_t length) {
-    const unsigned char *bytes = (const unsigned char *)text;
+/* Returns the columns used. */
+static int print_span(FILE *stream, const char *text, size_t bytes) {
     int columns = 0;
-    for (size_t start = 0, end = 0; start < length; start = end, columns++) {
-        const unsigned char lead = bytes[start];
-        const size_t expected = 1U + (lead >= 0xC0) + (lead >= 0xE0) + (lead >= 0xF0);
-        for (end = start + 1;
-             end < length && end - start < expected && is_continuation(bytes[end]);) {
-            end++;
-        }
-        if (lead < ' ' || lead == 0x7F || is_continuation(lead) || end - start < expected ||
-            (lead == 0xC2 && bytes[start + 1] < 0xA0)) {
-            fputc('?', stream);
-        } else {
-            fwrite(text + start, 1, end - start, stream);
-        }
+    for (const char *end = text + bytes; text < end; columns++) {
+        const int length = plain_character_length(text);
+        fprintf(stream, "%.*s", length ? length : 1, length ? text : "?");
+        text += length ? length : 1;
     }
     return columns;
 }

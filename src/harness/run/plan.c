@@ -1,8 +1,15 @@
 #include "run/plan.h"
 
+#include "machine/resources.h"
+#include "machine/team.h"
+
 #include <builtin.h>
 #include <math.h>
 #include <stdio.h>
+
+thread_limits thread_limits_here(void) {
+    return (thread_limits){cgroup_cpu_quota(""), team_thread_limit(), team_threads_asked()};
+}
 
 static int least(int a, int b) {
     return a < b ? a : b;

@@ -2,8 +2,8 @@
  * socket as they are.
  *
  *     command: run_options                          worker: greeting
- *     command: job, casualties, entry if it is new  worker: report, outcomes
- *     command: job for the ceilings                 worker: report, ceilings_table
+ *     command: job, casualties, entry if it is new  worker: job_report, outcomes
+ *     command: job for the ceilings                 worker: job_report, ceilings_table
  */
 #ifndef RUN_PROTOCOL_H
 #define RUN_PROTOCOL_H
@@ -68,7 +68,7 @@ typedef struct {
     double stream_seconds; /* 0 if there is no roof */
     double peak_rate;      /* operations a second */
     char cpus[CPU_LIST_SIZE];
-} report;
+} job_report;
 
 typedef enum { IN_HARNESS, IN_LOAD, IN_CREATE, IN_BIND, IN_RUN, IN_REST, IN_DESTROY } worker_place;
 

@@ -49,7 +49,7 @@ static void add_times(result_row *row, const sample_summary *time) {
     row->gops = 1e-9 * (double)row->ops / time->median;
 }
 
-static void add_roof(result_row *row, const report *answer) {
+static void add_roof(result_row *row, const job_report *answer) {
     row->level = level_name(answer->level);
     if (answer->stream_seconds > 0) {
         const double compute_us = 1e6 * (double)row->ops / answer->peak_rate;
@@ -76,8 +76,8 @@ static void add_efficiency(row_maker *maker, const run_options *options, const j
     }
 }
 
-result_row rows_make(row_maker *maker, const run_plan *plan, const job *task, const report *answer,
-                     const outcome *result) {
+result_row rows_make(row_maker *maker, const run_plan *plan, const job *task,
+                     const job_report *answer, const outcome *result) {
     const bool is_builtin = strcmp(plan->options.backends[result->key.backend], "builtin") == 0;
     result_row row = maker->common;
     row.backend = plan->backends[result->key.backend].name;

@@ -20,8 +20,8 @@ typedef struct {
 void rows_start(row_maker *maker, const run_plan *plan, const suite_entry *entry);
 
 /* The row points into all of the arguments. */
-result_row rows_make(row_maker *maker, const run_plan *plan, const job *task, const report *answer,
-                     const outcome *result);
+result_row rows_make(row_maker *maker, const run_plan *plan, const job *task,
+                     const job_report *answer, const outcome *result);
 
 const char *cache_mode_name(bool cold);
 

@@ -1,12 +1,12 @@
 #include "run/runner.h"
 
 #include "machine/resources.h"
+#include "run/casualty.h"
 #include "run/interrupt.h"
 #include "run/link.h"
 #include "run/plan.h"
 #include "run/rows.h"
 
-#include <core/names.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,7 +22,7 @@ struct runner {
     bool worker_has_entry;
     char skip_note[384]; /* empty if the entry can run */
     row_maker maker;
-    report answer;
+    job_report answer;
     outcome casualties[MAX_CONTENDERS];
     outcome outcomes[MAX_CONTENDERS];
     result_row rows[MAX_CONTENDERS];
@@ -76,9 +76,8 @@ runner *runner_open(const run_options *options, error *out) {
     run_plan *plan = &state->plan;
     plan->options = *options;
     gethostname(plan->host, sizeof plan->host - 1);
-    const thread_limits limits = {cgroup_cpu_quota(""), team_thread_limit(), team_threads_asked()};
     if (!topology_load(&plan->machine, out) ||
-        !options_resolve(&plan->options, &plan->machine, limits, out) ||
+        !options_resolve(&plan->options, &plan->machine, thread_limits_here(), out) ||
         !ensure_worker(state, out)) {
         runner_close(state);
         return NULL;
@@ -133,38 +132,6 @@ static bool exchange(runner *state, job *task) {
                         (size_t)state->answer.outcome_count * sizeof(outcome), timeout);
 }
 
-/* Names the tensor whose guard page was hit, if one was. */
-static void describe_fault(const black_box *box, const rb_problem *problem, char *text,
-                           size_t size) {
-    uintptr_t nearest = 1 << 20;
-    for (int arg = 0; arg < RB_ARG_COUNT && box->fault_address; arg++) {
-        const uintptr_t start = box->buffers[arg];
-        const uintptr_t end = start ? start + rb_tensor_span(&problem->tensors[arg]) : 0;
-        const bool before = box->fault_address < start;
-        const uintptr_t gap = before ? start - box->fault_address : box->fault_address - end + 1;
-        if (start && gap < nearest) {
-            nearest = gap;
-            snprintf(text, size, ": it touched byte %zu %s of %s", (size_t)gap,
-                     before ? "before the start" : "past the end", arg_name(arg));
-        }
-    }
-}
-
-static outcome casualty(const runner *state) {
-    static const char *const places[] = {[IN_CREATE] = "create",
-                                         [IN_BIND] = "bind",
-                                         [IN_RUN] = "run",
-                                         [IN_REST] = "rest",
-                                         [IN_DESTROY] = "destroy"};
-    const black_box *box = &state->link.last_seen;
-    outcome lost = {.key = box->key, .info = box->info, .status = STATUS_CRASH, .max_error = NAN};
-    char fault[96] = "";
-    describe_fault(box, &state->entry->problem, fault, sizeof fault);
-    snprintf(lost.note, sizeof lost.note, "%s in the backend's %s%s", state->link.ending,
-             places[box->place], fault);
-    return lost;
-}
-
 static bool deliver(runner *state, const job *task, const row_sink *sink, error *out) {
     const int count = state->answer.outcome_count;
     for (int i = 0; i < count; i++) {
@@ -176,7 +143,7 @@ static bool deliver(runner *state, const job *task, const row_sink *sink, error 
 
 /* Stands in for the worker's answer, with one outcome for each of the job's backends. */
 static void answer_for_all(runner *state, const job *task, row_status status, const char *note) {
-    state->answer = (report){0};
+    state->answer = (job_report){0};
     for (int backend = 0; backend < state->plan.options.backend_count; backend++) {
         if (task->backends & 1U << backend) {
             outcome *result = &state->outcomes[state->answer.outcome_count++];
@@ -218,7 +185,7 @@ static bool run_job(runner *state, job task, const row_sink *sink, error *out) {
         if (state->link.last_seen.place == IN_HARNESS || task.casualty_count == MAX_CONTENDERS) {
             return run_backends_apart(state, task, sink, out);
         }
-        state->casualties[task.casualty_count] = casualty(state);
+        state->casualties[task.casualty_count] = casualty_of(&state->link, &state->entry->problem);
     }
     return false;
 }

@@ -1,13 +1,8 @@
 #include "run/samples.h"
 
-#include <math.h>
-#include <stdlib.h>
+#include "compare/statistics.h"
 
-static int compare_doubles(const void *left, const void *right) {
-    const double a = *(const double *)left;
-    const double b = *(const double *)right;
-    return (a > b) - (a < b);
-}
+#include <math.h>
 
 /* The number of samples below the true median is binomial, whatever their distribution. Returns
  * the highest index whose sample lies above that median in at most 2.5% of runs. */
@@ -27,14 +22,14 @@ sample_summary samples_summarise(double samples[], int count) {
     if (count == 0) {
         return (sample_summary){0};
     }
-    qsort(samples, (size_t)count, sizeof *samples, compare_doubles);
+    const double median = median_of(samples, (size_t)count); /* which sorts them */
     double sum = 0;
     for (int i = 0; i < count; i++) {
         sum += samples[i];
     }
     const int index = interval_index(count);
     return (sample_summary){.count = count,
-                            .median = (samples[(count - 1) / 2] + samples[count / 2]) / 2,
+                            .median = median,
                             .min = samples[0],
                             .mean = sum / count,
                             .max = samples[count - 1],

@@ -6,6 +6,19 @@
 #include <math.h>
 #include <string.h>
 
+bool workbench_open(workbench *bench, greeting *hello) {
+    const run_options *options = &bench->options;
+    bench->memory =
+        (memory_policy){&bench->machine, !options->small_pages, options->numa, PRIVATE_MEMORY};
+    for (int i = 0; i < options->backend_count; i++) {
+        bench->backends[i] = backend_load(options->backends[i], i, hello);
+        if (!bench->backends[i]) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool workbench_form_team(workbench *bench, error *out) {
     return bench->team.threads == bench->job.threads ||
            (placement_choose(&bench->machine, &bench->options.pin, bench->job.threads, &bench->team,

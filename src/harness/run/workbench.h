@@ -33,10 +33,14 @@ typedef struct {
     job job;
     placement team;
     placement widest; /* the run's largest team */
-    report report;
+    job_report report;
     int contender_count;
     contender contenders[MAX_CONTENDERS];
 } workbench;
+
+/* Once `options` and `machine` are set. It loads the backends, and the greeting gets their names or
+ * the failure. */
+bool workbench_open(workbench *bench, greeting *hello);
 
 /* Starts the team that the job asks for, unless it is running already. */
 bool workbench_form_team(workbench *bench, error *out);

@@ -134,7 +134,7 @@ static void run_problem(void) {
 
 static void answer_job(FILE *replies) {
     ceilings_table table = {0};
-    bench.report = (report){0};
+    bench.report = (job_report){0};
     bench.contender_count = 0;
     const bool ready = workbench_form_team(&bench, &bench.report.failure);
     if (ready && !bench.job.wants_ceilings) {
@@ -169,13 +169,7 @@ static bool receive_job(FILE *orders) {
 
 static bool greet(FILE *replies) {
     greeting hello = {0};
-    bool ok = topology_load(&bench.machine, &hello.failure);
-    bench.memory = (memory_policy){&bench.machine, !bench.options.small_pages, bench.options.numa,
-                                   PRIVATE_MEMORY};
-    for (int i = 0; i < bench.options.backend_count && ok; i++) {
-        bench.backends[i] = backend_load(bench.options.backends[i], i, &hello);
-        ok = bench.backends[i] != NULL;
-    }
+    const bool ok = topology_load(&bench.machine, &hello.failure) && workbench_open(&bench, &hello);
     fwrite(&hello, sizeof hello, 1, replies);
     return ok;
 }
