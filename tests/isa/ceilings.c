@@ -15,9 +15,13 @@ typedef struct {
 } job_sizes;
 
 /* Cold jobs have variants that stream and prefetch; the last is large enough to be split too. */
-static const job_sizes jobs[] = {{{5000}, {0}},          {{0}, {5000}},
-                                 {{4999}, {4999}},       {{3}, {1}},
-                                 {{6000, 6000}, {6000}}, {{40000, 100, 9000}, {9000, 20001}},
+static const job_sizes jobs[] = {{{5000}, {0}},
+                                 {{0}, {5000}},
+                                 {{4999}, {4999}},
+                                 {{3}, {1}},
+                                 {{4096}, {4096}},
+                                 {{6000, 6000}, {6000}},
+                                 {{40000, 100, 9000}, {9000, 20001}},
                                  {{4 << 20}, {300077}}};
 
 static int place_spans(const size_t sizes[], int first_slot, page_edge edge, stream_span spans[]) {
@@ -51,7 +55,7 @@ static int check_stream(const char *isa, int index, int variant, page_edge edge)
     job.write_count = place_spans(jobs[index].writes, MOST_SPANS, edge, job.writes);
     stream_loop *loop = stream_create(&job, isa, THREADS, variant);
     require(loop, "out of memory");
-    stream_run(loop);
+    stream_repeat(loop, 1 + variant % 2);
     free(loop);
     for (int i = 0; i < job.read_count; i++) {
         require(is_zero(job.reads[i].data, job.reads[i].bytes) && markers_intact(i),

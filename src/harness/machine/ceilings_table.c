@@ -86,9 +86,9 @@ static double bandwidth_trial(const bandwidth_test *test, int variant) {
         stream_loop *loop = stream_create(&job, isa_best(), 1, variant);
 #pragma omp single
         start = seconds_now();
-        for (int pass = 0; loop && pass < test->passes; pass++) {
-            stream_run(loop);
-            bytes += (double)span_bytes(test) * (job.read_count + job.write_count);
+        if (loop) {
+            stream_repeat(loop, test->passes);
+            bytes += (double)span_bytes(test) * (job.read_count + job.write_count) * test->passes;
         }
 #pragma omp barrier
 #pragma omp single nowait

@@ -28,6 +28,10 @@ int stream_variant_count(const stream_job *job, int threads);
 stream_loop *stream_create(const stream_job *job, const char *isa, int threads, int variant);
 void stream_run(const stream_loop *loop);
 
+/* As so many runs, but with no calls between them where it can: those cost a twentieth of a pass
+ * over L1. */
+void stream_repeat(const stream_loop *loop, int passes);
+
 /* Does `rounds` rounds of register-only arithmetic on the calling thread, at the best rate at which
  * a kernel could work on elements of this type, and returns how many operations that was. A fused
  * multiply-add counts as two. A round takes a few nanoseconds. */

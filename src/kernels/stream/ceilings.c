@@ -196,6 +196,19 @@ void stream_run(const stream_loop *loop) {
     }
 }
 
+void stream_repeat(const stream_loop *loop, int passes) {
+    if (loop->threads > 1 || loop->steps_each != 1 || loop->steps->phase.rounds == 0) {
+        for (int pass = 0; pass < passes; pass++) {
+            stream_run(loop);
+        }
+        return;
+    }
+    stream_share whole = loop->steps->phase;
+    whole.repeats = passes - 1;
+    loop->loops->stream_bytes(&whole);
+    loop->loops->fence();
+}
+
 double peak_run(const char *isa, rb_type type, int64_t rounds) {
     double operations = 0;
     isa_find(isa)->peak_arithmetic(&(peak_job){type, rounds, &operations});

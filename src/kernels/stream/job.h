@@ -23,6 +23,7 @@ typedef struct stream_share {
     int read_count;
     int write_count;
     int64_t rounds;
+    int64_t repeats; /* of all the rounds, after the first time */
     bool streams;
     bool prefetches;
     bool couples; /* stores to loads, where the mix is a common one */

@@ -79,12 +79,14 @@ INLINE void run_coupled(const stream_share *job, int reads) {
 
 /* In the first levels of cache even a branch that is never taken shows. */
 INLINE void run_even_rounds(const stream_share *job, int reads, int writes) {
-    if (job->streams || job->prefetches) {
-        run_even(job, reads, writes, job->streams, job->prefetches);
-    } else if (job->couples && reads > 0 && writes > 0) {
-        run_coupled(job, reads);
-    } else {
-        run_even(job, reads, writes, false, false);
+    for (int64_t left = job->repeats; left >= 0; left--) {
+        if (job->streams || job->prefetches) {
+            run_even(job, reads, writes, job->streams, job->prefetches);
+        } else if (job->couples && reads > 0 && writes > 0) {
+            run_coupled(job, reads);
+        } else {
+            run_even(job, reads, writes, false, false);
+        }
     }
 }
 
@@ -105,6 +107,8 @@ void PER_ISA(stream_bytes)(const stream_share *job) {
     } else if (is_even && reads == 2 && writes == 1) {
         run_even_rounds(job, 2, 1);
     } else {
-        run_rounds(job);
+        for (int64_t left = job->repeats; left >= 0; left--) {
+            run_rounds(job);
+        }
     }
 }
