@@ -48,7 +48,7 @@ static void lines_mean_these_problems(void **state) {
          "binary/mul/2 binary/add/3 binary/add/4 "},
         {"--binary --match=x3 2x2:1 2x3:2x3 --prelu --dir=BWD_DW 2x4:1x4",
          "binary/add/2x3 prelu/2x4/dir=backward "},
-        {"--eltwise 2x3_n\"name\"", "eltwise/relu/2x3 "},
+        {"--eltwise 2x3_n\"name\" 5n\"4x_n\"", "eltwise/relu/2x3 eltwise/relu/5 "},
         {"--eltwise --alg=swish,TANH --alpha=0,1 --beta=3 8",
          "eltwise/swish/8/alpha=0 eltwise/swish/8 eltwise/tanh/8 eltwise/tanh/8 "},
         {"--eltwise --alg=clip_v2,eltwise_exp_use_dst_for_bwd --beta=6 2",

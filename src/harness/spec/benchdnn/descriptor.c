@@ -128,9 +128,10 @@ static bool parse_pool(const char *text, descriptor *result, error *out) {
 }
 
 static bool parse_shapes(bool is_pair, const char *text, descriptor *result, error *out) {
-    const char *name = strcasestr(text, "_n");
-    slice rest = {text, name != NULL ? (size_t)(name - text) : strlen(text)};
-    result->name = name != NULL ? name + 2 : "";
+    const size_t length = strcspn(text, "nN");
+    const bool has_name = text[length] != '\0';
+    slice rest = {text, length - (has_name && length > 0 && text[length - 1] == '_')};
+    result->name = text + length + has_name;
     for (int axis = 0; axis < RB_MAX_RANK; axis++) {
         result->dims[axis] = result->dims1[axis] = 1;
     }
