@@ -93,6 +93,58 @@ static void files_as_people_save_them(void **state) {
     assert_string_equal(outcome_of(utf16, sizeof utf16).text, "prelu/2x3/inplace=true ");
 }
 
+static short_text first_name(const char *text, size_t length) {
+    short_text result;
+    error cause = {""};
+    suite *loaded = suite_parse("s.json", text, length, &cause);
+    suite_entry entry = {.name = cause.text};
+    if (loaded != NULL) {
+        suite_get(loaded, 0, &entry);
+    }
+    snprintf(result.text, sizeof result.text, "%s", entry.name);
+    suite_free(loaded);
+    return result;
+}
+
+#define NAMED(name) "{\"problems\": [{\"name\": " name ", \"op\": \"prelu\", \"shape\": 2}]}"
+
+static void names_as_json_writes_them(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {NAMED("\"\\ud83d\\ude00\\u00e9\\\"\\uD83D\\uDE80\""),
+         "\xf0\x9f\x98\x80\xc3\xa9\"\xf0\x9f\x9a\x80"},
+        {NAMED("\"\\\\ud83d\\\\ude00\""), "\\ud83d\\ude00"},
+        {NAMED("'\\ud83d\\ude00'"), "\\ud83d\\ude00"},
+        {NAMED("null"), ""},
+        {NAMED("\"null\""), "null"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const size_t length = strlen(cases[i][0]);
+        assert_string_equal(first_name(cases[i][0], length).text, cases[i][1]);
+        for (size_t low_byte = 0; low_byte < 2; low_byte++) {
+            char utf16[256] = {0};
+            memcpy(utf16, low_byte ? "\xfe\xff" : "\xff\xfe", 3);
+            for (size_t at = 0; at < length; at++) {
+                utf16[2 + 2 * at + low_byte] = cases[i][0][at];
+            }
+            assert_string_equal(first_name(utf16, 2 + 2 * length).text, cases[i][1]);
+        }
+    }
+    assert_holds(outcome(NAMED("\"\\ud83d\"")).text, "invalid Unicode character");
+    assert_holds(outcome(NAMED("\"\\ud83d\\ude00\", \"x\": 1")).text, "s.yaml:1:40: unknown key");
+}
+
+static void null_is_a_key_left_out(void **state) {
+    (void)state;
+    assert_string_equal(
+        outcome("defaults: {dtype: s8, post_ops: relu, batch: null}\n"
+                "problems: [{op: prelu, shape: 2, kernel: null, dtype: ~, rtol: null,\n"
+                "  post_ops: Null, data: null, quant: {src: {scale: null}}}]\n")
+            .text,
+        "prelu/2 ");
+    assert_holds(outcome("problems: [{op: prelu, shape: null}]").text, "shape: is missing");
+}
+
 static void errors_give_line_column_and_advice(void **state) {
     (void)state;
     static const char *const cases[][2] = {
@@ -183,6 +235,8 @@ int main(void) {
         cmocka_unit_test(defaults_reach_only_where_they_apply),
         cmocka_unit_test(own_keys_win_over_merged_ones_and_earlier_over_later),
         cmocka_unit_test(files_as_people_save_them),
+        cmocka_unit_test(names_as_json_writes_them),
+        cmocka_unit_test(null_is_a_key_left_out),
         cmocka_unit_test(errors_give_line_column_and_advice),
         cmocka_unit_test(each_problem_gets_the_values_of_its_own_tensors),
         cmocka_unit_test(limits_refuse_input_before_it_is_expanded),

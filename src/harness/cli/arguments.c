@@ -220,7 +220,7 @@ static bool read_config_keys(const command *which, const tree_node *map, argumen
             return fail_at(out, key->where, "unknown option '%s'; %s", key->text,
                            suggest_option(which, key->text).text);
         }
-        if (!known) {
+        if (!known || map->items[i]->is_null) {
             continue;
         }
         const given_option given = {

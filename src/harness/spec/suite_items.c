@@ -62,6 +62,19 @@ static bool read_pair(item_list *list, int index, const tree_node *key, const tr
     }
 }
 
+/* Takes back what `defaults` gave the key. */
+static void unset_key(int index, draft *into) {
+    suite_item *item = &into->item;
+    if (index < FIELD_COUNT) {
+        into->axes[index] = NULL;
+    }
+    item->name = index == KEY_NAME ? "" : item->name;
+    item->data = index == KEY_DATA ? NULL : item->data;
+    item->expect = index == KEY_EXPECT ? NULL : item->expect;
+    item->rtol = index == KEY_RTOL ? 0 : item->rtol;
+    item->atol = index == KEY_ATOL ? 0 : item->atol;
+}
+
 static bool read_map(item_list *list, const tree_node *map, draft *into, error *out) {
     const char *keys[KEY_COUNT];
     for (int key = 0; key < KEY_COUNT; key++) {
@@ -74,6 +87,10 @@ static bool read_map(item_list *list, const tree_node *map, draft *into, error *
     }
     for (size_t i = 0; i < map->count; i++) {
         const int index = find_key(map->keys[i], keys, KEY_COUNT, out);
+        if (index >= 0 && map->items[i]->is_null) {
+            unset_key(index, into);
+            continue;
+        }
         if (index < 0 || !read_pair(list, index, map->keys[i], map->items[i], into, out)) {
             return false;
         }

@@ -43,7 +43,7 @@ bool read_keys(const tree_node *map, const char *const known[], size_t count, co
         if (index < 0) {
             return false;
         }
-        values[index] = map->items[i];
+        values[index] = map->items[i]->is_null ? NULL : map->items[i];
     }
     return true;
 }

@@ -100,7 +100,7 @@ bool tree_pair_up(tree_node *map, arena *memory, error *out) {
         nodes[count + i] = pairs[i].value;
     }
     if (valid) {
-        *map = (tree_node){TREE_MAP, map->where, "", count, nodes + count, nodes};
+        *map = (tree_node){TREE_MAP, map->where, "", count, nodes + count, nodes, false};
     }
     free(pairs);
     return valid;

@@ -2,6 +2,7 @@
 #include "yaml_tree.h"
 
 #include "files.h"
+#include "yaml_escapes.h"
 #include "yaml_map.h"
 
 #include <search.h>
@@ -142,12 +143,17 @@ static anchor *open_anchor(loader *state, const char *name) {
 
 static const tree_node *read_node(loader *state, int depth);
 
+bool tree_spells_null(const char *text) {
+    return strcasecmp(text, "null") == 0 || strcmp(text, "~") == 0;
+}
+
 static bool read_scalar(loader *state, tree_node *node) {
     const char *text = (const char *)state->event.data.scalar.value;
     const size_t length = state->event.data.scalar.length;
     if (strlen(text) != length) {
         return fail_at(state->out, node->where, "a value holds a NUL character; remove it");
     }
+    node->is_null = state->event.data.scalar.plain_implicit && tree_spells_null(text);
     node->text = arena_copy(state->memory, text, length);
     /* Long text weighs more, since each alias of it has to be read again. */
     return allocated(node->text, state->out) && within_limits(state, length / 32, 0);
@@ -240,11 +246,12 @@ static void leave_to_arena(void *item) {
     (void)item;
 }
 
-tree *tree_parse(const char *file_name, const char *text, size_t length, error *out) {
+static tree *parse_in_place(const char *file_name, char *text, size_t length, error *out) {
     tree *loaded = calloc(1, sizeof *loaded);
     if (!allocated(loaded, out)) {
         return NULL;
     }
+    join_surrogate_pairs(text, length);
     loader state = {.text = text, .length = length, .memory = &loaded->memory, .out = out};
     state.file = arena_copy(&loaded->memory, file_name, strlen(file_name));
     node_list documents = {0};
@@ -260,15 +267,24 @@ tree *tree_parse(const char *file_name, const char *text, size_t length, error *
         tree_free(loaded);
         return NULL;
     }
-    loaded->documents =
-        (tree_node){TREE_LIST, {state.file, 0, 0}, "", documents.count, documents.nodes, NULL};
+    loaded->documents = (tree_node){
+        TREE_LIST, {state.file, 0, 0}, "", documents.count, documents.nodes, NULL, false};
+    return loaded;
+}
+
+tree *tree_parse(const char *file_name, const char *text, size_t length, error *out) {
+    char *copy = malloc(length + 1);
+    tree *loaded = allocated(copy, out)
+                       ? parse_in_place(file_name, memcpy(copy, text, length), length, out)
+                       : NULL;
+    free(copy);
     return loaded;
 }
 
 tree *tree_load(const char *path, error *out) {
     size_t length = 0;
     char *text = read_whole_file(path, &length, out);
-    tree *loaded = text != NULL ? tree_parse(file_label(path), text, length, out) : NULL;
+    tree *loaded = text != NULL ? parse_in_place(file_label(path), text, length, out) : NULL;
     free(text);
     return loaded;
 }

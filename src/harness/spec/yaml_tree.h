@@ -22,6 +22,7 @@ struct tree_node {
     size_t count;                  /* a list's items, or a map's pairs */
     const tree_node *const *items; /* a list's items, or a map's values */
     const tree_node *const *keys;  /* a map's keys, all scalars */
+    bool is_null;                  /* `null` or `~` without quotes: its key counts as not given */
 };
 
 typedef struct tree tree;
@@ -30,6 +31,9 @@ typedef struct tree tree;
 tree *tree_load(const char *path, error *out);
 tree *tree_parse(const char *file_name, const char *text, size_t length, error *out);
 void tree_free(tree *loaded);
+
+/* Whether YAML reads this text, when it has no quotes, as null. */
+bool tree_spells_null(const char *text);
 
 /* A list of the file's documents, leaving out empty ones. */
 const tree_node *tree_documents(const tree *loaded);

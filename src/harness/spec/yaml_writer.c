@@ -22,8 +22,9 @@ static void emit(tree_writer *writer, int made) {
 }
 
 static int make_scalar(tree_writer *writer, const char *text) {
-    const yaml_scalar_style_t style =
-        *text == '\0' ? YAML_DOUBLE_QUOTED_SCALAR_STYLE : YAML_ANY_SCALAR_STYLE;
+    const yaml_scalar_style_t style = *text == '\0' || tree_spells_null(text)
+                                          ? YAML_DOUBLE_QUOTED_SCALAR_STYLE
+                                          : YAML_ANY_SCALAR_STYLE;
     return yaml_scalar_event_initialize(&writer->event, NULL, NULL, (const yaml_char_t *)text, -1,
                                         1, 1, style);
 }
