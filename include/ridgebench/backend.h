@@ -17,7 +17,8 @@ typedef enum {
     RB_RELAX_FLUSHED_SUBNORMALS = 1 << 4,
     RB_RELAX_NON_FINITE = 1 << 5,
     RB_RELAX_BF16_SUMS = 1 << 6,
-    RB_RELAX_FAST_FUNCTIONS = 1 << 7
+    RB_RELAX_FAST_FUNCTIONS = 1 << 7,
+    RB_RELAX_NARROW_FUNCTIONS = 1 << 8
 } rb_relaxation;
 
 /* Data cache sizes in bytes. */

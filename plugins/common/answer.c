@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 rb_status answer(rb_kernel_info *info, rb_status status, const char *format, ...) {
     va_list arguments;
@@ -9,6 +10,22 @@ rb_status answer(rb_kernel_info *info, rb_status status, const char *format, ...
     vsnprintf(info->reason, sizeof info->reason, format, arguments);
     va_end(arguments);
     return status;
+}
+
+rb_status create_kernel(size_t size, plan_maker *make_plan, void (*destroy)(void *kernel),
+                        const rb_request *request, void **kernel, rb_kernel_info *info) {
+    void *made = calloc(1, size);
+    if (made == NULL) {
+        return answer(info, RB_FAILED, "out of memory");
+    }
+    const rb_status status = make_plan(made, request, info);
+    if (status != RB_OK) {
+        destroy(made);
+        return status;
+    }
+    info->threads_used = request->threads;
+    *kernel = made;
+    return RB_OK;
 }
 
 static bool is_approximated(rb_alg alg) {

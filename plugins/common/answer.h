@@ -1,4 +1,4 @@
-/* What the plug-ins for other libraries ask of a problem, and how they say no. */
+/* What the plug-ins for other libraries ask of a problem, and how they answer `create`. */
 #ifndef PLUGINS_ANSWER_H
 #define PLUGINS_ANSWER_H
 
@@ -7,6 +7,12 @@
 /* Records the reason and returns the status. */
 rb_status answer(rb_kernel_info *info, rb_status status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+
+/* A backend's `create`, for a kernel that is `size` bytes and starts zeroed. `destroy` must take
+ * one that `make_plan` left half made. */
+typedef rb_status plan_maker(void *kernel, const rb_request *request, rb_kernel_info *info);
+rb_status create_kernel(size_t size, plan_maker *make_plan, void (*destroy)(void *kernel),
+                        const rb_request *request, void **kernel, rb_kernel_info *info);
 
 static inline bool is_quantized(const rb_tensor *tensor) {
     return tensor->scale != 1 || tensor->zero_point != 0;

@@ -46,28 +46,6 @@ static bool describe_tensors(plan *owner) {
     return ok;
 }
 
-static rb_status make_plan(plan *owner, rb_kernel_info *info) {
-    static const char *(*const planners[RB_OP_COUNT])(plan *) = {
-        [RB_POOL] = plan_pool,   [RB_GLOBAL_POOL] = plan_pool, [RB_BINARY] = plan_binary,
-        [RB_PRELU] = plan_prelu, [RB_ELTWISE] = plan_eltwise,
-    };
-    if (dnnl_engine_create(&owner->engine, dnnl_cpu, 0) != dnnl_success ||
-        dnnl_stream_create(&owner->stream, owner->engine, dnnl_stream_default_flags) !=
-            dnnl_success) {
-        return answer(info, RB_FAILED, "oneDNN cannot start its CPU engine");
-    }
-    if (!describe_tensors(owner)) {
-        return answer(info, RB_UNSUPPORTED, "oneDNN has no such memory layout");
-    }
-    const rb_op op = owner->problem->op;
-    const char *reason =
-        planners[op] != NULL ? planners[op](owner) : "the plug-in lacks this operator";
-    if (reason == NULL && owner->way_count == 0) {
-        reason = "oneDNN has no implementation of it for this CPU";
-    }
-    return reason == NULL ? RB_OK : answer(info, RB_UNSUPPORTED, "%s", reason);
-}
-
 static bool uses_type(const rb_problem *problem, rb_type type) {
     bool found = false;
     for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
@@ -89,23 +67,35 @@ static uint32_t relaxations_for(const rb_problem *problem) {
            (uses_approximation(problem) ? RB_RELAX_FAST_FUNCTIONS : 0);
 }
 
-static rb_status create(const rb_request *request, void **kernel, rb_kernel_info *info) {
-    plan *owner = calloc(1, sizeof *owner);
-    if (owner == NULL) {
-        return answer(info, RB_FAILED, "out of memory");
-    }
+static rb_status make_plan(void *kernel, const rb_request *request, rb_kernel_info *info) {
+    static const char *(*const planners[RB_OP_COUNT])(plan *) = {
+        [RB_POOL] = plan_pool,   [RB_GLOBAL_POOL] = plan_pool, [RB_BINARY] = plan_binary,
+        [RB_PRELU] = plan_prelu, [RB_ELTWISE] = plan_eltwise,
+    };
+    plan *owner = kernel;
     owner->request = *request;
     owner->problem = request->problem;
-    const rb_status status = make_plan(owner, info);
-    if (status != RB_OK) {
-        destroy(owner);
-        return status;
+    if (dnnl_engine_create(&owner->engine, dnnl_cpu, 0) != dnnl_success ||
+        dnnl_stream_create(&owner->stream, owner->engine, dnnl_stream_default_flags) !=
+            dnnl_success) {
+        return answer(info, RB_FAILED, "oneDNN cannot start its CPU engine");
     }
-    info->threads_used = request->threads;
+    if (!describe_tensors(owner)) {
+        return answer(info, RB_UNSUPPORTED, "oneDNN has no such memory layout");
+    }
+    const rb_op op = owner->problem->op;
+    const char *reason =
+        planners[op] != NULL ? planners[op](owner) : "the plug-in lacks this operator";
+    if (reason == NULL && owner->way_count == 0) {
+        reason = "oneDNN has no implementation of it for this CPU";
+    }
     info->variants = variant_count(owner->way_count);
     info->relaxations = relaxations_for(request->problem);
-    *kernel = owner;
-    return RB_OK;
+    return reason == NULL ? RB_OK : answer(info, RB_UNSUPPORTED, "%s", reason);
+}
+
+static rb_status create(const rb_request *request, void **kernel, rb_kernel_info *info) {
+    return create_kernel(sizeof(plan), make_plan, destroy, request, kernel, info);
 }
 
 static rb_status run_way(void *kernel, int index) {

@@ -42,7 +42,10 @@ static const char *obstacle(const rb_problem *problem) {
     return tail_obstacle(problem);
 }
 
-static rb_status make_plan(plan *owner, rb_kernel_info *info) {
+static rb_status make_plan(void *kernel, const rb_request *request, rb_kernel_info *info) {
+    plan *owner = kernel;
+    owner->request = *request;
+    owner->problem = request->problem;
     const char *reason = obstacle(owner->problem);
     if (reason != NULL) {
         return answer(info, RB_UNSUPPORTED, "%s", reason);
@@ -58,26 +61,13 @@ static rb_status make_plan(plan *owner, rb_kernel_info *info) {
     if (reason == NULL && owner->way_count == 0) {
         reason = "XNNPACK has no operator for this type and shape";
     }
+    info->variants = variant_count(owner->way_count);
+    info->read_slack = XNN_EXTRA_BYTES;
     return reason == NULL ? RB_OK : answer(info, RB_UNSUPPORTED, "%s", reason);
 }
 
 static rb_status create(const rb_request *request, void **kernel, rb_kernel_info *info) {
-    plan *owner = calloc(1, sizeof *owner);
-    if (owner == NULL) {
-        return answer(info, RB_FAILED, "out of memory");
-    }
-    owner->request = *request;
-    owner->problem = request->problem;
-    const rb_status status = make_plan(owner, info);
-    if (status != RB_OK) {
-        destroy(owner);
-        return status;
-    }
-    info->threads_used = request->threads;
-    info->variants = variant_count(owner->way_count);
-    info->read_slack = XNN_EXTRA_BYTES;
-    *kernel = owner;
-    return RB_OK;
+    return create_kernel(sizeof(plan), make_plan, destroy, request, kernel, info);
 }
 
 static rb_status run_way(void *kernel, int index) {

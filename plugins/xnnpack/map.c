@@ -99,6 +99,19 @@ static void add_first_step(way *draft, const rb_problem *problem, const slice *p
     }
 }
 
+/* An 8-bit sum is in fixed point, with 20 bits for the larger of its two multipliers, and an 8-bit
+ * leaky relu has 8 bits for its slope. */
+static uint32_t relaxations_for(const rb_problem *problem) {
+    const rb_alg alg = problem->alg;
+    const size_t size = rb_type_size(problem->tensors[RB_DST].type);
+    const bool is_fixed_point =
+        alg == RB_ADD || alg == RB_SUB || (alg == RB_RELU && problem->alpha != 0);
+    if (size == 1) {
+        return RB_RELAX_TIES | (is_fixed_point ? RB_RELAX_ONE_UNIT : 0);
+    }
+    return size == 2 && problem->op == RB_ELTWISE ? RB_RELAX_NARROW_FUNCTIONS : 0;
+}
+
 static way make_way(const plan *owner, const view *whole, size_t slice_rows) {
     const rb_problem *problem = owner->problem;
     const size_t rows = whole->sizes[RB_DST][0];
@@ -109,11 +122,7 @@ static way make_way(const plan *owner, const view *whole, size_t slice_rows) {
         add_first_step(&draft, problem, &part);
         add_tail(&draft, problem, &part, false);
     }
-    /* An 8-bit sum is in fixed point, with 20 bits for the larger of its two multipliers. */
-    const bool is_sum = problem->alg == RB_ADD || problem->alg == RB_SUB;
-    if (rb_type_size(problem->tensors[RB_DST].type) == 1) {
-        draft.relaxations = RB_RELAX_TIES | (is_sum ? RB_RELAX_ONE_UNIT : 0);
-    }
+    draft.relaxations = relaxations_for(problem);
     snprintf(draft.name, sizeof draft.name, "%s", operator_name(problem));
     return draft;
 }

@@ -9,6 +9,8 @@
 /* exp may saturate beyond this, and flush below its reciprocal. */
 #define EXP_LIMIT 0x1p125
 
+enum { NARROW_ROUNDINGS = 8 };
+
 static double function_error(const arithmetic *rules, double usual) {
     return rules->relaxations & RB_RELAX_FAST_FUNCTIONS ? 8 * usual : usual;
 }
@@ -125,8 +127,22 @@ interval activated(arithmetic *rules, const rb_post_op *op, interval value) {
     }
 }
 
+/* With room for a kernel that works in the source's 16-bit type. gelu's last factor is a
+ * difference, so its error goes by the input. */
+static interval in_narrow_type(const rb_problem *problem, interval input, interval result) {
+    const rb_type type = problem->tensors[RB_SRC].type;
+    const double error = rb_type_size(type) == 2 ? NARROW_ROUNDINGS * ref_spacing(type, 1) / 2 : 0;
+    const bool cancels = problem->alg == RB_GELU_TANH || problem->alg == RB_GELU_ERF;
+    return cancels && isfinite(input.exact) ? widened(result, 0, error * fabs(input.exact))
+                                            : widened(result, error, 0);
+}
+
 interval eltwise_element(reference *ref, rb_arg output, const int64_t *at) {
     (void)output;
     const rb_post_op function = rb_eltwise_function(ref->problem);
-    return activated(&ref->rules, &function, real_at(ref, RB_SRC, at));
+    const interval input = real_at(ref, RB_SRC, at);
+    const interval result = activated(&ref->rules, &function, input);
+    return ref->rules.relaxations & RB_RELAX_NARROW_FUNCTIONS
+               ? in_narrow_type(ref->problem, input, result)
+               : result;
 }

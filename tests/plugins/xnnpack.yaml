@@ -31,6 +31,7 @@ problems:
 
   - &eltwise {name: does/eltwise, op: eltwise, alg: [relu, abs, round, logistic, exp, tanh, gelu_tanh, gelu_erf, hardswish]}
   - {<<: *eltwise, dtype: [s8, u8], quant: {src: {scale: 0.05, zero_point: 70}, dst: {scale: 0.03, zero_point: 20}}}
+  - {<<: *eltwise, dtype: [f16, bf16]}
   - {<<: *eltwise, alg: clip, alpha: -1, beta: 2, dtype: [f32, f16], inplace: true}
   - {<<: *eltwise, alg: relu, alpha: 0.25, post_ops: [[], ["mul:f32:per_oc"]]}
   - {<<: *eltwise, name: skips/swish, alg: swish}

@@ -127,6 +127,16 @@ static void sums_allow_for_f32_and_no_more(void **state) {
     assert_false(accepts(given, RB_RELAX_BF16_SUMS, 3.0 * 7 / 8));
 }
 
+static void functions_in_16_bits_need_a_relaxation(void **state) {
+    (void)state;
+    example given = {.id = "eltwise/exp/1/dtype=f16", .tensors = {VALUES(0)}};
+    EXPECT(given, RB_DST, 1);
+    assert_true(accepts(given, RB_RELAX_NARROW_FUNCTIONS, 1 + 0x1p-8));
+    assert_false(accepts(given, RB_RELAX_NARROW_FUNCTIONS, 1 + 0x1p-7));
+    given.id = "eltwise/exp/1";
+    assert_false(accepts(given, RB_RELAX_NARROW_FUNCTIONS, 1 + 0x1p-16));
+}
+
 static void integer_binaries(void **state) {
     (void)state;
     EXPECT(PAIR("binary/add/1/dtype=s32", 33554433, 2), RB_DST, 33554435);
@@ -238,6 +248,7 @@ int main(void) {
         cmocka_unit_test(max_pooling),
         cmocka_unit_test(average_pooling),
         cmocka_unit_test(sums_allow_for_f32_and_no_more),
+        cmocka_unit_test(functions_in_16_bits_need_a_relaxation),
         cmocka_unit_test(integer_binaries),
         cmocka_unit_test(float_binaries),
         cmocka_unit_test(folded_scales_pass_but_a_step_does_not),

@@ -8,6 +8,7 @@ const relaxation relaxation_table[] = {
     {RB_RELAX_S32_THROUGH_F32, "s32_through_f32"},
     {RB_RELAX_ONE_UNIT, "one_unit"},
     {RB_RELAX_FAST_FUNCTIONS, "fast_functions"},
+    {RB_RELAX_NARROW_FUNCTIONS, "narrow_functions"},
     {RB_RELAX_F16_SUMS, "f16_sums"},
     {RB_RELAX_BF16_SUMS, "bf16_sums"},
     {RB_RELAX_NON_FINITE, "non_finite"},
