@@ -135,6 +135,7 @@ static void some_problems_have_no_benchdnn_line(void **state) {
     static const char *const cases[][2] = {
         {"binary/2/clamp=0:6", "no clamp"},
         {"binary/2/dtype=u8/quant=src:1:3", "no zero points"},
+        {"pool/avg/1x1x3/kernel=2/pad=2", "would skip it"},
         {"pool/avg_pad/1x1x3/kernel=2/stride=2/ceil=true", "overhang"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

@@ -4,6 +4,7 @@
 #include "core/fields.h"
 #include "core/layout.h"
 #include "core/names.h"
+#include "skips.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -102,6 +103,10 @@ bool problem_to_benchdnn(const rb_problem *problem, const char *name, text_buffe
     const char *missing = obstacle(problem, made.owner);
     if (missing != NULL) {
         return fail(out, "benchdnn's %s driver has no %s", made.owner->name, missing);
+    }
+    const char *invalid = skip_for_problem(problem, problem->inplace);
+    if (invalid != NULL) {
+        return fail(out, "benchdnn would skip it (%s)", invalid);
     }
     char storage[SWEPT_COUNT][PROBLEM_TEXT_SIZE];
     text_buffer values[SWEPT_COUNT];

@@ -6,7 +6,7 @@
 #include "case.h"
 
 const char *skip_for_options(const benchdnn_case *given);
-/* `problem` was built as if it were not in place. */
+/* `inplace` stands in for the problem's own, which is not yet set when a line is read. */
 const char *skip_for_problem(const rb_problem *problem, bool inplace);
 
 #endif
