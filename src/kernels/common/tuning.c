@@ -40,6 +40,11 @@ void choose_threads(kernel *k, double effort) {
     }
 }
 
+double effort_of_cycles(const kernel *k, double cycles) {
+    const double vectors = (double)problem_bytes(k->problem) / k->loops->vector_bytes;
+    return fmax(cycles / vectors / 1.5, 1);
+}
+
 /* Streaming saves reading each line before it is written, but goes at the speed of memory. So it
  * pays early for an output that is a small part of the work, and late for a team, which shares
  * that speed. */

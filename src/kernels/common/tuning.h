@@ -14,6 +14,8 @@ bool is_beyond_shared_cache(const kernel *k);
 /* Sets the kernel's thread count, to one or all. `effort` is the time that a call takes over the
  * time that merely streaming its bytes would, roughly. */
 void choose_threads(kernel *k, double effort);
+/* That ratio, for a call that takes one thread so many cycles. */
+double effort_of_cycles(const kernel *k, double cycles);
 /* Whether writing the output past the caches is worth a variant, and whether it is the pick. */
 bool may_stream(const kernel *k, const rb_tensor *output);
 bool streaming_pays(const kernel *k, const rb_tensor *output, double effort);

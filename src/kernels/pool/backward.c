@@ -21,7 +21,7 @@ typedef struct {
     const pool_workspace *workspace;
     spread_layout layout;
     size_t lines_scratch;
-    size_t phases_scratch;
+    int64_t plane_windows;
 } backward_plan;
 
 static int64_t phase_count(const pool_axis *axis) {
@@ -91,7 +91,7 @@ static int64_t find_lines(const backward_plan *plan, int64_t depth, int64_t row,
     return count;
 }
 
-/* Rows [begin, end) of a plane, counted through its depth; or of a group of planes. */
+/* Rows [begin, end) of a plane, counted through its depth. */
 static void run_rows(const backward_plan *plan, pool_spread *job, spread_line *lines, int64_t plane,
                      int64_t begin, int64_t end) {
     const kernel *k = plan->owner;
@@ -101,7 +101,7 @@ static void run_rows(const backward_plan *plan, pool_spread *job, spread_line *l
                     view_offset(&plan->dst_planes, plane) * element_size(plan->layout.type);
     if (plan->workspace) {
         job->numbers = (const char *)plan->workspace->numbers +
-                       plane * plan->layout.plane_steps.number * plan->workspace->size;
+                       plane * plan->plane_windows * plan->workspace->size;
     }
     for (int64_t unit = begin; unit < end; unit++) {
         const int64_t depth = unit / axes[HEIGHT].along.size;
@@ -118,47 +118,15 @@ static void run_rows(const backward_plan *plan, pool_spread *job, spread_line *l
 static void run_share(const void *context, const share *work) {
     const backward_plan *plan = context;
     const int64_t rows = plan->shape.axes[DEPTH].along.size * plan->shape.axes[HEIGHT].along.size;
-    const int64_t even = common_run(&plan->src_planes, &plan->dst_planes);
-    const bool may_group =
-        plan->shape.inner < SPREAD_VECTORS * plan->owner->loops->vector_bytes / 4;
     spread_line *lines = (spread_line *)(work->scratch + plan->lines_scratch);
-    pool_spread job = {.layout = &plan->layout,
-                       .lines = lines,
-                       .scratch = (int32_t *)(work->scratch + plan->phases_scratch)};
+    pool_spread job = {.layout = &plan->layout, .lines = lines};
     for (int64_t unit = work->begin; unit < work->end;) {
         const int64_t plane = unit / rows;
         const int64_t first = unit % rows;
         const int64_t count = min64(rows - first, work->end - unit);
-        job.is_grouped = may_group && first == 0 && work->end - unit >= SPREAD_VECTORS * rows &&
-                         even - plane % even >= SPREAD_VECTORS;
         run_rows(plan, &job, lines, plane, first, first + count);
-        unit += job.is_grouped ? SPREAD_VECTORS * rows : count;
+        unit += count;
     }
-}
-
-static void plan_weave(kernel *k, backward_plan *plan) {
-    spread_layout *layout = &plan->layout;
-    const pool_axis *width = &plan->shape.axes[WIDTH];
-    const int lanes = k->loops->vector_bytes / 4;
-    const int64_t stride = width->window.stride;
-    if (stride == 1 || stride > lanes / layout->inner || width->src_stride != layout->inner) {
-        return;
-    }
-    const int inner = (int)layout->inner;
-    const int period = (int)stride * inner;
-    layout->phases = (int)stride;
-    layout->phase_pitch = round_up(divide_up(width->along.size, stride) * inner + lanes, lanes);
-    layout->row_length = width->along.size * inner;
-    layout->woven_lanes = lanes / period * period;
-    layout->result_pixel = inner;
-    for (int lane = 0; lane < lanes; lane++) {
-        layout->lane_source[lane] = lane / period * inner + lane % inner;
-        layout->lane_phase[lane] = lane % period / inner;
-    }
-    layout->row_plane = layout->plane_steps.result;
-    layout->plane_steps.result = stride * layout->phase_pitch;
-    plan->phases_scratch =
-        kernel_reserve_scratch(k, SPREAD_VECTORS * layout->plane_steps.result * 4);
 }
 
 /* Counts the stretches, and stores them unless `stretches` is NULL. */
@@ -167,7 +135,6 @@ static int64_t list_stretches(const backward_plan *plan, spread_stretch *stretch
     const pool_axis *width = &plan->shape.axes[WIDTH];
     const bool is_joined =
         layout->gradient_pixel == layout->inner && layout->result_pixel == layout->inner;
-    const int64_t phase_step = layout->phases ? layout->phase_pitch : width->src_stride;
     int64_t count = 0;
     for (int64_t p = 0; p < phase_count(width); p++) {
         const phase *own = &plan->phases[WIDTH][p];
@@ -177,7 +144,7 @@ static int64_t list_stretches(const backward_plan *plan, spread_stretch *stretch
             if (stretches) {
                 stretches[count] =
                     (spread_stretch){span.input,
-                                     p * phase_step + column * layout->result_pixel,
+                                     p * width->src_stride + column * layout->result_pixel,
                                      span.count / joined,
                                      joined * layout->inner,
                                      span.taps,
@@ -217,20 +184,32 @@ static bool plan_layout(kernel *k, backward_plan *plan) {
                               .result_pixel = width->src_stride * width->window.stride,
                               .window_step = plan->phases[WIDTH]->over.window.dilation,
                               .tap_step = (int32_t)plan->tap_steps[WIDTH]};
-    const int64_t plane_outputs = plan->shape.axes[DEPTH].outputs *
-                                  plan->shape.axes[HEIGHT].outputs * width->outputs * layout->inner;
-    layout->plane_steps = (spread_steps){plan->dst_planes.dims[0].stride, plane_outputs, 0,
-                                         plan->src_planes.dims[0].stride};
+    plan->plane_windows = plan->shape.axes[DEPTH].outputs * plan->shape.axes[HEIGHT].outputs *
+                          width->outputs * layout->inner;
     if (!plan->workspace) {
         plan_weights(k, plan);
     }
-    plan_weave(k, plan);
     layout->stretch_count = list_stretches(plan, NULL);
     spread_stretch *stretches =
         kernel_allocate(k, (size_t)layout->stretch_count * sizeof *stretches);
     list_stretches(plan, stretches);
     layout->stretches = stretches;
     return k->status == RB_OK;
+}
+
+double backward_cycles(const kernel *k, const pool_geometry *shape) {
+    const rb_type type = k->problem->tensors[RB_DIFF_DST].type;
+    double rows = (double)space_size(&shape->planes);
+    double taps = 1;
+    for (int i = 0; i < WINDOW_AXES; i++) {
+        const pool_axis *axis = &shape->axes[i];
+        rows *= i < WIDTH ? (double)axis->along.size : 1;
+        taps *= (double)(axis->window.kernel * axis->outputs) / (double)axis->along.size;
+    }
+    const double pixels = rows * (double)shape->axes[WIDTH].along.size;
+    const double vectors = pixels * (double)divide_up(shape->inner, k->loops->vector_bytes / 4);
+    const double slowness = rb_type_is_integer(type) || element_size(type) == 1 ? 6 : 1;
+    return 150 * rows + pixels * (10 + 4 * taps) + slowness * vectors * (2 + 1.5 * taps);
 }
 
 bool plan_backward(kernel *k, const pool_geometry *shape) {
@@ -240,7 +219,7 @@ bool plan_backward(kernel *k, const pool_geometry *shape) {
     }
     const pool_axis *axes = shape->axes;
     kernel_name(k, "window.gradient");
-    choose_threads(k, shape->inner < 8 ? 8 : 3);
+    choose_threads(k, effort_of_cycles(k, backward_cycles(k, shape)));
     plan->owner = k;
     plan->shape = *shape;
     plan->src_planes = view_of(k, &shape->planes, &k->problem->tensors[RB_DIFF_SRC], false);

@@ -42,13 +42,10 @@ static bool keeps_form(const window_plan *plan) {
     const rb_problem *problem = plan->owner->problem;
     const rb_tensor *src = &problem->tensors[RB_SRC];
     const rb_tensor *dst = &problem->tensors[RB_DST];
-    const bool spoils_padding =
-        has_padding(dst) && (problem->has_clamp || dst->zero_point != 0 || has_empty_windows(plan));
-    const bool is_relu = problem->post_op_count == 1 && problem->post_ops[0].alg == RB_RELU &&
-                         problem->post_ops[0].alpha == 0;
     return src->type == dst->type && src->scale == dst->scale &&
-           src->zero_point == dst->zero_point && (problem->post_op_count == 0 || is_relu) &&
-           plan->shape.dst_matches && !spoils_padding;
+           src->zero_point == dst->zero_point && is_plain_or_relu(problem) &&
+           plan->shape.dst_matches &&
+           !spoils_padding(problem, problem->alg == RB_MAX && has_empty_windows(plan));
 }
 
 static bool is_exact_in_doubles(const window_plan *plan, int64_t taps) {
@@ -90,9 +87,8 @@ static bool set_output(window_plan *plan) {
     const fold_traits traits = traits_of(plan->fold.kind);
     const rb_tensor *dst = &plan->owner->problem->tensors[RB_DST];
     const double lowest = lowest_finite(dst->type) - dst->zero_point;
-    set_lanes(plan, traits.size, element_size(traits.type));
     const bool is_native = is_native_fold(plan->fold.kind);
-    if (is_native && keeps_form(plan)) {
+    if (!plan->is_mapped) {
         plan->fold.empty = traits.sums ? 0 : rb_type_is_integer(dst->type) ? -INFINITY : lowest;
         set_native_output(plan);
         return true;
@@ -102,7 +98,8 @@ static bool set_output(window_plan *plan) {
     const map_scaling scaling = is_native
                                     ? (map_scaling){plan->fold.zero_point, plan->fold.scale, 0}
                                     : (map_scaling){0, 1, 0};
-    plan->epilogue = plan_epilogue(plan->owner, &plan->shape, traits.type, scaling, 1);
+    const space order = output_space(&plan->shape);
+    plan->epilogue = plan_epilogue(plan->owner, &order, traits.type, scaling, 1);
     set_dense_output(plan);
     return plan->epilogue != NULL;
 }
@@ -117,13 +114,29 @@ static bool is_scattered(const window_plan *plan) {
             problem_bytes(k->problem) > 4 * (int64_t)k->request->caches.l2);
 }
 
+/* All that the cost of each method depends on. */
+static window_plan *outline_results(kernel *k, const pool_geometry *shape) {
+    window_plan *plan = begin_window(k, shape);
+    if (plan) {
+        plan->fold.kind = choose_fold(plan);
+        const fold_traits traits = traits_of(plan->fold.kind);
+        plan->is_mapped = !is_native_fold(plan->fold.kind) || !keeps_form(plan);
+        set_lanes(plan, traits.size, element_size(traits.type));
+    }
+    return plan;
+}
+
+double forward_cycles(kernel *k, const pool_geometry *shape) {
+    const window_plan *plan = outline_results(k, shape);
+    return plan ? window_cycles(plan) : 0;
+}
+
 /* `is_main` if this is the kernel's first and main stage, whose plan chooses the threads. */
 static bool plan_results(kernel *k, const pool_geometry *shape, bool is_main) {
-    window_plan *plan = begin_window(k, shape);
+    window_plan *plan = outline_results(k, shape);
     if (!plan) {
         return false;
     }
-    plan->fold.kind = choose_fold(plan);
     if (plan->fold.kind == SUM_EXACT && window_taps(shape) > EXACT_F64_TAPS &&
         plan->fold.type == RB_S32) {
         return kernel_refuse(k, "an exact s32 average takes a window of at most 2^20 taps, or the "
@@ -165,9 +178,25 @@ static bool can_store_maxima(const window_plan *plan) {
            where.count == 1 && dim_has_stride(&where.dims[0], 1);
 }
 
+double argmax_cycles(kernel *k, const pool_geometry *shape) {
+    window_plan *plan = begin_window(k, shape);
+    if (!plan) {
+        return 0;
+    }
+    const int64_t lanes = k->loops->vector_bytes / 4;
+    const space order = output_space(shape);
+    const int64_t pixels = space_size(&order) / shape->inner;
+    const double vectors = (double)(pixels * divide_up(shape->inner, lanes));
+    const double load = element_size(plan->fold.type) == 1 ? 4 : 2;
+    return vectors * (load * (double)window_taps(shape) + 6) +
+           150. * (double)(space_size(&shape->planes) * plan->spans[HEIGHT].count) +
+           (can_store_maxima(plan) ? 0 : forward_cycles(k, shape));
+}
+
 const pool_workspace *plan_argmax(kernel *k, const pool_geometry *shape) {
     window_plan *plan = begin_window(k, shape);
-    pool_workspace *workspace = kernel_allocate(k, sizeof *workspace);
+    const space order = output_space(shape);
+    const pool_workspace *workspace = plan_workspace(k, space_size(&order), window_taps(shape));
     if (!plan || !workspace) {
         return NULL;
     }
@@ -176,9 +205,6 @@ const pool_workspace *plan_argmax(kernel *k, const pool_geometry *shape) {
         return NULL;
     }
     const bool trains = k->problem->dir == RB_TRAIN;
-    const space order = output_space(shape);
-    workspace->size = window_taps(shape) <= UINT8_MAX + 1 ? 1 : 4;
-    workspace->numbers = kernel_allocate(k, (size_t)(space_size(&order) * workspace->size));
     plan->method = WINDOW_ARGMAX;
     plan->dst = &workspace->numbers;
     plan->stores_maxima = can_store_maxima(plan);

@@ -8,7 +8,6 @@ typedef struct {
     rb_type type;
     rb_type result_type;
     int vectors;
-    spread_steps steps;
 } spread_shape;
 
 INLINE vi load_numbers(const pool_spread *job, int64_t offset, int count) {
@@ -29,17 +28,16 @@ INLINE void sum_taps(spread_shape shape, const pool_spread *job, const spread_st
             UNROLLED
             for (int i = 0; i < shape.vectors; i++) {
                 vf value = load_floats(
-                    shape.type,
-                    gradient + (line->gradient_offset + i * shape.steps.gradient) * size, count);
+                    shape.type, gradient + (line->gradient_offset + i * LANES) * size, count);
                 if (shape.is_max) {
-                    const vi won = load_numbers(
-                        job, line->number_offset + dense + i * shape.steps.number, count);
+                    const vi won =
+                        load_numbers(job, line->number_offset + dense + i * LANES, count);
                     sums[i] = vf_select(vi_eq(won, number), sums[i] + value, sums[i]);
                     continue;
                 }
                 vf weight = vf_splat(line->weight);
                 if (layout->weights) {
-                    weight *= vf_load(layout->weights + dense + i * shape.steps.weight, LANES);
+                    weight *= vf_load(layout->weights + dense + i * LANES, LANES);
                 }
                 sums[i] = vf_fma(value, weight, sums[i]);
             }
@@ -50,18 +48,17 @@ INLINE void sum_taps(spread_shape shape, const pool_spread *job, const spread_st
 /* An integer maximum's gradient is exact, so it is summed in 64 bits. */
 static __attribute__((noinline)) vi sum_integers(const pool_spread *job,
                                                  const spread_stretch *stretch, int64_t window,
-                                                 int64_t element, int count,
-                                                 int64_t gradient_offset, int64_t number_offset) {
+                                                 int64_t element, int count) {
     const spread_layout *layout = job->layout;
     int64_t sums[LANES] = {0};
     for (int32_t tap = 0; tap < stretch->taps; tap++, window += layout->window_step) {
         for (const spread_line *line = job->lines; line < job->lines + job->line_count; line++) {
             const int64_t offset =
-                gradient_offset + line->gradient_offset + window * layout->gradient_pixel + element;
+                line->gradient_offset + window * layout->gradient_pixel + element;
             const vi values = load_integers(
                 layout->type, job->gradient + offset * element_size(layout->type), count);
-            const vi won = load_numbers(
-                job, number_offset + line->number_offset + window * layout->inner + element, count);
+            const vi won =
+                load_numbers(job, line->number_offset + window * layout->inner + element, count);
             const vi kept = values & (won == line->tap + stretch->tap - tap * layout->tap_step);
             for (int lane = 0; lane < LANES; lane++) {
                 sums[lane] += kept[lane];
@@ -87,39 +84,12 @@ INLINE void spread_tile(spread_shape shape, const pool_spread *job, const spread
     }
     UNROLLED
     for (int i = 0; i < shape.vectors; i++) {
-        const int64_t offset =
-            stretch->offset + pixel * layout->result_pixel + element + i * shape.steps.result;
+        const int64_t offset = stretch->offset + pixel * layout->result_pixel + element + i * LANES;
         const vi finished = is_exact
-                                ? sum_integers(job, stretch, window, element, count,
-                                               i * shape.steps.gradient, i * shape.steps.number)
+                                ? sum_integers(job, stretch, window, element + i * LANES, count)
                                 : finish_floats(shape.result_type, &layout->output, sums[i]);
-        if (layout->phases) {
-            vi_store(job->scratch + offset, finished, SIMD_BYTES);
-        } else {
-            store_finished(shape.result_type, job->row + offset * element_size(shape.result_type),
-                           finished, count);
-        }
-    }
-}
-
-INLINE void weave_phases(rb_type type, const pool_spread *job, int plane) {
-    const spread_layout *layout = job->layout;
-    const vi source = vi_load(layout->lane_source, SIMD_BYTES);
-    const vi phase_of = vi_load(layout->lane_phase, SIMD_BYTES);
-    const int32_t *from = job->scratch + plane * layout->plane_steps.result;
-    for (int64_t done = 0; done < layout->row_length; done += layout->woven_lanes) {
-        vi woven = vi_shuffle(vi_load(from, SIMD_BYTES), source);
-        for (int phase = 1; phase < layout->phases; phase++) {
-            const vi values = vi_load(from + phase * layout->phase_pitch, SIMD_BYTES);
-            woven = vi_select(vi_eq(phase_of, vi_splat(phase)), vi_shuffle(values, source), woven);
-        }
-        char *to = job->row + (plane * layout->row_plane + done) * element_size(type);
-        if (layout->row_length - done >= LANES) {
-            store_finished(type, to, woven, LANES);
-        } else {
-            store_finished(type, to, woven, (int)(layout->row_length - done));
-        }
-        from += layout->woven_lanes / layout->phases;
+        store_finished(shape.result_type, job->row + offset * element_size(shape.result_type),
+                       finished, count);
     }
 }
 
@@ -142,23 +112,14 @@ INLINE void spread_row(bool is_max, rb_type type, rb_type result_type, const poo
     const spread_layout layout = *given->layout;
     pool_spread job = *given;
     job.layout = &layout;
-    const spread_shape planes = {is_max, type, result_type, SPREAD_VECTORS, layout.plane_steps};
-    const spread_shape along = {
-        is_max, type, result_type, SPREAD_VECTORS, {LANES, LANES, LANES, LANES}};
-    const spread_shape single = {is_max, type, result_type, 1, {0}};
+    const spread_shape along = {is_max, type, result_type, SPREAD_VECTORS};
+    const spread_shape single = {is_max, type, result_type, 1};
     for (int64_t s = 0; s < layout.stretch_count; s++) {
         const spread_stretch stretch = layout.stretches[s];
         for (int64_t pixel = 0; pixel < stretch.pixels; pixel++) {
-            if (job.is_grouped) {
-                spread_pixel(planes, &job, &stretch, pixel, 0, false);
-            } else {
-                const int64_t done = spread_pixel(along, &job, &stretch, pixel, 0, true);
-                spread_pixel(single, &job, &stretch, pixel, done, false);
-            }
+            const int64_t done = spread_pixel(along, &job, &stretch, pixel, 0, true);
+            spread_pixel(single, &job, &stretch, pixel, done, false);
         }
-    }
-    for (int plane = 0; layout.phases && plane < (job.is_grouped ? SPREAD_VECTORS : 1); plane++) {
-        weave_phases(result_type, &job, plane);
     }
 }
 

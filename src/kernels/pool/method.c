@@ -109,6 +109,22 @@ double window_effort(const window_plan *plan, window_method method) {
     return fmax(rows * row_cost(plan, method) / vectors / 3.5, 1);
 }
 
+double window_cycles(const window_plan *plan) {
+    const pool_axis *axes = plan->shape.axes;
+    const double slices = (double)(space_size(&plan->shape.planes) * axes[DEPTH].outputs);
+    const double rows = slices * (double)axes[HEIGHT].outputs;
+    const double pixels = rows * (double)axes[WIDTH].outputs;
+    const double spans = slices * (double)plan->spans[HEIGHT].count;
+    const bool has_gaps = axes[WIDTH].src_stride != plan->shape.inner;
+    double least = INFINITY;
+    for (int method = 0; method < WINDOW_ARGMAX; method++) {
+        const double starts = method == WINDOW_STRIPS ? 10 * slices : 40 * slices + 90 * spans;
+        least = fmin(least, rows * row_cost(plan, (window_method)method) / 2 + starts);
+    }
+    const double mapping = 250 * slices + pixels * (double)plan->shape.inner / 4;
+    return least + (plan->is_mapped ? mapping : 0) + (has_gaps ? 20 * pixels : 0);
+}
+
 /* Whether the method's stores are whole, aligned vectors in the output itself. */
 static bool stores_whole_vectors(const window_plan *plan, window_method method) {
     const int64_t inner = plan->shape.inner;

@@ -1,6 +1,7 @@
 /* Sends a pooling problem to the engine that suits it. */
 #include "pool/pool.h"
 
+#include "box/box.h"
 #include "reduce/reduce.h"
 
 static bool has_spatial_blocks(const rb_tensor *tensor) {
@@ -10,6 +11,18 @@ static bool has_spatial_blocks(const rb_tensor *tensor) {
         }
     }
     return false;
+}
+
+static bool is_global_gradient(const rb_problem *problem, const pool_geometry *shape) {
+    return problem->dir == RB_BACKWARD && problem->alg != RB_MAX && global_divisor(shape);
+}
+
+/* Whether the engines that work from a pool_geometry can take the problem. */
+static bool suits_geometry(const rb_problem *problem) {
+    const pool_geometry shape = geometry_of(problem);
+    return is_global_gradient(problem, &shape) ||
+           ((problem->dir != RB_BACKWARD || shape.dst_matches) &&
+            (problem->dir == RB_FORWARD || problem->alg != RB_MAX || is_in_logical_order(&shape)));
 }
 
 bool pool_takes_layouts(const rb_problem *problem) {
@@ -26,15 +39,49 @@ bool pool_takes_layouts(const rb_problem *problem) {
             return false;
         }
     }
-    const pool_geometry shape = geometry_of(problem);
-    return (problem->dir != RB_BACKWARD || shape.dst_matches) &&
-           (problem->dir == RB_FORWARD || problem->alg != RB_MAX || is_in_logical_order(&shape));
+    return suits_geometry(problem) || fits_boxes(problem);
 }
 
-const map_plan *plan_epilogue(kernel *k, const pool_geometry *shape, rb_type tile_type,
-                              map_scaling scaling, int64_t divisor) {
-    const space order = output_space(shape);
-    map_plan *plan = map_begin(k, &order, tile_type == TYPE_F64);
+const pool_workspace *plan_workspace(kernel *k, int64_t windows, int64_t taps) {
+    pool_workspace *workspace = kernel_allocate(k, sizeof *workspace);
+    if (workspace) {
+        workspace->size = taps <= UINT8_MAX + 1 ? 1 : 4;
+        workspace->numbers = kernel_allocate(k, (size_t)(windows * workspace->size));
+    }
+    return k->status == RB_OK ? workspace : NULL;
+}
+
+bool is_plain_or_relu(const rb_problem *problem) {
+    return problem->post_op_count == 0 ||
+           (problem->post_op_count == 1 && problem->post_ops[0].alg == RB_RELU &&
+            problem->post_ops[0].alpha == 0);
+}
+
+bool spoils_padding(const rb_problem *problem, bool has_empty_maxima) {
+    const rb_tensor *dst = &problem->tensors[RB_DST];
+    const bool clamps_zero =
+        problem->has_clamp && (problem->clamp_low > 0 || problem->clamp_high < 0);
+    return has_padding(dst) && (clamps_zero || has_empty_maxima || dst->zero_point != 0 ||
+                                problem->tensors[RB_SRC].zero_point != 0);
+}
+
+const map_plan *plan_gather(kernel *k, const space *order, rb_type tile_type) {
+    const rb_tensor *given = &k->problem->tensors[RB_DIFF_DST];
+    map_plan *plan = map_begin(k, order, given->type == RB_S32 && rb_type_is_integer(tile_type));
+    if (!plan) {
+        return NULL;
+    }
+    rb_tensor tile = *given;
+    tile.type = tile_type;
+    map_argument(plan, STEP_LOAD, RB_DIFF_DST);
+    return map_end(plan, &tile, NULL) ? plan : NULL;
+}
+
+const map_plan *plan_epilogue(kernel *k, const space *order, rb_type tile_type, map_scaling scaling,
+                              int64_t divisor) {
+    const rb_arg output = k->problem->dir == RB_BACKWARD ? RB_DIFF_SRC : RB_DST;
+    map_plan *plan = map_begin(
+        k, order, tile_type == TYPE_F64 || (tile_type == RB_S32 && is_integer_problem(k->problem)));
     if (!plan) {
         return NULL;
     }
@@ -46,7 +93,7 @@ const map_plan *plan_epilogue(kernel *k, const pool_geometry *shape, rb_type til
         map_function(plan, RB_LINEAR, scaling.scale, 0);
     }
     map_post_ops(plan);
-    return map_end(plan, &k->problem->tensors[RB_DST], &k->buffers[RB_DST]) ? plan : NULL;
+    return map_end(plan, &k->problem->tensors[output], &k->buffers[output]) ? plan : NULL;
 }
 
 /* A global average's gradient is the output's, scaled and broadcast. */
@@ -63,18 +110,37 @@ static bool plan_global_gradient(kernel *k, int64_t divisor) {
     return map_end_as_kernel(plan, RB_DIFF_SRC);
 }
 
+static bool prefers_boxes(kernel *k, const pool_geometry *shape, bool reduces) {
+    const rb_problem *problem = k->problem;
+    if (!suits_geometry(problem) || !fits_boxes(problem)) {
+        return !suits_geometry(problem);
+    }
+    const bool trains = problem->dir == RB_TRAIN && problem->alg == RB_MAX;
+    const double cycles = reduces                       ? reduce_cycles(k, shape)
+                          : problem->dir == RB_BACKWARD ? backward_cycles(k, shape)
+                          : trains                      ? argmax_cycles(k, shape)
+                                                        : forward_cycles(k, shape);
+    return kernel_choose_engine(k, box_cycles(k) < cycles);
+}
+
 bool plan_pool(kernel *k) {
     const rb_problem *problem = k->problem;
     pool_geometry shape = geometry_of(problem);
     const bool needs_workspace = problem->alg == RB_MAX && problem->dir != RB_FORWARD;
     const int64_t divisor = needs_workspace ? 0 : global_divisor(&shape);
-    if (divisor && problem->dir == RB_BACKWARD) {
+    if (is_global_gradient(problem, &shape)) {
         return plan_global_gradient(k, divisor);
     }
-    if (divisor && has_even_rows(&shape)) {
+    const bool reduces = divisor && has_even_rows(&shape);
+    if (!reduces) {
+        borrow_height(&shape, problem);
+    }
+    if (prefers_boxes(k, &shape, reduces)) {
+        return plan_boxes(k);
+    }
+    if (reduces) {
         return plan_reduce(k, &shape, divisor);
     }
-    borrow_height(&shape, problem);
     if (problem->dir == RB_BACKWARD) {
         return plan_backward(k, &shape);
     }

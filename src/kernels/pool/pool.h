@@ -23,14 +23,26 @@ typedef struct {
     int size;
 } pool_workspace;
 
+/* Rough times of the window engine on one thread, to set beside the box engine's. */
+double forward_cycles(kernel *k, const pool_geometry *shape);
+double argmax_cycles(kernel *k, const pool_geometry *shape);
+double backward_cycles(const kernel *k, const pool_geometry *shape);
 bool plan_forward(kernel *k, const pool_geometry *shape);
 /* Adds the stage that fills a workspace, and with it the forward pass if the problem trains. */
 const pool_workspace *plan_argmax(kernel *k, const pool_geometry *shape);
 bool plan_backward(kernel *k, const pool_geometry *shape);
 
-/* A map from a tile of results through the post-ops to the output. `divisor` comes before the
- * scale; 1 for none. NULL on failure. */
-const map_plan *plan_epilogue(kernel *k, const pool_geometry *shape, rb_type tile_type,
-                              map_scaling scaling, int64_t divisor);
+const pool_workspace *plan_workspace(kernel *k, int64_t windows, int64_t taps);
+/* Whether the post-ops are at most a relu without a slope, which is a clamp. */
+bool is_plain_or_relu(const rb_problem *problem);
+/* Whether pooling the source's block padding gives other than the zeros that the output's needs. */
+bool spoils_padding(const rb_problem *problem, bool has_empty_maxima);
+
+/* A map from a tile of results, in this order, through the post-ops to the problem's output.
+ * `divisor` comes before the scale; 1 for none. NULL on failure. */
+const map_plan *plan_epilogue(kernel *k, const space *order, rb_type tile_type, map_scaling scaling,
+                              int64_t divisor);
+/* A map from the output's gradient to a tile. */
+const map_plan *plan_gather(kernel *k, const space *order, rb_type tile_type);
 
 #endif

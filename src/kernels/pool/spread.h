@@ -8,17 +8,7 @@
 
 #include "pool/sweep.h"
 
-/* With few channels a row is too short to repay finding its windows, so the loop makes the same
- * row of this many planes at once. */
-enum { SPREAD_VECTORS = 4 };
-
-/* How far apart, in elements, the vectors that the loop makes at once lie. */
-typedef struct {
-    int64_t gradient;
-    int64_t number;
-    int64_t weight;
-    int64_t result;
-} spread_steps;
+enum { SPREAD_VECTORS = 4 }; /* made at once */
 
 /* A row of windows that covers the row. Offsets are in elements. */
 typedef struct {
@@ -31,7 +21,7 @@ typedef struct {
 /* Columns of a phase that the same taps cover: `pixels` times, `length` contiguous elements. */
 typedef struct {
     int64_t window; /* the first that covers the first column */
-    int64_t offset; /* of the first column, in elements of the row or of the phases' scratch */
+    int64_t offset; /* of the first column, in elements of the row */
     int64_t pixels;
     int64_t length;
     int64_t taps;
@@ -46,21 +36,11 @@ typedef struct {
     int64_t inner;
     int64_t gradient_pixel; /* elements */
     int64_t result_pixel;
-    int64_t window_step; /* windows from one covering tap to the next */
-    int32_t tap_step;    /* and how many taps earlier that is */
-    spread_steps plane_steps;
+    int64_t window_step;  /* windows from one covering tap to the next */
+    int32_t tap_step;     /* and how many taps earlier that is */
     const float *weights; /* NULL, or a factor for each element of a row of windows */
     const spread_stretch *stretches;
     int64_t stretch_count;
-
-    /* With few channels, phases are made whole in scratch and then woven into the row. */
-    int phases; /* 0 if they are not */
-    int64_t phase_pitch;
-    int64_t row_length;
-    int64_t row_plane; /* elements from a row to the same row of the next plane */
-    int woven_lanes;   /* made at a time */
-    int32_t lane_source[WIDEST_VECTOR / 4];
-    int32_t lane_phase[WIDEST_VECTOR / 4];
 } spread_layout;
 
 typedef struct pool_spread {
@@ -70,8 +50,6 @@ typedef struct pool_spread {
     const char *gradient;
     const char *numbers;
     char *row;
-    int32_t *scratch;
-    bool is_grouped; /* SPREAD_VECTORS planes, not one */
 } pool_spread;
 
 #endif

@@ -61,7 +61,7 @@ static bool can_use_strips(const window_plan *plan) {
                            (plan->fold.zero_point == 0 ||
                             (spans->count == 1 && spans->spans->taps == height->kernel));
     }
-    return has_loop && !plan->epilogue && is_native_fold(plan->fold.kind) &&
+    return has_loop && !plan->is_mapped && is_native_fold(plan->fold.kind) &&
            !has_empty_windows(plan) && 2 * plan->shape.inner <= plan->lanes &&
            axes[WIDTH].src_stride == plan->shape.inner &&
            axes[WIDTH].dst_stride == plan->shape.inner &&

@@ -43,6 +43,7 @@ typedef struct {
     int dst_size;
 
     /* Results go to `dst`, or else to a tile that the epilogue takes to the output. */
+    bool is_mapped;
     void *const *dst;
     const map_plan *epilogue;
     view src_planes;
@@ -83,6 +84,8 @@ static inline void set_shuffle(int32_t shuffle[], int lane_size, int lane, int f
 
 /* method.c */
 window_way choose_way(window_plan *plan);
+/* Of the best method on one thread, roughly. */
+double window_cycles(const window_plan *plan);
 /* As choose_threads takes it. */
 double window_effort(const window_plan *plan, window_method method);
 /* strips.c: 0 strips if the method does not apply. Each reads that many vectors of a row. */

@@ -72,6 +72,7 @@ static void plan_passes(reduce_plan *plan) {
 static bool plan_finish(kernel *k, reduce_plan *plan, const pool_geometry *shape, int64_t divisor) {
     const rb_tensor *src = &k->problem->tensors[RB_SRC];
     const bool sums = traits_of(plan->fold.kind).sums;
+    const space order = output_space(shape);
     const int64_t zero_points = src->zero_point * (sums ? plan->rows : 1);
     const bool is_integer = is_integer_problem(k->problem);
     map_scaling scaling = {(double)zero_points, src->scale, 0};
@@ -84,10 +85,10 @@ static bool plan_finish(kernel *k, reduce_plan *plan, const pool_geometry *shape
     } else if (sums && !is_integer && divisor <= RECIPROCAL_TAPS && src->scale > 0x1p-100) {
         scaling.scale /= (float)divisor;
     } else if (sums) {
-        plan->epilogue = plan_epilogue(k, shape, tile_type, scaling, divisor);
+        plan->epilogue = plan_epilogue(k, &order, tile_type, scaling, divisor);
         return plan->epilogue != NULL;
     }
-    plan->epilogue = plan_epilogue(k, shape, tile_type, scaling, 1);
+    plan->epilogue = plan_epilogue(k, &order, tile_type, scaling, 1);
     return plan->epilogue != NULL;
 }
 
@@ -110,6 +111,41 @@ static void add_stages(kernel *k, reduce_plan *plan) {
                                 outputs * plan->parts <= 4 * REDUCE_TILE ? ON_CALLER : ON_TEAM});
 }
 
+static reduce_plan outline(const kernel *k, const pool_geometry *shape) {
+    const rb_tensor *src = &k->problem->tensors[RB_SRC];
+    const bool sums = k->problem->alg != RB_MAX;
+    const bool is_wide = src->type == RB_S32 && is_integer_problem(k->problem);
+    const int size = element_size(src->type);
+    reduce_plan plan = {
+        .owner = k,
+        .fold = {.kind = is_wide ? general_fold(sums, true) : native_fold(src->type, sums),
+                 .type = src->type},
+        .block = {.row_step = shape->axes[WIDTH].src_stride * size},
+        .plane_count = space_size(&shape->planes),
+        .rows = shape->axes[DEPTH].along.size * shape->axes[HEIGHT].along.size *
+                shape->axes[WIDTH].along.size,
+        .inner = shape->inner,
+        .total_size = is_wide ? 8 : 4};
+    /* Long rows of narrow types do better in their own lanes than widened to 32 bits. */
+    const bool suits_columns = traits_of(plan.fold.kind).size < 4 && plan.rows >= 4096;
+    plan.is_planar = plan.inner == 1 && plan.block.row_step == size && !is_wide && !suits_columns;
+    return plan;
+}
+
+double reduce_cycles(const kernel *k, const pool_geometry *shape) {
+    const reduce_plan plan = outline(k, shape);
+    const int size = element_size(plan.fold.type);
+    const int lanes =
+        k->loops->vector_bytes / (plan.is_planar ? 4 : traits_of(plan.fold.kind).size);
+    const bool is_dense = plan.block.row_step == plan.inner * size;
+    const int64_t vectors = is_dense ? divide_up(plan.rows * plan.inner, lanes)
+                                     : plan.rows * divide_up(plan.inner, lanes);
+    const bool is_small_float = size == 1 && !rb_type_is_integer(plan.fold.type);
+    const double load = is_small_float ? 6 : plan.total_size == 8 ? 2 : 1.2;
+    const double start = plan.is_planar ? 10 : 160 + (double)plan.inner / 8;
+    return (double)plan.plane_count * (start + (double)vectors * load);
+}
+
 bool plan_reduce(kernel *k, const pool_geometry *shape, int64_t divisor) {
     reduce_plan *plan = kernel_allocate(k, sizeof *plan);
     if (!plan) {
@@ -117,23 +153,10 @@ bool plan_reduce(kernel *k, const pool_geometry *shape, int64_t divisor) {
     }
     const rb_tensor *src = &k->problem->tensors[RB_SRC];
     const bool sums = k->problem->alg != RB_MAX;
-    const bool is_wide = src->type == RB_S32 && is_integer_problem(k->problem);
     const int size = element_size(src->type);
-    *plan = (reduce_plan){
-        .owner = k,
-        .fold = {.kind = is_wide ? general_fold(sums, true) : native_fold(src->type, sums),
-                 .type = src->type},
-        .block = {&plan->fold, .row_step = shape->axes[WIDTH].src_stride * size},
-        .planes = view_of(k, &shape->planes, src, false),
-        .plane_count = space_size(&shape->planes),
-        .rows = shape->axes[DEPTH].along.size * shape->axes[HEIGHT].along.size *
-                shape->axes[WIDTH].along.size,
-        .inner = shape->inner,
-        .total_size = is_wide ? 8 : 4};
-    /* Long rows of narrow types do better in their own lanes than widened to 32 bits. */
-    const bool suits_columns = traits_of(plan->fold.kind).size < 4 && plan->rows >= 4096;
-    plan->is_planar =
-        plan->inner == 1 && plan->block.row_step == size && !is_wide && !suits_columns;
+    *plan = outline(k, shape);
+    plan->block.fold = &plan->fold;
+    plan->planes = view_of(k, &shape->planes, src, false);
     kernel_name(k, plan->is_planar ? "reduce.rows" : "reduce.columns");
     choose_threads(k, size < 4 || plan->is_planar ? 1.8 : 1);
     plan->block.prefetches = plan->is_planar && choose_prefetch(k, true);

@@ -9,6 +9,8 @@
 int64_t global_divisor(const pool_geometry *shape);
 /* Whether a plane's pixels are evenly spaced, as the engine needs. */
 bool has_even_rows(const pool_geometry *shape);
+/* Roughly, on one thread. */
+double reduce_cycles(const kernel *k, const pool_geometry *shape);
 bool plan_reduce(kernel *k, const pool_geometry *shape, int64_t divisor);
 
 /* Between the planner and run.c. A work unit is a part of the rows of a chunk of one plane's

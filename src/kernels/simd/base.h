@@ -75,6 +75,11 @@ INLINE vf vf_abs(vf value) {
     return (vf)((vi)value & INT32_MAX);
 }
 
+INLINE vi64 vi64_max(vi64 a, vi64 b) {
+    const vi64 is_less = (vi64)(a < b);
+    return (is_less & b) | (~is_less & a);
+}
+
 /* Doubles carry exact integer arithmetic. They are never NaN where a maximum is taken. */
 INLINE vi64 vd_lt(vd a, vd b) {
     return (vi64)(a < b);

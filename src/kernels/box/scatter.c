@@ -1,0 +1,312 @@
+/* A maximum's gradient, at a cost that does not grow with the window. For one piece of the source's
+ * gradient at a time, it starts from zeros, and adds each window's gradient where its maximum was.
+ * A work unit is one element of that gradient.
+ *
+ * A row is one step of the outermost pooled axis, and a plane is all of its steps. */
+#include "box/box.h"
+#include "common/tuning.h"
+
+#include <string.h>
+
+enum {
+    WINDOWS_AT_ONCE = 2048,
+    LARGEST_PLANE = 1 << 29,
+    NOWHERE = -2 * LARGEST_PLANE, /* an origin from which no tap reaches any piece */
+    EXACT_BYTE_WINDOWS = 1 << 16  /* f32 holds the sum of this many bytes */
+};
+
+/* Elements of the source, and windows. */
+typedef struct {
+    int64_t inputs;
+    int64_t windows;
+} extent;
+
+typedef struct {
+    const kernel *owner;
+    const pool_axis *rows;
+    extent row;
+    extent plane;
+    /* Where the windows of some rows or planes start. Those that follow start a period later. */
+    const int32_t *origins;
+    extent period;
+    bool spans_planes;
+    const int32_t *offsets; /* of each tap */
+    uint32_t last_tap;
+    const pool_workspace *workspace;
+    int64_t piece;
+
+    /* Where no windows overlap, gradients are stored straight in the tensor, with no epilogue. */
+    rb_type type;
+    const map_plan *gather; /* NULL if the output's gradient is a dense run of that type */
+    const map_plan *epilogue;
+    size_t gradients_scratch;
+    size_t sums_scratch;
+} scatter_plan;
+
+typedef struct {
+    const int32_t *origins;
+    const char *numbers;
+    const char *gradients;
+    int64_t count;
+    uint32_t shift;
+    char *piece;
+    uint32_t size;
+    const int32_t *offsets;
+    uint32_t last_tap;
+} scatter_run;
+
+/* The first three arguments are constants. */
+static inline __attribute__((always_inline)) void
+scatter_window(int size, bool adds, bool has_wide_numbers, const scatter_run *run, int64_t i) {
+    /* An empty window's number may be anything. */
+    const uint32_t number =
+        has_wide_numbers ? (uint32_t)min64(((const uint32_t *)run->numbers)[i], run->last_tap)
+                         : ((const uint8_t *)run->numbers)[i];
+    const size_t place = run->shift + (uint32_t)run->origins[i] + (uint32_t)run->offsets[number];
+    if (__builtin_expect(place >= run->size, 0)) {
+        return;
+    }
+    if (!adds) {
+        memcpy(run->piece + place * (size_t)size, run->gradients + i * size, (size_t)size);
+    } else if (size == 4) {
+        ((float *)run->piece)[place] += ((const float *)run->gradients)[i];
+    } else {
+        ((double *)run->piece)[place] += ((const int32_t *)run->gradients)[i];
+    }
+}
+
+/* Neighbouring windows often share their maximum, and each sum would wait for the last. So it takes
+ * turns among the quarters of the run. */
+static inline __attribute__((always_inline)) void
+scatter_as(int size, bool adds, bool has_wide_numbers, scatter_run run) {
+    const int64_t quarter = run.count / 4;
+    for (int64_t i = 0; i < quarter; i++) {
+        scatter_window(size, adds, has_wide_numbers, &run, i);
+        scatter_window(size, adds, has_wide_numbers, &run, i + quarter);
+        scatter_window(size, adds, has_wide_numbers, &run, i + 2 * quarter);
+        scatter_window(size, adds, has_wide_numbers, &run, i + 3 * quarter);
+    }
+    for (int64_t i = 4 * quarter; i < run.count; i++) {
+        scatter_window(size, adds, has_wide_numbers, &run, i);
+    }
+}
+
+static void scatter(const scatter_plan *plan, scatter_run run) {
+#define SCATTER_AS(SIZE, ADDS)                                                                     \
+    if (element_size(plan->type) == (SIZE) && (plan->epilogue != NULL) == (ADDS)) {                \
+        if (plan->workspace->size > 1) {                                                           \
+            scatter_as(SIZE, ADDS, true, run);                                                     \
+        } else {                                                                                   \
+            scatter_as(SIZE, ADDS, false, run);                                                    \
+        }                                                                                          \
+    }
+    SCATTER_AS(1, false)
+    SCATTER_AS(2, false) SCATTER_AS(4, false) SCATTER_AS(4, true) SCATTER_AS(8, true)
+}
+
+static rb_type gradient_type(const scatter_plan *plan) {
+    return plan->type == TYPE_F64 ? RB_S32 : plan->type;
+}
+
+/* The windows, counted through all planes, that may have a tap on this element. */
+static range windows_near(const scatter_plan *plan, int64_t element) {
+    const int64_t row = element % plan->plane.inputs / plan->row.inputs;
+    const range rows = windows_over(plan->rows, (range){row, 1});
+    return (range){element / plan->plane.inputs * plan->plane.windows +
+                       rows.first * plan->row.windows,
+                   rows.count * plan->row.windows};
+}
+
+static void make_piece(const scatter_plan *plan, int64_t begin, int64_t end, char *scratch) {
+    const int size = element_size(plan->type);
+    void *const *buffers = plan->owner->buffers;
+    char *piece =
+        plan->epilogue ? scratch + plan->sums_scratch : (char *)buffers[RB_DIFF_SRC] + begin * size;
+    memset(piece, 0, (size_t)((end - begin) * size));
+    const range last = windows_near(plan, end - 1);
+    const int64_t plane = plan->spans_planes ? 0 : begin / plan->plane.inputs;
+    for (int64_t window = windows_near(plan, begin).first; window < last.first + last.count;) {
+        const int64_t periods = (window - plane * plan->plane.windows) / plan->period.windows;
+        const int64_t phase = (window - plane * plan->plane.windows) % plan->period.windows;
+        const int64_t count = min64(
+            min64(plan->period.windows - phase, last.first + last.count - window), WINDOWS_AT_ONCE);
+        const char *gradients = scratch + plan->gradients_scratch;
+        if (plan->gather) {
+            map_range(plan->gather, window, window + count, scratch + plan->gradients_scratch,
+                      scratch);
+        } else {
+            gradients =
+                (const char *)buffers[RB_DIFF_DST] + window * element_size(gradient_type(plan));
+        }
+        const int64_t shift = plane * plan->plane.inputs + periods * plan->period.inputs - begin;
+        scatter(plan,
+                (scatter_run){plan->origins + phase,
+                              (char *)plan->workspace->numbers + window * plan->workspace->size,
+                              gradients, count, (uint32_t)shift, piece, (uint32_t)(end - begin),
+                              plan->offsets, plan->last_tap});
+        window += count;
+    }
+    if (plan->epilogue) {
+        map_range(plan->epilogue, begin, end, piece, scratch);
+    }
+}
+
+static void run_share(const void *context, const share *work) {
+    const scatter_plan *plan = context;
+    for (int64_t begin = work->begin, end = 0; begin < work->end; begin = end) {
+        const int64_t plane_end = (begin / plan->plane.inputs + 1) * plan->plane.inputs;
+        end = min64(begin + plan->piece, work->end);
+        if (end > plane_end) {
+            end = plan->spans_planes ? end - end % plan->plane.inputs : plane_end;
+        }
+        make_piece(plan, begin, end, work->scratch);
+    }
+}
+
+static int first_pooled(const axis_list *list) {
+    int axis = 0;
+    while (axis < list->count - 1 && !is_pooled(&list->axes[axis].pooled)) {
+        axis++;
+    }
+    return axis;
+}
+
+static extent extent_from(const axis_list *list, int axis) {
+    extent result = {1, 1};
+    for (; axis < list->count; axis++) {
+        result.inputs *= list->axes[axis].pooled.along.size;
+        result.windows *= list->axes[axis].pooled.outputs;
+    }
+    return result;
+}
+
+/* Windows' origins, which may be out in the padding, must fit 32 bits. */
+bool fits_scatter(const axis_list *list) {
+    double padded = 1;
+    for (int axis = first_pooled(list); axis < list->count; axis++) {
+        const pool_axis *pooled = &list->axes[axis].pooled;
+        padded *= (double)max64(pooled->along.size, (pooled->outputs - 1) * pooled->window.stride +
+                                                        window_reach(&pooled->window));
+    }
+    return padded < LARGEST_PLANE / 2;
+}
+
+static const int32_t *find_origins(kernel *k, const axis_list *list, const scatter_plan *plan) {
+    const int first = first_pooled(list);
+    int32_t *origins = kernel_allocate(k, (size_t)plan->period.windows * sizeof *origins);
+    for (int64_t window = 0; origins && window < plan->period.windows; window++) {
+        int64_t rest = window;
+        int64_t origin = 0;
+        int64_t pitch = 1;
+        bool is_empty = false;
+        for (int axis = list->count - 1; axis >= first; axis--) {
+            const pool_axis *pooled = &list->axes[axis].pooled;
+            const int64_t output = rest % pooled->outputs;
+            origin += (output * pooled->window.stride - pooled->window.pad_begin) * pitch;
+            is_empty |= list->axes[axis].has_empty && span_at(pooled, output).taps == 0;
+            pitch *= pooled->along.size;
+            rest /= pooled->outputs;
+        }
+        origins[window] = is_empty ? NOWHERE : (int32_t)(origin + rest * pitch);
+    }
+    return origins;
+}
+
+static const int32_t *find_offsets(kernel *k, const axis_list *list) {
+    int32_t *offsets = kernel_allocate(k, (size_t)max64(list->taps, 256) * sizeof *offsets);
+    for (int axis = 0; offsets && axis < list->count; axis++) {
+        const rb_window *window = &list->axes[axis].pooled.window;
+        const int64_t step = number_step(list, axis);
+        const int64_t pitch = extent_from(list, axis + 1).inputs * window->dilation;
+        for (int64_t number = 0; window->kernel > 1 && number < list->taps; number++) {
+            offsets[number] += (int32_t)(number / step % window->kernel * pitch);
+        }
+    }
+    return offsets;
+}
+
+static bool is_dense_in(kernel *k, const space *order, const rb_tensor *tensor) {
+    const view where = view_of(k, order, tensor, false);
+    return where.count == 1 && dim_has_stride(&where.dims[0], 1) && !where.limit;
+}
+
+static bool has_overlaps(const axis_list *list) {
+    for (int axis = 0; axis < list->count; axis++) {
+        const pool_axis *pooled = &list->axes[axis].pooled;
+        if (pooled->outputs > 1 && window_reach(&pooled->window) > pooled->window.stride) {
+            return true;
+        }
+    }
+    return false;
+}
+
+double scatter_cycles(const kernel *k, const axis_list *list) {
+    const extent all = extent_from(list, 0);
+    const double vectors = (double)all.inputs / k->loops->vector_bytes;
+    return has_overlaps(list)
+               ? 4. * (double)all.windows + 20 * vectors
+               : 2.5 * (double)all.windows +
+                     2 * vectors * element_size(k->problem->tensors[RB_DIFF_SRC].type);
+}
+
+static void plan_types(kernel *k, const axis_list *list, scatter_plan *plan) {
+    const rb_tensor *given = &k->problem->tensors[RB_DIFF_DST];
+    const rb_tensor *result = &k->problem->tensors[RB_DIFF_SRC];
+    const space inputs = space_of_axes(list, false);
+    const space outputs = space_of_axes(list, true);
+    plan->type = result->type;
+    if (has_overlaps(list) || !is_dense_in(k, &inputs, result)) {
+        const bool is_wide = given->type == RB_S32 || list->taps > EXACT_BYTE_WINDOWS;
+        plan->type = is_wide && is_integer_problem(k->problem) ? TYPE_F64 : RB_F32;
+        plan->epilogue = plan_epilogue(k, &inputs, plan->type, (map_scaling){0, 1, 0}, 1);
+    }
+    if (given->type != gradient_type(plan) || !is_dense_in(k, &outputs, given)) {
+        plan->gather = plan_gather(k, &outputs, gradient_type(plan));
+    }
+}
+
+/* A piece also goes through the windows that only border on it, so it is several windows long. */
+static void plan_pieces(kernel *k, const axis_list *list, scatter_plan *plan) {
+    const rb_caches *caches = &k->request->caches;
+    const int size = element_size(plan->type);
+    const int64_t fitting = (int64_t)caches->l1 / 3 / size;
+    const int64_t rows = max64(fitting / plan->row.inputs, 6 * window_reach(&plan->rows->window));
+    const int64_t longest = plan->epilogue ? LARGEST_BOX / size : LARGEST_PLANE;
+    plan->piece =
+        min64(max64(min64(rows * plan->row.inputs, plan->plane.inputs), fitting), longest);
+    plan->spans_planes =
+        plan->plane.windows <= WINDOWS_AT_ONCE || list->axes[first_pooled(list)].has_empty;
+    if (plan->spans_planes) {
+        const int64_t planes = max64(min64(WINDOWS_AT_ONCE / plan->plane.windows,
+                                           divide_up(plan->piece, plan->plane.inputs)),
+                                     1);
+        plan->period = (extent){planes * plan->plane.inputs, planes * plan->plane.windows};
+    } else {
+        const int64_t count = max64(WINDOWS_AT_ONCE / plan->row.windows, 1);
+        plan->period = (extent){count * plan->rows->window.stride * plan->row.inputs,
+                                count * plan->row.windows};
+    }
+}
+
+bool plan_scatter(kernel *k, const axis_list *list, const pool_workspace *workspace) {
+    scatter_plan *plan = kernel_allocate(k, sizeof *plan);
+    if (!plan) {
+        return false;
+    }
+    const int first = first_pooled(list);
+    *plan = (scatter_plan){k,
+                           &list->axes[first].pooled,
+                           extent_from(list, first + 1),
+                           extent_from(list, first),
+                           .offsets = find_offsets(k, list),
+                           .last_tap = (uint32_t)list->taps - 1,
+                           .workspace = workspace};
+    plan_types(k, list, plan);
+    plan_pieces(k, list, plan);
+    plan->origins = find_origins(k, list, plan);
+    plan->gradients_scratch = kernel_reserve_scratch(k, WINDOWS_AT_ONCE * 4);
+    plan->sums_scratch =
+        kernel_reserve_scratch(k, plan->epilogue ? plan->piece * element_size(plan->type) : 0);
+    kernel_add_stage(k, (stage){run_share, plan, extent_from(list, 0).inputs, CACHE_LINE, ON_TEAM});
+    return k->status == RB_OK;
+}
