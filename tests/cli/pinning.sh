@@ -33,6 +33,11 @@ same "$(team taskset -c "$last" --)" "1:$last"
 same "$(team env OMP_PROC_BIND=true taskset -c "$last" --)" "1:$last"
 same "$(team -- --pin "$last" --numa interleave --huge-pages off)" "1:$last"
 
+# The sides of a gate have all the CPUs too. The budget ends it before any timing.
+exits 2 env OMP_PROC_BIND=true "$ridgebench" gate --base "$ridgebench" --new "$ridgebench" \
+    binary/add/12 --budget 1us
+has out " $count thread"
+
 exits 2 taskset -c "$last" "$ridgebench" run binary/add/12 --threads 2
 has err "may use only 1 CPU"
 exits 2 env OMP_THREAD_LIMIT=1 "$ridgebench" check binary/add/12 --threads 2

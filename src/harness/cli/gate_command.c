@@ -58,6 +58,15 @@ static bool keep_input(const invocation *call, gating *self, error *out) {
     return true;
 }
 
+/* Under OMP_PROC_BIND this process starts out bound to one CPU, which is all that the sides would
+ * inherit. Loading the topology undoes that. */
+static bool regain_cpus(error *out) {
+    topology machine;
+    const bool loaded = topology_load(&machine, out);
+    topology_free(&machine);
+    return loaded;
+}
+
 static bool prepare(const invocation *call, gating *self, error *out) {
     if (!gate_side_read(call, "base", &self->sides[BASE], out) ||
         !gate_side_read(call, "new", &self->sides[NEW], out)) {
@@ -68,8 +77,8 @@ static bool prepare(const invocation *call, gating *self, error *out) {
     }
     self->report.result.labels[BASE] = self->sides[BASE].label;
     self->report.result.labels[NEW] = self->sides[NEW].label;
-    return read_limits(call, &self->limits, out) && keep_input(call, self, out) &&
-           verdicts_open(&self->report, call, USUAL_THRESHOLD, out);
+    return regain_cpus(out) && read_limits(call, &self->limits, out) &&
+           keep_input(call, self, out) && verdicts_open(&self->report, call, USUAL_THRESHOLD, out);
 }
 
 static bool measure(const invocation *call, gating *self, error *out) {
