@@ -96,7 +96,7 @@ static interval gelu(arithmetic *rules, interval value, double (*argument)(doubl
     return combined(rules, RB_MUL, gated(rules, value, gate), point(0.5));
 }
 
-interval activated(arithmetic *rules, const rb_post_op *op, interval value) {
+static interval activated(arithmetic *rules, const rb_post_op *op, interval value) {
     switch (op->alg) {
     case RB_RELU:
         return op->alpha == 0 ? combined(rules, RB_MAX, value, point(0))
@@ -127,6 +127,13 @@ interval activated(arithmetic *rules, const rb_post_op *op, interval value) {
     }
 }
 
+BATCH_STEP void apply_function(arithmetic *rules, rb_post_op function, interval values[],
+                               int count) {
+    for (int i = 0; i < count; i++) {
+        values[i] = activated(rules, &function, values[i]);
+    }
+}
+
 /* With room for a kernel that works in the source's 16-bit type. gelu's last factor is a
  * difference, so its error goes by the input. */
 static interval in_narrow_type(const rb_problem *problem, interval input, interval result) {
@@ -137,12 +144,13 @@ static interval in_narrow_type(const rb_problem *problem, interval input, interv
                                             : widened(result, error, 0);
 }
 
-interval eltwise_element(reference *ref, rb_arg output, const int64_t *at) {
+void eltwise_elements(reference *ref, rb_arg output, const ref_batch *batch, interval values[]) {
     (void)output;
-    const rb_post_op function = rb_eltwise_function(ref->problem);
-    const interval input = real_at(ref, RB_SRC, at);
-    const interval result = activated(&ref->rules, &function, input);
-    return ref->rules.relaxations & RB_RELAX_NARROW_FUNCTIONS
-               ? in_narrow_type(ref->problem, input, result)
-               : result;
+    for (int i = 0; i < batch->count; i++) {
+        values[i] = real_at(ref, RB_SRC, batch->at[i]);
+    }
+    apply_function(&ref->rules, rb_eltwise_function(ref->problem), values, batch->count);
+    for (int i = 0; (ref->rules.relaxations & RB_RELAX_NARROW_FUNCTIONS) && i < batch->count; i++) {
+        values[i] = in_narrow_type(ref->problem, real_at(ref, RB_SRC, batch->at[i]), values[i]);
+    }
 }

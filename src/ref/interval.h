@@ -8,8 +8,9 @@
 #include <float.h>
 #include <ridgebench/backend.h>
 
-/* Taken for every element: a call would cost more than the step. */
-#define STEP static inline __attribute__((always_inline))
+/* A loop over a batch. A call for each element would cost more than its work, so all are inlined.
+ */
+#define BATCH_STEP __attribute__((flatten))
 
 #define F32_ROUNDOFF 0x1p-24
 #define F32_TINIEST 0x1p-149
@@ -102,7 +103,7 @@ static inline interval at_any_gain(const arithmetic *rules, interval value) {
 }
 
 /* The result of a step, with room for its rounding, overflow and underflow. */
-STEP interval rounded(arithmetic *rules, interval value) {
+static inline interval rounded(arithmetic *rules, interval value) {
     if (rules->least_gain != rules->most_gain) {
         value = at_any_gain(rules, value);
     }
@@ -121,7 +122,7 @@ STEP interval rounded(arithmetic *rules, interval value) {
 }
 
 /* The real value of an element of `tensor`. */
-STEP interval real_value(arithmetic *rules, const rb_tensor *tensor, double stored) {
+static inline interval real_value(arithmetic *rules, const rb_tensor *tensor, double stored) {
     const double zero_point = tensor->zero_point;
     interval value = point(tensor->scale * (stored - zero_point));
     if (rules->folds) {
@@ -168,7 +169,7 @@ static inline bool holds_zero(interval value) {
 }
 
 /* Every algorithm is monotonic in each operand, but for these outcomes. */
-STEP interval with_inner_outcomes(rb_alg alg, interval a, interval b, interval result) {
+static inline interval with_inner_outcomes(rb_alg alg, interval a, interval b, interval result) {
     if ((alg == RB_EQ || alg == RB_NE) && a.low <= b.high && b.low <= a.high) {
         return including(result, alg == RB_EQ);
     }
@@ -190,7 +191,7 @@ STEP interval with_inner_outcomes(rb_alg alg, interval a, interval b, interval r
 }
 
 /* One step of a binary algorithm other than RB_SELECT. */
-STEP interval combined(arithmetic *rules, rb_alg alg, interval a, interval b) {
+static inline interval combined(arithmetic *rules, rb_alg alg, interval a, interval b) {
     interval result = point(exactly(alg, a.exact, b.exact));
     if (a.may_be_nan || b.may_be_nan) {
         result = including(result, exactly(alg, NAN, NAN));

@@ -1,4 +1,5 @@
-/* What the reference's files share. An operator gives one element's real value, before post-ops. */
+/* What the reference's files share. An operator gives its elements' real values, before post-ops.
+ */
 #ifndef REF_OPERATORS_H
 #define REF_OPERATORS_H
 
@@ -22,10 +23,17 @@ struct reference {
     pages windows;                            /* backward pooling, from read_windows() */
 };
 
-interval pool_element(reference *ref, rb_arg output, const int64_t *at);
-interval binary_element(reference *ref, rb_arg output, const int64_t *at);
-interval prelu_element(reference *ref, rb_arg output, const int64_t *at);
-interval eltwise_element(reference *ref, rb_arg output, const int64_t *at);
+/* The logical coordinates of some elements of an output. */
+typedef struct {
+    int count;
+    int64_t at[REF_BATCH][RB_MAX_RANK];
+} ref_batch;
+
+void batch_from(ref_batch *batch, const rb_tensor *tensor, int64_t first_index, int count);
+
+typedef void operator_reference(reference *ref, rb_arg output, const ref_batch *batch,
+                                interval values[]);
+operator_reference pool_elements, binary_elements, prelu_elements, eltwise_elements;
 
 void find_spatial_axes(const rb_problem *problem, spatial_axis axes[RB_MAX_SPATIAL]);
 
@@ -33,9 +41,11 @@ void find_spatial_axes(const rb_problem *problem, spatial_axis axes[RB_MAX_SPATI
  * logical index of the first maximum. */
 void read_windows(void *source, rb_arg arg, int64_t first, int64_t count, double *values);
 
-interval activated(arithmetic *rules, const rb_post_op *op, interval value);
-interval after_post_ops(reference *ref, interval value, const int64_t *at);
-ref_answer as_stored(reference *ref, rb_arg output, const interval *real);
+/* Each of these takes a whole batch through one step. */
+void apply_function(arithmetic *rules, rb_post_op function, interval values[], int count);
+void apply_post_ops(reference *ref, const ref_batch *batch, interval values[]);
+void find_stored(reference *ref, rb_arg output, const interval values[], int count,
+                 ref_answer answers[]);
 
 /* The logical index of the element that broadcasts to coordinates `at`. */
 static inline int64_t index_at(const reference *ref, rb_arg arg, const int64_t *at) {
@@ -50,7 +60,7 @@ static inline double stored_at(reference *ref, rb_arg arg, const int64_t *at) {
     return pages_at(&ref->inputs[arg], index_at(ref, arg, at));
 }
 
-STEP interval real_at(reference *ref, rb_arg arg, const int64_t *at) {
+static inline interval real_at(reference *ref, rb_arg arg, const int64_t *at) {
     return real_value(&ref->rules, &ref->problem->tensors[arg], stored_at(ref, arg, at));
 }
 

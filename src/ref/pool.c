@@ -113,7 +113,7 @@ static interval maximum(reference *ref, const tap_box *box) {
 }
 
 /* `in_integers` is a constant in each copy, whose sum then stays in registers. */
-STEP sum sum_of_taps(reference *ref, const tap_box *box, int64_t count, bool in_integers) {
+static sum sum_of_taps(reference *ref, const tap_box *box, int64_t count, bool in_integers) {
     const bool are_integers = rb_type_is_integer(ref->problem->tensors[RB_SRC].type);
     sum taps = {.in_integers = in_integers,
                 .scale = ref->problem->tensors[RB_SRC].scale * ref->rules.most_gain,
@@ -163,16 +163,12 @@ static interval average(reference *ref, const tap_box *box) {
 
 void read_windows(void *source, rb_arg arg, int64_t first, int64_t count, double *values) {
     reference *ref = source;
-    const rb_tensor *dst = &ref->problem->tensors[arg];
-    for (int64_t i = 0; i < count; i++) {
-        int64_t at[RB_MAX_RANK] = {0};
-        int64_t rest = first + i;
-        for (int axis = dst->rank - 1; axis >= 0; axis--) {
-            at[axis] = rest % dst->dims[axis];
-            rest /= dst->dims[axis];
-        }
+    _Static_assert((int)PAGE_VALUES <= (int)REF_BATCH, "a page of windows must fit a batch");
+    ref_batch windows;
+    batch_from(&windows, &ref->problem->tensors[arg], first, (int)count);
+    for (int i = 0; i < windows.count; i++) {
         tap_box box;
-        find_taps(ref, at, &box);
+        find_taps(ref, windows.at[i], &box);
         values[i] = ref->problem->alg == RB_MAX ? (double)first_maximum(ref, &box) : box.divisor;
     }
 }
@@ -211,7 +207,7 @@ typedef struct {
     double undivided; /* the magnitude of the gradients before an average divides them */
 } gathering;
 
-STEP void take_share(reference *ref, gathering *element, int64_t input, int64_t output) {
+static void take_share(reference *ref, gathering *element, int64_t input, int64_t output) {
     const double window = pages_at(&ref->windows, output);
     const double gradient = pages_at(&ref->inputs[RB_DIFF_DST], output);
     if (ref->problem->alg != RB_MAX) {
@@ -228,7 +224,7 @@ STEP void take_share(reference *ref, gathering *element, int64_t input, int64_t 
     }
 }
 
-STEP gathering gather(reference *ref, const int64_t *at) {
+static gathering gather(reference *ref, const int64_t *at) {
     window_run runs[RB_MAX_SPATIAL];
     for (int i = 0; i < RB_MAX_SPATIAL; i++) {
         runs[i] = windows_over(&ref->axes[i], coordinate_along(ref->problem, at, i));
@@ -260,11 +256,18 @@ static interval source_gradient(reference *ref, const int64_t *at) {
     return gradient;
 }
 
-interval pool_element(reference *ref, rb_arg output, const int64_t *at) {
+static interval pool_element(reference *ref, rb_arg output, const int64_t *at) {
     if (output == RB_DIFF_SRC) {
         return source_gradient(ref, at);
     }
     tap_box box;
     find_taps(ref, at, &box);
     return ref->problem->alg == RB_MAX ? maximum(ref, &box) : average(ref, &box);
+}
+
+BATCH_STEP void pool_elements(reference *ref, rb_arg output, const ref_batch *batch,
+                              interval values[]) {
+    for (int i = 0; i < batch->count; i++) {
+        values[i] = pool_element(ref, output, batch->at[i]);
+    }
 }

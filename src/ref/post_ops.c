@@ -15,16 +15,20 @@ static interval with_old_output(reference *ref, const rb_post_op *op, interval v
     return combined(rules, RB_ADD, value, combined(rules, RB_MUL, old, point(op->alpha)));
 }
 
-interval after_post_ops(reference *ref, interval value, const int64_t *at) {
-    for (int i = 0; i < ref->problem->post_op_count; i++) {
-        const rb_post_op *op = &ref->problem->post_ops[i];
+BATCH_STEP void apply_post_ops(reference *ref, const ref_batch *batch, interval values[]) {
+    for (int step = 0; step < ref->problem->post_op_count; step++) {
+        const rb_post_op *op = &ref->problem->post_ops[step];
         if (rb_alg_is_binary(op->alg)) {
-            value = combined(&ref->rules, op->alg, value, real_at(ref, RB_POST_OPERAND + i, at));
+            for (int i = 0; i < batch->count; i++) {
+                values[i] = combined(&ref->rules, op->alg, values[i],
+                                     real_at(ref, RB_POST_OPERAND + step, batch->at[i]));
+            }
         } else if (op->alg == RB_SUM) {
-            value = with_old_output(ref, op, value, at);
+            for (int i = 0; i < batch->count; i++) {
+                values[i] = with_old_output(ref, op, values[i], batch->at[i]);
+            }
         } else {
-            value = activated(&ref->rules, op, value);
+            apply_function(&ref->rules, *op, values, batch->count);
         }
     }
-    return value;
 }

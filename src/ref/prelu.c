@@ -60,9 +60,16 @@ static interval weight_gradient(reference *ref, const int64_t *weight_at) {
     return sum_total(&ref->rules, &products, RB_F32, 1 + conversions);
 }
 
-interval prelu_element(reference *ref, rb_arg output, const int64_t *at) {
+static interval prelu_element(reference *ref, rb_arg output, const int64_t *at) {
     if (output == RB_DST) {
         return leaky(&ref->rules, real_at(ref, RB_SRC, at), real_at(ref, RB_SRC1, at));
     }
     return output == RB_DIFF_SRC ? source_gradient(ref, at) : weight_gradient(ref, at);
+}
+
+BATCH_STEP void prelu_elements(reference *ref, rb_arg output, const ref_batch *batch,
+                               interval values[]) {
+    for (int i = 0; i < batch->count; i++) {
+        values[i] = prelu_element(ref, output, batch->at[i]);
+    }
 }

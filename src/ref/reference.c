@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-static interval (*const operators[RB_OP_COUNT])(reference *, rb_arg, const int64_t *) = {
-    [RB_POOL] = pool_element,   [RB_GLOBAL_POOL] = pool_element, [RB_BINARY] = binary_element,
-    [RB_PRELU] = prelu_element, [RB_ELTWISE] = eltwise_element,
+static operator_reference *const operators[RB_OP_COUNT] = {
+    [RB_POOL] = pool_elements,   [RB_GLOBAL_POOL] = pool_elements, [RB_BINARY] = binary_elements,
+    [RB_PRELU] = prelu_elements, [RB_ELTWISE] = eltwise_elements,
 };
 
 static void find_gains(const rb_problem *problem, arithmetic *rules) {
@@ -102,15 +102,48 @@ void ref_forget(reference *ref, rb_arg input) {
     pages_forget(&ref->windows);
 }
 
-ref_answer ref_element(reference *ref, rb_arg output, const int64_t *at, uint32_t relaxations) {
+/* A step at a time, since the CPU can then work on several elements at once. Relaxations follow one
+ * element's history in `rules`, so they need a batch of one. */
+static void evaluate(reference *ref, rb_arg output, const ref_batch *batch, uint32_t relaxations,
+                     ref_answer answers[]) {
     ref->rules = relaxations & RB_RELAX_S32_THROUGH_F32 ? ref->through_f32 : ref->strict;
     ref->rules.relaxations = relaxations;
-    const interval value = operators[ref->problem->op](ref, output, at);
-    if (ref->problem->post_op_count == 0) {
-        return as_stored(ref, output, &value);
+    interval values[REF_BATCH];
+    operators[ref->problem->op](ref, output, batch, values);
+    apply_post_ops(ref, batch, values);
+    find_stored(ref, output, values, batch->count, answers);
+}
+
+void batch_from(ref_batch *batch, const rb_tensor *tensor, int64_t first_index, int count) {
+    batch->count = count;
+    for (int axis = tensor->rank - 1; axis >= 0; axis--) {
+        batch->at[0][axis] = first_index % tensor->dims[axis];
+        first_index /= tensor->dims[axis];
     }
-    const interval result = after_post_ops(ref, value, at);
-    return as_stored(ref, output, &result);
+    for (int i = 1; i < count; i++) {
+        bool carry = true;
+        for (int axis = tensor->rank - 1; axis >= 0; axis--) {
+            const int64_t next = batch->at[i - 1][axis] + carry;
+            carry = next == tensor->dims[axis];
+            batch->at[i][axis] = carry ? 0 : next;
+        }
+    }
+}
+
+void ref_elements(reference *ref, rb_arg output, int64_t first_index, int count,
+                  ref_answer answers[]) {
+    ref_batch batch;
+    batch_from(&batch, &ref->problem->tensors[output], first_index, count);
+    evaluate(ref, output, &batch, 0, answers);
+}
+
+ref_answer ref_element(reference *ref, rb_arg output, const int64_t *at, uint32_t relaxations) {
+    ref_batch one;
+    one.count = 1;
+    memcpy(one.at[0], at, (size_t)ref->problem->tensors[output].rank * sizeof *at);
+    ref_answer answer;
+    evaluate(ref, output, &one, relaxations, &answer);
+    return answer;
 }
 
 int64_t ref_terms(const rb_problem *problem, rb_arg output) {

@@ -78,11 +78,10 @@ static void overflow_to_nan(ref_answer *answer) {
     answer->nearest = ref_convert(RB_F8_E4M3, answer->nearest);
 }
 
-ref_answer as_stored(reference *ref, rb_arg output, const interval *real) {
-    const rb_tensor *tensor = &ref->problem->tensors[output];
-    const storage out = storage_of(ref->problem, tensor);
-    const uint32_t relaxations = ref->rules.relaxations;
-    interval value = unscaled(&ref->rules, tensor, *real);
+static ref_answer as_stored(arithmetic *rules, const rb_tensor *tensor, const storage out,
+                            interval value) {
+    const uint32_t relaxations = rules->relaxations;
+    value = unscaled(rules, tensor, value);
     if (relaxations) {
         value = relaxed(relaxations, tensor, value);
     }
@@ -93,11 +92,11 @@ ref_answer as_stored(reference *ref, rb_arg output, const interval *real) {
                          .stored_nan = rb_type_is_integer(out.type) ? stored(&out, 0) : NAN};
     answer.nearest = isnan(value.exact) ? answer.stored_nan : stored(&out, value.exact);
     if (!only_nan(value)) {
-        answer.low = value.low == value.exact ? answer.nearest : stored(&out, value.low);
-        answer.high = value.high == value.exact ? answer.nearest : stored(&out, value.high);
+        answer.low = stored(&out, value.low);
+        answer.high = stored(&out, value.high);
     }
     if ((relaxations & RB_RELAX_NON_FINITE) &&
-        (ref->rules.met_non_finite || isinf(answer.low) || isinf(answer.high))) {
+        (rules->met_non_finite || isinf(answer.low) || isinf(answer.high))) {
         answer.low = -INFINITY;
         answer.high = INFINITY;
         answer.may_be_nan = true;
@@ -108,4 +107,13 @@ ref_answer as_stored(reference *ref, rb_arg output, const interval *real) {
     /* By member, as in rounded(). */
     return (ref_answer){answer.exact, answer.nearest,    answer.low,
                         answer.high,  answer.may_be_nan, answer.stored_nan};
+}
+
+BATCH_STEP void find_stored(reference *ref, rb_arg output, const interval values[], int count,
+                            ref_answer answers[]) {
+    const rb_tensor *tensor = &ref->problem->tensors[output];
+    const storage out = storage_of(ref->problem, tensor);
+    for (int i = 0; i < count; i++) {
+        answers[i] = as_stored(&ref->rules, tensor, out, values[i]);
+    }
 }

@@ -37,20 +37,21 @@ static inline void sum_add(sum *running, double term) {
 }
 
 /* Whether every partial sum is an f32, whatever the order. */
-STEP bool cannot_round(const sum *running) {
+static inline bool cannot_round(const sum *running) {
     return running->grid_fineness > 0 && running->grid_fineness <= 1 / F32_TINIEST &&
            running->magnitude * running->grid_fineness <= 1 / F32_ROUNDOFF;
 }
 
 /* Adding n terms in any order errs by at most n - 1 roundoffs of the sum of their magnitudes. */
-STEP double error_bound(const sum *running, rb_type sum_type, int term_roundings) {
+static inline double error_bound(const sum *running, rb_type sum_type, int term_roundings) {
     const double terms = (double)running->terms;
     const double roundoff = ref_spacing(sum_type, 1) / 2;
     return (terms - 1 + term_roundings) * roundoff * running->magnitude +
            terms * ref_spacing(sum_type, 0);
 }
 
-STEP interval with_overflows(interval value, const sum *running, double error, double limit) {
+static inline interval with_overflows(interval value, const sum *running, double error,
+                                      double limit) {
     if (running->magnitude + error <= limit) {
         return value;
     }
@@ -65,7 +66,8 @@ STEP interval with_overflows(interval value, const sum *running, double error, d
 }
 
 /* The sum, of terms made from values of `type`, each through `term_roundings` roundings. */
-STEP interval sum_total(arithmetic *rules, const sum *running, rb_type type, int term_roundings) {
+static inline interval sum_total(arithmetic *rules, const sum *running, rb_type type,
+                                 int term_roundings) {
     if (running->in_integers) {
         return point((double)running->whole);
     }

@@ -23,27 +23,39 @@ static bool is_saturated(const rb_problem *problem, rb_type type, double value) 
            (problem->has_clamp && (value == problem->clamp_low || value == problem->clamp_high));
 }
 
-static void record_answers(slice *part, cursor *walk) {
-    const rb_problem *problem = part->state->problem;
-    const rb_type type = walk->tensor->type;
-    const given_values expected = part->state->entry->expect[part->arg];
+static void record_answer(slice *part, const cursor *element, uint32_t bits,
+                          const ref_answer *answer) {
+    const rb_type type = element->tensor->type;
+    const given_values *expected = &part->state->entry->expect[part->arg];
+    void *poison = part->state->outputs[part->arg].poison;
     findings *found = &part->found;
+    store_bits(part->buffer, type, element->offset, bits);
+    if (poison) {
+        store_bits(poison, type, element->offset, poison_for(type, answer));
+    }
+    note_error(found, answer->nearest, answer);
+    found->needs_reference |=
+        answer->may_be_nan || (rb_type_is_integer(type) && answer->high - answer->low >= 64);
+    found->saturated += is_saturated(part->state->problem, type, answer->nearest);
+    if (expected->count > 0) {
+        const double value = expected->values[expected->count == 1 ? 0 : element->index];
+        if (!meets_expectation(part->state->entry, type, answer, value)) {
+            note_fault(found, element->index, value, answer);
+        }
+    }
+}
+
+static void record_answers(slice *part, cursor *walk) {
     uint32_t previous = 0;
-    for (bool is_first = true; walk->left > 0; cursor_next(walk), is_first = false) {
-        const ref_answer answer = ref_element(part->ref, part->arg, walk->at, 0);
-        const uint32_t bits = encoded(type, answer.nearest);
-        store_bits(part->buffer, type, walk->offset, bits);
-        note_error(found, answer.nearest, &answer);
-        found->needs_reference |=
-            answer.may_be_nan || (rb_type_is_integer(type) && answer.high - answer.low >= 64);
-        found->saturated += is_saturated(problem, type, answer.nearest);
-        found->changes += bits != previous && !(is_first && walk->left > 1);
-        previous = bits;
-        if (expected.count > 0) {
-            const double value = expected.values[expected.count == 1 ? 0 : walk->index];
-            if (!meets_expectation(part->state->entry, type, &answer, value)) {
-                note_fault(found, walk->index, value, &answer);
-            }
+    for (bool is_first = true; walk->left > 0;) {
+        const int count = walk->left < REF_BATCH ? (int)walk->left : REF_BATCH;
+        ref_answer answers[REF_BATCH];
+        ref_elements(part->ref, part->arg, walk->index, count, answers);
+        for (int i = 0; i < count; i++, cursor_next(walk), is_first = false) {
+            const uint32_t bits = encoded(walk->tensor->type, answers[i].nearest);
+            record_answer(part, walk, bits, &answers[i]);
+            part->found.changes += bits != previous && !(is_first && walk->left > 1);
+            previous = bits;
         }
     }
 }
@@ -58,6 +70,7 @@ bool find_answers(checker *state, rb_arg arg) {
         return false;
     }
     fill_gaps(state->problem, arg, output->nearest);
+    output->poison = begin_kept_poison(state, arg);
     output->of_nearest =
         survey((slice){.state = state, .arg = arg, .buffer = output->nearest}, record_answers);
     return !output->of_nearest.out_of_memory;

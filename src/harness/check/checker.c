@@ -26,6 +26,7 @@ checker *checker_create(const suite_entry *entry, data_kind kind, uint64_t seed)
 void checker_free(checker *state) {
     for (int arg = 0; state && arg < RB_ARG_COUNT; arg++) {
         free(state->outputs[arg].nearest);
+        free(state->outputs[arg].poison);
     }
     free(state);
 }

@@ -95,6 +95,22 @@ static void choose_planes(tensor_data *data) {
     data->highest = is_8_bit ? ref_formats[src->type].highest : src->zero_point + reach;
 }
 
+/* The stored value `steps` from the zero point, turned back where the type ends. */
+static inline double away_from_zero(const rb_tensor *tensor, double steps) {
+    const ref_format *format = &ref_formats[tensor->type];
+    const double value = tensor->zero_point + steps;
+    const bool fits = value >= format->lowest && value <= format->highest;
+    return ref_round(tensor->type, fits ? value : tensor->zero_point - steps);
+}
+
+static void choose_coarse_values(tensor_data *data) {
+    const double unit = rb_type_is_integer(data->tensor->type) ? 1 : 0.5;
+    for (int choice = 0; choice < 4; choice++) {
+        data->coarse[2 * choice] = away_from_zero(data->tensor, (1 + choice) * unit);
+        data->coarse[2 * choice + 1] = away_from_zero(data->tensor, -(1 + choice) * unit);
+    }
+}
+
 static uint64_t key_of(const char *id, uint64_t seed) {
     uint64_t key = scrambled(seed, 1);
     for (; *id; id++) {
@@ -122,6 +138,7 @@ void data_plan(problem_data *data, const suite_entry *entry, data_kind kind, uin
                               .key = scrambled(key, (uint64_t)arg),
                               .given = entry->data[arg]};
         choose_octaves(plan);
+        choose_coarse_values(plan);
         if (arg == RB_SRC && rb_is_pooling(problem)) {
             choose_planes(plan);
         }
@@ -134,14 +151,6 @@ void data_plan(problem_data *data, const suite_entry *entry, data_kind kind, uin
     if (problem->inplace) {
         data->tensors[RB_DST] = data->tensors[RB_SRC];
     }
-}
-
-/* The stored value `steps` from the zero point, turned back where the type ends. */
-static double away_from_zero(const rb_tensor *tensor, double steps) {
-    const ref_format *format = &ref_formats[tensor->type];
-    const double value = tensor->zero_point + steps;
-    const bool fits = value >= format->lowest && value <= format->highest;
-    return ref_round(tensor->type, fits ? value : tensor->zero_point - steps);
 }
 
 static double random_sign(uint64_t random) {
@@ -199,8 +208,7 @@ static double typical_value(const tensor_data *data, int64_t index, uint64_t ran
                : choice == 2 ? 1
                              : ref_formats[RB_S8].lowest + (double)(random >> 56);
     case PATTERN_COARSE:
-        return away_from_zero(tensor, random_sign(random) * (1 + choice) *
-                                          (rb_type_is_integer(tensor->type) ? 1 : 0.5));
+        return data->coarse[2 * choice + (random & 1)];
     case PATTERN_ONE:
         return away_from_zero(tensor, 1);
     default: /* PATTERN_GIVEN */
@@ -217,8 +225,8 @@ void data_values(const tensor_data *data, int64_t first, int64_t step, int64_t c
             values[i] = typical_value(data, index, scrambled(data->key, (uint64_t)index));
         }
     }
-    for (int64_t i = 0; data->special_rate > 0 && i < count; i++) {
-        make_edge_value(data, first + i * step, &values[i]);
+    if (data->special_rate > 0) {
+        mix_in_edge_values(data, first, step, count, values);
     }
 }
 

@@ -33,6 +33,7 @@ typedef struct {
     int64_t plane_size; /* these three for the source of a pooling alone */
     double lowest;      /* of the values used */
     double highest;
+    double coarse[8];    /* PATTERN_COARSE's values: four magnitudes, each with both signs */
     double special_rate; /* the share of edge values */
 } tensor_data;
 
@@ -50,10 +51,11 @@ double data_value(const tensor_data *data, int64_t index);
 /* A ref_reader over a problem_data. */
 void data_read(void *source, rb_arg arg, int64_t first, int64_t count, double *values);
 
-/* Parts of data_values(). The second changes `value` only for an element that is to be special. */
+/* Parts of data_values(). The second changes only the elements that are to be special. */
 void pooling_values(const tensor_data *data, int64_t first, int64_t step, int64_t count,
                     double *values);
-void make_edge_value(const tensor_data *data, int64_t index, double *value);
+void mix_in_edge_values(const tensor_data *data, int64_t first, int64_t step, int64_t count,
+                        double *values);
 
 static inline double truncated(double value, int fraction_bits) {
     return ref_bits_double(ref_double_bits(value) & UINT64_MAX << (52 - fraction_bits));

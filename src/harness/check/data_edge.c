@@ -85,14 +85,18 @@ static double uniform_plane_value(const tensor_data *data, uint64_t plane_kind, 
     return ref_round(type, values[plane_kind % COUNT_OF(values)]);
 }
 
-void make_edge_value(const tensor_data *data, int64_t index, double *value) {
-    const uint64_t chance = scrambled(data->key + 2, (uint64_t)index);
-    const uint64_t random = scrambled(chance, 1);
-    const uint64_t plane = data->plane_size > 0 ? (uint64_t)(index / data->plane_size) : 0;
-    if (plane % 5 == 2) {
-        *value = uniform_plane_value(data, data->key % 4 + plane / 5, random);
-    } else if (unit_fraction(chance) < data->special_rate) {
-        *value = rb_type_is_integer(data->tensor->type) ? special_integer(data->tensor, random)
-                                                        : special_float(data->tensor->type, random);
+void mix_in_edge_values(const tensor_data *data, int64_t first, int64_t step, int64_t count,
+                        double *values) {
+    const rb_type type = data->tensor->type;
+    for (int64_t i = 0, index = first; i < count; i++, index += step) {
+        const uint64_t chance = scrambled(data->key + 2, (uint64_t)index);
+        const uint64_t plane = data->plane_size > 0 ? (uint64_t)(index / data->plane_size) : 0;
+        if (plane % 5 == 2) {
+            values[i] = uniform_plane_value(data, data->key % 4 + plane / 5, scrambled(chance, 1));
+        } else if (unit_fraction(chance) < data->special_rate) {
+            values[i] = rb_type_is_integer(type)
+                            ? special_integer(data->tensor, scrambled(chance, 1))
+                            : special_float(type, scrambled(chance, 1));
+        }
     }
 }

@@ -32,14 +32,14 @@ static inline uint32_t sign_bit(rb_type type) {
     return 1U << (8 * rb_type_size(type) - 1);
 }
 
-/* Positive floats count up from zero in the order of their bits, subnormals first. */
+/* Positive floats count up from zero in the order of their bits. A subnormal is lifted into the
+ * first normal octave, whose spacing is the same. */
 static inline uint32_t magnitude_bits(const ref_format *format, double magnitude) {
-    if (magnitude < format->min_normal) {
-        return (uint32_t)(magnitude / format->min_normal * (1 << format->fraction_bits));
-    }
-    const uint64_t above_zero =
-        ref_double_bits(magnitude) - ref_double_bits(format->min_normal / 2);
-    return (uint32_t)(above_zero >> (52 - format->fraction_bits));
+    const uint32_t is_subnormal = magnitude < format->min_normal;
+    const double lifted = magnitude + is_subnormal * format->min_normal;
+    const uint64_t above_zero = ref_double_bits(lifted) - ref_double_bits(format->min_normal / 2);
+    return (uint32_t)(above_zero >> (52 - format->fraction_bits)) -
+           (is_subnormal << format->fraction_bits);
 }
 
 /* The type must hold the value exactly. A NaN keeps its sign and the top of its payload. */

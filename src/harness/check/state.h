@@ -32,7 +32,8 @@ typedef struct {
 } findings;
 
 typedef struct {
-    void *nearest;       /* a whole right buffer, gaps and padding included */
+    void *nearest; /* a whole right buffer, gaps and padding included */
+    void *poison;  /* the buffer as a run should find it; NULL if that is worked out each time */
     findings of_nearest; /* its faults are against the suite's `expect` */
 } output_state;
 
@@ -49,6 +50,11 @@ struct checker {
 static inline bool is_output(const rb_problem *problem, rb_arg arg) {
     const rb_access access = problem->tensors[arg].access;
     return access == RB_WRITE || access == RB_READ_WRITE;
+}
+
+static inline bool is_dense(const rb_tensor *tensor) {
+    return rb_tensor_span(tensor) ==
+           (size_t)rb_tensor_elements(tensor) * rb_type_size(tensor->type);
 }
 
 /* An output that starts with values, not poison. */
@@ -85,6 +91,11 @@ findings judge_output(checker *state, rb_arg arg, void *buffer, uint32_t relaxat
 
 /* fill.c */
 void fill_gaps(const rb_problem *problem, rb_arg arg, void *buffer);
+
+/* poison.c */
+void write_poison(checker *state, rb_arg arg, void *buffer);
+/* A buffer for output_state.poison, whole but for its elements; NULL if it is not worth keeping. */
+void *begin_kept_poison(const checker *state, rb_arg arg);
 uint32_t poison_for(rb_type type, const ref_answer *answer);
 
 /* feedback.c */

@@ -32,6 +32,11 @@ void ref_free(reference *ref);
  * when elements are asked for in logical order. */
 ref_answer ref_element(reference *ref, rb_arg output, const int64_t *at, uint32_t relaxations);
 
+/* The same, with no relaxation and in less time, for up to REF_BATCH elements in a row. */
+enum { REF_BATCH = 64 };
+void ref_elements(reference *ref, rb_arg output, int64_t first_index, int count,
+                  ref_answer answers[]);
+
 /* Call it when the reader's values for an input have changed. */
 void ref_forget(reference *ref, rb_arg input);
 
