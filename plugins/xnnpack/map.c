@@ -76,6 +76,9 @@ static const char *obstacle(const rb_problem *problem) {
     if (problem->op == RB_ELTWISE) {
         return eltwise_obstacle(problem);
     }
+    if (problem->op != RB_BINARY && problem->op != RB_PRELU) {
+        return "the plug-in lacks this operator";
+    }
     if (operator_of(problem->alg) == xnn_binary_invalid) {
         return "XNNPACK has no comparisons and no select";
     }

@@ -14,10 +14,6 @@ static void assign_access(rb_problem *problem) {
     layout_apply(&dense, cond);
 }
 
-static void count(const rb_problem *problem, cost *total) {
-    total->ops = rb_tensor_elements(&problem->tensors[RB_DST]);
-}
-
 static const field_row rows[] = {
     ROW(FIELD_ALG, RB_SRC, alg),
     SHAPE_ROWS,
@@ -38,5 +34,5 @@ const operator_info binary_operator = {
     .rows = rows,
     .row_count = sizeof rows / sizeof *rows,
     .assign_access = assign_access,
-    .count = count,
+    .count = count_one_step_each,
 };

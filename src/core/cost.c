@@ -8,6 +8,10 @@ static int64_t stored_bytes(const rb_tensor *tensor) {
     return bytes;
 }
 
+void count_one_step_each(const rb_problem *problem, cost *total) {
+    total->ops = rb_tensor_elements(&problem->tensors[RB_DST]);
+}
+
 cost problem_cost(const rb_problem *problem) {
     cost total = {0};
     for (rb_arg arg = 0; arg < RB_ARG_COUNT; arg++) {

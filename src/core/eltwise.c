@@ -56,11 +56,6 @@ static FIELD_WRITER(beta) {
     }
 }
 
-/* One step an element, however costly the function: a table of its results would need no more. */
-static void count(const rb_problem *problem, cost *total) {
-    total->ops = rb_tensor_elements(&problem->tensors[RB_DST]);
-}
-
 static const field_row rows[] = {
     ROW(FIELD_ALG, RB_SRC, alg),         SHAPE_ROWS,  ROW(FIELD_ALPHA, RB_SRC, alpha),
     ROW(FIELD_BETA, RB_SRC, beta),       SRC_ROWS,    DST_ROWS,
@@ -75,5 +70,6 @@ const operator_info eltwise_operator = {
     .max_rank = RB_MAX_RANK,
     .rows = rows,
     .row_count = sizeof rows / sizeof *rows,
-    .count = count,
+    /* However costly the function, a table of its results would need no more. */
+    .count = count_one_step_each,
 };

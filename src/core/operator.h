@@ -93,6 +93,12 @@ FIELD_FUNCTIONS(dir);
 FIELD_FUNCTIONS(shape); /* RB_DST starts with the same shape */
 FIELD_READER(leading_size);
 FIELD_FUNCTIONS(shape1);
+FIELD_FUNCTIONS(kernel);
+FIELD_FUNCTIONS(stride);
+FIELD_FUNCTIONS(dilation);
+FIELD_FUNCTIONS(pad);
+FIELD_FUNCTIONS(pad_end);
+FIELD_FUNCTIONS(ceil); /* last of the window's, since it shapes RB_DST */
 FIELD_FUNCTIONS(type);
 FIELD_FUNCTIONS(layout);
 FIELD_FUNCTIONS(strides);
@@ -130,6 +136,9 @@ FIELD_FUNCTIONS(clamp);
     ROW(FIELD_POST_OPS, RB_DST, post_ops),            \
     ROW(FIELD_CLAMP, RB_DST, clamp)
 /* clang-format on */
+
+/* For operator_info.count: one operation for each element of the output. */
+void count_one_step_each(const rb_problem *problem, cost *total);
 
 /* Shared by the two pooling operators. */
 void assign_pooling_access(rb_problem *problem);

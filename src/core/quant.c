@@ -89,23 +89,7 @@ static bool round_bound(builder *state, double *bound) {
     return true;
 }
 
-FIELD_READER(clamp) {
-    if (!keep_if_forward(state, &value)) {
-        return false;
-    }
-    if (value.start == NULL) {
-        return true;
-    }
-    double low = 0;
-    double high = 0;
-    if (!slice_to_real(slice_cut(&value, ':'), &low) || !slice_to_real(value, &high)) {
-        return reject(
-            state,
-            "takes two numbers; write [0, 6] for one range, and [[0, 6], [0, 1]] for a sweep");
-    }
-    if (!(low <= high)) {
-        return reject(state, "the low bound %g is not at most the high bound %g", low, high);
-    }
+static bool set_clamp(builder *state, double low, double high) {
     /* A bound that the type cannot reach does nothing, so one clamp can serve s8 and u8. */
     const rb_type type = state->problem->tensors[RB_DST].type;
     if (rb_type_is_integer(type)) {
@@ -124,6 +108,26 @@ FIELD_READER(clamp) {
         state->problem->clamp_high = high;
     }
     return true;
+}
+
+FIELD_READER(clamp) {
+    if (!keep_if_forward(state, &value)) {
+        return false;
+    }
+    if (value.start == NULL) {
+        return true;
+    }
+    double low = 0;
+    double high = 0;
+    if (!slice_to_real(slice_cut(&value, ':'), &low) || !slice_to_real(value, &high)) {
+        return reject(
+            state,
+            "takes two numbers; write [0, 6] for one range, and [[0, 6], [0, 1]] for a sweep");
+    }
+    if (!(low <= high)) {
+        return reject(state, "the low bound %g is not at most the high bound %g", low, high);
+    }
+    return set_clamp(state, low, high);
 }
 
 FIELD_WRITER(clamp) {

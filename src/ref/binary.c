@@ -8,8 +8,8 @@ static interval binary_element(reference *ref, const int64_t *at) {
                     real_at(ref, RB_SRC1, at));
 }
 
-BATCH_STEP void binary_elements(reference *ref, rb_arg output, const ref_batch *batch,
-                                interval values[]) {
+FLATTENED void binary_elements(reference *ref, rb_arg output, const ref_batch *batch,
+                               interval values[]) {
     (void)output;
     for (int i = 0; i < batch->count; i++) {
         values[i] = binary_element(ref, batch->at[i]);

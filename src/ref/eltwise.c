@@ -127,8 +127,8 @@ static interval activated(arithmetic *rules, const rb_post_op *op, interval valu
     }
 }
 
-BATCH_STEP void apply_function(arithmetic *rules, rb_post_op function, interval values[],
-                               int count) {
+FLATTENED void apply_function(arithmetic *rules, rb_post_op function, interval values[],
+                              int count) {
     for (int i = 0; i < count; i++) {
         values[i] = activated(rules, &function, values[i]);
     }

@@ -10,7 +10,7 @@
 
 /* A loop over a batch. A call for each element would cost more than its work, so all are inlined.
  */
-#define BATCH_STEP __attribute__((flatten))
+#define FLATTENED __attribute__((flatten))
 
 #define F32_ROUNDOFF 0x1p-24
 #define F32_TINIEST 0x1p-149

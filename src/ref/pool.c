@@ -1,5 +1,5 @@
-/* Pooling and global pooling. Every problem is taken to have three spatial axes. */
-#include "operators.h"
+/* Pooling and global pooling, from each output to the taps of its window. */
+#include "pool.h"
 #include "sum.h"
 
 /* The taps of one window that fall on the input, along one axis. */
@@ -17,11 +17,6 @@ typedef struct {
     double divisor;
 } tap_box;
 
-/* The problem's own axis for spatial axis `i`; below 2 if it lacks that one. */
-static int axis_number(const rb_problem *problem, int i) {
-    return problem->tensors[RB_SRC].rank - RB_MAX_SPATIAL + i;
-}
-
 void find_spatial_axes(const rb_problem *problem, spatial_axis axes[RB_MAX_SPATIAL]) {
     for (int i = 0; i < RB_MAX_SPATIAL; i++) {
         const int axis = axis_number(problem, i);
@@ -30,14 +25,6 @@ void find_spatial_axes(const rb_problem *problem, spatial_axis axes[RB_MAX_SPATI
                                             problem->tensors[RB_SRC].dims[axis],
                                             problem->tensors[RB_DST].dims[axis]};
     }
-}
-
-static int64_t coordinate_along(const rb_problem *problem, const int64_t *at, int i) {
-    return axis_number(problem, i) < 2 ? 0 : at[axis_number(problem, i)];
-}
-
-static int64_t plane_of(const rb_problem *problem, const int64_t *at) {
-    return at[0] * problem->tensors[RB_SRC].dims[1] + at[1];
 }
 
 /* How many of a window's taps, the first of which is at `start`, lie before `limit`. */
@@ -130,11 +117,6 @@ static sum sum_of_taps(reference *ref, const tap_box *box, int64_t count, bool i
     return taps;
 }
 
-/* Dividing by way of a reciprocal rounds the divisor, the reciprocal and the product. */
-static int division_roundings(double divisor) {
-    return is_power_of_two(divisor) ? 0 : 3;
-}
-
 static interval average(reference *ref, const tap_box *box) {
     arithmetic *rules = &ref->rules;
     const rb_tensor *src = &ref->problem->tensors[RB_SRC];
@@ -173,101 +155,15 @@ void read_windows(void *source, rb_arg arg, int64_t first, int64_t count, double
     }
 }
 
-/* The windows, along one axis, that have a tap on an element of the source. */
-typedef struct {
-    int64_t last; /* an output coordinate */
-    int64_t count;
-    int64_t step;
-} window_run;
-
-static window_run windows_over(const spatial_axis *axis, int64_t input) {
-    const rb_window *window = &axis->window;
-    const int64_t padded = input + window->pad_begin;
-    const int64_t latest = padded / window->stride;
-    window_run run = {0};
-    for (int64_t output = latest < axis->outputs ? latest : axis->outputs - 1; output >= 0;
-         output--) {
-        const int64_t distance = padded - output * window->stride;
-        if (distance > (window->kernel - 1) * window->dilation) {
-            break;
-        }
-        if (window->dilation == 1 || distance % window->dilation == 0) {
-            run.last = run.count == 0 ? output : run.last;
-            run.step = run.count == 1 ? run.last - output : run.step;
-            run.count++;
-        }
-    }
-    return run;
-}
-
-/* The gradient that one element of the source has gathered. */
-typedef struct {
-    sum shares;
-    int roundings;
-    double undivided; /* the magnitude of the gradients before an average divides them */
-} gathering;
-
-static void take_share(reference *ref, gathering *element, int64_t input, int64_t output) {
-    const double window = pages_at(&ref->windows, output);
-    const double gradient = pages_at(&ref->inputs[RB_DIFF_DST], output);
-    if (ref->problem->alg != RB_MAX) {
-        sum_add(&element->shares, gradient / window);
-        element->undivided += isfinite(gradient) ? fabs(gradient) : 0;
-        element->roundings |= division_roundings(window);
+FLATTENED void pool_elements(reference *ref, rb_arg output, const ref_batch *batch,
+                             interval values[]) {
+    if (output == RB_DIFF_SRC) {
+        pool_gradients(ref, batch, values);
         return;
     }
-    if (ref->rules.relaxations & RB_RELAX_NON_FINITE) {
-        ref->rules.met_non_finite |= !isfinite(pages_at(&ref->inputs[RB_SRC], (int64_t)window));
-    }
-    if ((int64_t)window == input) {
-        sum_add(&element->shares, gradient);
-    }
-}
-
-static gathering gather(reference *ref, const int64_t *at) {
-    window_run runs[RB_MAX_SPATIAL];
-    for (int i = 0; i < RB_MAX_SPATIAL; i++) {
-        runs[i] = windows_over(&ref->axes[i], coordinate_along(ref->problem, at, i));
-    }
-    const int64_t input = index_at(ref, RB_SRC, at);
-    const int64_t plane = plane_of(ref->problem, at) * ref->axes[0].outputs;
-    gathering element = {.shares = {.in_integers = ref->rules.in_integers}};
-    for (int64_t d = 0; d < runs[0].count; d++) {
-        const int64_t layer = (plane + runs[0].last - d * runs[0].step) * ref->axes[1].outputs;
-        for (int64_t h = 0; h < runs[1].count; h++) {
-            const int64_t row = (layer + runs[1].last - h * runs[1].step) * ref->axes[2].outputs;
-            for (int64_t w = 0; w < runs[2].count; w++) {
-                take_share(ref, &element, input, row + runs[2].last - w * runs[2].step);
-            }
-        }
-    }
-    return element;
-}
-
-static interval source_gradient(reference *ref, const int64_t *at) {
-    const rb_tensor *diff_dst = &ref->problem->tensors[RB_DIFF_DST];
-    const gathering element = gather(ref, at);
-    const int roundings = element.roundings + (diff_dst->type == RB_S32);
-    interval gradient = sum_total(&ref->rules, &element.shares, diff_dst->type, roundings);
-    /* A kernel may add first and divide last. */
-    if (element.shares.terms > 1 && element.undivided > ref_formats[RB_F32].highest) {
-        gradient = including(including(including(gradient, NAN), -INFINITY), INFINITY);
-    }
-    return gradient;
-}
-
-static interval pool_element(reference *ref, rb_arg output, const int64_t *at) {
-    if (output == RB_DIFF_SRC) {
-        return source_gradient(ref, at);
-    }
-    tap_box box;
-    find_taps(ref, at, &box);
-    return ref->problem->alg == RB_MAX ? maximum(ref, &box) : average(ref, &box);
-}
-
-BATCH_STEP void pool_elements(reference *ref, rb_arg output, const ref_batch *batch,
-                              interval values[]) {
     for (int i = 0; i < batch->count; i++) {
-        values[i] = pool_element(ref, output, batch->at[i]);
+        tap_box box;
+        find_taps(ref, batch->at[i], &box);
+        values[i] = ref->problem->alg == RB_MAX ? maximum(ref, &box) : average(ref, &box);
     }
 }

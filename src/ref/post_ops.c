@@ -15,7 +15,7 @@ static interval with_old_output(reference *ref, const rb_post_op *op, interval v
     return combined(rules, RB_ADD, value, combined(rules, RB_MUL, old, point(op->alpha)));
 }
 
-BATCH_STEP void apply_post_ops(reference *ref, const ref_batch *batch, interval values[]) {
+FLATTENED void apply_post_ops(reference *ref, const ref_batch *batch, interval values[]) {
     for (int step = 0; step < ref->problem->post_op_count; step++) {
         const rb_post_op *op = &ref->problem->post_ops[step];
         if (rb_alg_is_binary(op->alg)) {

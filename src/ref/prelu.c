@@ -67,8 +67,8 @@ static interval prelu_element(reference *ref, rb_arg output, const int64_t *at) 
     return output == RB_DIFF_SRC ? source_gradient(ref, at) : weight_gradient(ref, at);
 }
 
-BATCH_STEP void prelu_elements(reference *ref, rb_arg output, const ref_batch *batch,
-                               interval values[]) {
+FLATTENED void prelu_elements(reference *ref, rb_arg output, const ref_batch *batch,
+                              interval values[]) {
     for (int i = 0; i < batch->count; i++) {
         values[i] = prelu_element(ref, output, batch->at[i]);
     }

@@ -109,8 +109,8 @@ static ref_answer as_stored(arithmetic *rules, const rb_tensor *tensor, const st
                         answer.high,  answer.may_be_nan, answer.stored_nan};
 }
 
-BATCH_STEP void find_stored(reference *ref, rb_arg output, const interval values[], int count,
-                            ref_answer answers[]) {
+FLATTENED void find_stored(reference *ref, rb_arg output, const interval values[], int count,
+                           ref_answer answers[]) {
     const rb_tensor *tensor = &ref->problem->tensors[output];
     const storage out = storage_of(ref->problem, tensor);
     for (int i = 0; i < count; i++) {

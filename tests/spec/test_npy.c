@@ -44,12 +44,12 @@ static void half_precision_keeps_its_special_values(void **state) {
 static void a_written_file_reads_back(void **state) {
     (void)state;
     char path[] = "/tmp/ridgebench-npy-XXXXXX";
-    error cause;
-    close(mkstemp(path));
-    assert_true(npy_write(path, 3, dims, values, &cause));
+    FILE *stream = fdopen(mkstemp(path), "wb");
+    assert_true(npy_write_header(stream, 3, dims));
+    assert_int_equal(fwrite(values, sizeof values, 1, stream), 1);
+    fclose(stream);
     assert_has_the_values(path);
     unlink(path);
-    assert_false(npy_write("/dev/full", 3, dims, values, &cause));
 }
 
 static void a_file_cut_anywhere_is_an_error(void **state) {

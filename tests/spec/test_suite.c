@@ -148,6 +148,7 @@ static void null_is_a_key_left_out(void **state) {
 static void errors_give_line_column_and_advice(void **state) {
     (void)state;
     static const char *const cases[][2] = {
+        {"// mine\n{\n\"problems\": []}", "a comment starts with #"},
         {"problems:\n- op: pool\n  kernal: 3\n",
          "s.yaml:3:3: unknown key 'kernal'; did you mean 'kernel'?"},
         {"problems:\n- op: prelu\n  shape: 4\n  op: pool\n",

@@ -23,7 +23,7 @@ static bool is_saturated(const rb_problem *problem, rb_type type, double value) 
            (problem->has_clamp && (value == problem->clamp_low || value == problem->clamp_high));
 }
 
-static void record_answer(slice *part, const cursor *element, uint32_t bits,
+static void record_answer(survey_slice *part, const cursor *element, uint32_t bits,
                           const ref_answer *answer) {
     const rb_type type = element->tensor->type;
     const given_values *expected = &part->state->entry->expect[part->arg];
@@ -45,7 +45,7 @@ static void record_answer(slice *part, const cursor *element, uint32_t bits,
     }
 }
 
-static void record_answers(slice *part, cursor *walk) {
+static void record_answers(survey_slice *part, cursor *walk) {
     uint32_t previous = 0;
     for (bool is_first = true; walk->left > 0;) {
         const int count = walk->left < REF_BATCH ? (int)walk->left : REF_BATCH;
@@ -71,7 +71,7 @@ bool find_answers(checker *state, rb_arg arg) {
     }
     fill_gaps(state->problem, arg, output->nearest);
     output->poison = begin_kept_poison(state, arg);
-    output->of_nearest =
-        survey((slice){.state = state, .arg = arg, .buffer = output->nearest}, record_answers);
+    output->of_nearest = survey(
+        (survey_slice){.state = state, .arg = arg, .buffer = output->nearest}, record_answers);
     return !output->of_nearest.out_of_memory;
 }

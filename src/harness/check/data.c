@@ -119,33 +119,37 @@ static uint64_t key_of(const char *id, uint64_t seed) {
     return key;
 }
 
-void data_plan(problem_data *data, const suite_entry *entry, data_kind kind, uint64_t seed) {
+static void plan_input(tensor_data *plan, const suite_entry *entry, rb_arg arg, data_kind kind,
+                       uint64_t key) {
     const rb_problem *problem = &entry->problem;
     const rb_tensor *dst = &problem->tensors[RB_DST];
     const bool feeds_back = kind >= DATA_TIMING && !rb_type_is_integer(dst->type) &&
                             (problem->inplace || dst->access == RB_READ_WRITE);
+    *plan = (tensor_data){.problem = problem,
+                          .tensor = &problem->tensors[arg],
+                          .pattern = pattern_of(problem, arg, feeds_back),
+                          .key = scrambled(key, (uint64_t)arg),
+                          .given = entry->data[arg]};
+    choose_octaves(plan);
+    choose_coarse_values(plan);
+    if (arg == RB_SRC && rb_is_pooling(problem)) {
+        choose_planes(plan);
+    }
+    if (plan->given.count > 0) {
+        plan->pattern = PATTERN_GIVEN;
+    } else if (kind == DATA_EDGE && arg != RB_COND && !has_few_elements(problem, arg)) {
+        plan->special_rate = 1 / (2 + (double)terms_from(problem, arg));
+    }
+}
+
+void data_plan(problem_data *data, const suite_entry *entry, data_kind kind, uint64_t seed) {
+    const rb_problem *problem = &entry->problem;
     const uint64_t key = key_of(entry->id, seed);
     *data = (problem_data){0};
     for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
-        const rb_tensor *tensor = &problem->tensors[arg];
-        tensor_data *plan = &data->tensors[arg];
-        if (tensor->access == RB_UNUSED || tensor->access == RB_WRITE) {
-            continue;
-        }
-        *plan = (tensor_data){.problem = problem,
-                              .tensor = tensor,
-                              .pattern = pattern_of(problem, arg, feeds_back),
-                              .key = scrambled(key, (uint64_t)arg),
-                              .given = entry->data[arg]};
-        choose_octaves(plan);
-        choose_coarse_values(plan);
-        if (arg == RB_SRC && rb_is_pooling(problem)) {
-            choose_planes(plan);
-        }
-        if (plan->given.count > 0) {
-            plan->pattern = PATTERN_GIVEN;
-        } else if (kind == DATA_EDGE && arg != RB_COND && !has_few_elements(problem, arg)) {
-            plan->special_rate = 1 / (2 + (double)terms_from(problem, arg));
+        const rb_access access = problem->tensors[arg].access;
+        if (access != RB_UNUSED && access != RB_WRITE) {
+            plan_input(&data->tensors[arg], entry, arg, kind, key);
         }
     }
     if (problem->inplace) {

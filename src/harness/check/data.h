@@ -6,6 +6,7 @@
 
 #include "check/checker.h"
 #include "ref/reference.h"
+#include "scramble.h"
 
 typedef enum {
     PATTERN_SPREAD,     /* magnitudes over several octaves, both signs */
@@ -59,14 +60,6 @@ void mix_in_edge_values(const tensor_data *data, int64_t first, int64_t step, in
 
 static inline double truncated(double value, int fraction_bits) {
     return ref_bits_double(ref_double_bits(value) & UINT64_MAX << (52 - fraction_bits));
-}
-
-/* SplitMix64's output for position `index` of the stream that `key` names. */
-static inline uint64_t scrambled(uint64_t key, uint64_t index) {
-    uint64_t bits = key + index * 0x9E3779B97F4A7C15U;
-    bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9U;
-    bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EBU;
-    return bits ^ (bits >> 31);
 }
 
 /* From the top 32 bits: in [0, 1). */

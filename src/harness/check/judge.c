@@ -2,13 +2,14 @@
 #include "check/relaxations.h"
 #include "check/state.h"
 
-static bool is_excused(const slice *part, const int64_t *at, double value, uint32_t relaxations) {
+static bool is_excused(const survey_slice *part, const int64_t *at, double value,
+                       uint32_t relaxations) {
     const ref_answer answer = ref_element(part->ref, part->arg, at, relaxations);
     return ref_accepts(&answer, value);
 }
 
 /* Adds to the slice's relaxations as few as will excuse the value. False if all of them won't. */
-static bool find_excuse(slice *part, const int64_t *at, double value) {
+static bool find_excuse(survey_slice *part, const int64_t *at, double value) {
     uint32_t needed = part->relaxations;
     if (needed == part->found.relaxations || !is_excused(part, at, value, needed)) {
         return false;
@@ -24,7 +25,7 @@ static bool find_excuse(slice *part, const int64_t *at, double value) {
     return true;
 }
 
-static void judge_elements(slice *part, cursor *walk) {
+static void judge_elements(survey_slice *part, cursor *walk) {
     const rb_type type = walk->tensor->type;
     const void *nearest = part->state->outputs[part->arg].nearest;
     findings *found = &part->found;
@@ -46,6 +47,7 @@ static void judge_elements(slice *part, cursor *walk) {
 }
 
 findings judge_output(checker *state, rb_arg arg, void *buffer, uint32_t relaxations) {
-    const slice job = {.state = state, .arg = arg, .buffer = buffer, .relaxations = relaxations};
+    const survey_slice job = {
+        .state = state, .arg = arg, .buffer = buffer, .relaxations = relaxations};
     return survey(job, judge_elements);
 }

@@ -26,7 +26,7 @@ uint32_t poison_for(rb_type type, const ref_answer *answer) {
     return usual; /* every value is right */
 }
 
-static void poison_each_element(slice *part, cursor *walk) {
+static void poison_each_element(survey_slice *part, cursor *walk) {
     const rb_type type = walk->tensor->type;
     const output_state *output = &part->state->outputs[part->arg];
     for (; walk->left > 0; cursor_next(walk)) {
@@ -85,6 +85,6 @@ void write_poison(checker *state, rb_arg arg, void *buffer) {
         write_usual_poison(tensor, output->nearest, buffer);
     }
     if (has_gaps(tensor) || output->of_nearest.needs_reference) {
-        survey((slice){.state = state, .arg = arg, .buffer = buffer}, poison_each_element);
+        survey((survey_slice){.state = state, .arg = arg, .buffer = buffer}, poison_each_element);
     }
 }

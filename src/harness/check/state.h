@@ -76,10 +76,10 @@ typedef struct {
     uint32_t relaxations;
     reference *ref;
     findings found;
-} slice;
+} survey_slice;
 
-typedef void slice_visitor(slice *part, cursor *walk);
-findings survey(slice job, slice_visitor *visit);
+typedef void slice_visitor(survey_slice *part, cursor *walk);
+findings survey(survey_slice job, slice_visitor *visit);
 void note_fault(findings *found, int64_t index, double value, const ref_answer *answer);
 void note_error(findings *found, double value, const ref_answer *answer);
 

@@ -41,7 +41,7 @@ static void merge(findings *all, const findings *part) {
     all->needs_reference |= part->needs_reference;
 }
 
-findings survey(slice job, slice_visitor *visit) {
+findings survey(survey_slice job, slice_visitor *visit) {
     const rb_problem *problem = job.state->problem;
     const rb_tensor *tensor = &problem->tensors[job.arg];
     const int64_t elements = rb_tensor_elements(tensor);

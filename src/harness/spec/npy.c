@@ -184,17 +184,3 @@ bool npy_write_header(FILE *stream, int rank, const int64_t dims[]) {
     return fprintf(stream, "%s%c%c%c%c%-*s\n", magic, 1, 0, length & 0xff, length >> 8, length - 1,
                    storage) > 0;
 }
-
-bool npy_write(const char *path, int rank, const int64_t dims[], const double *values, error *out) {
-    size_t count = 1;
-    for (int axis = 0; axis < rank; axis++) {
-        count *= (size_t)dims[axis];
-    }
-    FILE *stream = fopen(path, "wb");
-    bool written = stream != NULL && npy_write_header(stream, rank, dims) &&
-                   fwrite(values, sizeof *values, count, stream) == count;
-    if (stream != NULL && fclose(stream) != 0) {
-        written = false;
-    }
-    return written || fail(out, "%s: cannot write it: %s", path, strerror(errno));
-}

@@ -21,10 +21,7 @@ typedef struct {
 bool npy_read(const char *path, npy_array *array, error *out);
 bool npy_read_stream(FILE *stream, const char *name, npy_array *array, error *out);
 
-/* Writes float64, which holds every value of every type exactly. */
-bool npy_write(const char *path, int rank, const int64_t dims[], const double *values, error *out);
-
-/* For a tensor too large to hold as doubles: write this, then fwrite the values in order. */
+/* Follow it with the values in order, as doubles, which hold every value of every type. */
 bool npy_write_header(FILE *stream, int rank, const int64_t dims[]);
 
 #endif

@@ -5,21 +5,20 @@
 #include "core/fields.h"
 #include "core/layout.h"
 #include "core/names.h"
+#include "scramble.h"
 
 typedef struct {
-    uint64_t state;
+    uint64_t key;
+    uint64_t draws; /* so far */
     bool plain;
     field_values values;
     char storage[FIELD_COUNT][PROBLEM_TEXT_SIZE];
     rb_problem *problem; /* as of the last `build` */
 } draft;
 
-/* From `low` to `high` inclusive, by SplitMix64. */
+/* From `low` to `high` inclusive. */
 static int64_t between(draft *draw, int64_t low, int64_t high) {
-    uint64_t bits = draw->state += UINT64_C(0x9e3779b97f4a7c15);
-    bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-    bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
-    return low + (int64_t)((bits ^ bits >> 31) % (uint64_t)(high - low + 1));
+    return low + (int64_t)(scrambled(draw->key, ++draw->draws) % (uint64_t)(high - low + 1));
 }
 
 static bool one_in(draft *draw, int odds) {
@@ -299,8 +298,8 @@ static bool attempt(draft *draw, rb_op op, const random_options *options) {
 }
 
 void random_problem(const random_options *options, int64_t index, rb_problem *problem) {
-    draft draw = {.state = options->seed, .problem = problem};
-    draw.state = (uint64_t)between(&draw, 0, INT64_MAX - 1) ^ (uint64_t)index;
+    draft draw = {.key = (scrambled(options->seed, 1) % INT64_MAX) ^ (uint64_t)index,
+                  .problem = problem};
     draw.plain = one_in(&draw, 2);
     /* Windows have the most ways to go wrong, so they get two shares. */
     const rb_op op = (rb_op)(between(&draw, 0, RB_OP_COUNT) % RB_OP_COUNT);

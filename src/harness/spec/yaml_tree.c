@@ -2,8 +2,8 @@
 #include "yaml_tree.h"
 
 #include "files.h"
-#include "yaml_escapes.h"
 #include "yaml_map.h"
+#include "yaml_text.h"
 
 #include <search.h>
 #include <stdlib.h>
@@ -44,27 +44,6 @@ static position position_of(const loader *state, yaml_mark_t mark) {
     return (position){state->file, (int)mark.line + 1, (int)mark.column + 1};
 }
 
-/* Names what editors and web pages leave behind, if it is on this line or the one before. */
-static const char *advice_near(const loader *state, size_t line) {
-    static const char *const culprits[][2] = {
-        {"\xc2\xa0", "; replace the no-break space with an ordinary one"},
-        {"```", "; remove the Markdown fence"},
-        {"\t", "; indent with spaces, not tabs"},
-        {"//", "; a comment starts with #"},
-    };
-    for (size_t at = 0, current = 0; at < state->length && current <= line; at++) {
-        for (size_t i = 0; current + 1 >= line && i < sizeof culprits / sizeof *culprits; i++) {
-            const size_t length = strlen(culprits[i][0]);
-            if (length <= state->length - at &&
-                memcmp(state->text + at, culprits[i][0], length) == 0) {
-                return culprits[i][1];
-            }
-        }
-        current += state->text[at] == '\n';
-    }
-    return "";
-}
-
 static bool report_syntax_error(const loader *state) {
     const yaml_parser_t *parser = &state->parser;
     if (parser->error == YAML_MEMORY_ERROR) {
@@ -78,7 +57,7 @@ static bool report_syntax_error(const loader *state) {
         }
         return fail_at(state->out, where, "%s; save the file as UTF-8 text", parser->problem);
     }
-    const char *advice = advice_near(state, parser->problem_mark.line);
+    const char *advice = advice_near(state->text, state->length, parser->problem_mark.line);
     const position where = position_of(state, parser->problem_mark);
     if (parser->context == NULL) {
         return fail_at(state->out, where, "not valid YAML: %s%s", parser->problem, advice);

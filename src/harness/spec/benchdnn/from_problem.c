@@ -94,6 +94,22 @@ static void spell_options(const rb_problem *problem, const driver *owner,
     problem_field_text(problem, FIELD_POST_OPS, text[SWEPT_POST_OPS].start);
 }
 
+enum { NAME_SIZE = 128 };
+
+/* The name is kept in `word`, and must stay one word, to a shell and in a batch file. */
+static descriptor descriptor_of(const rb_problem *problem, const char *name, char word[NAME_SIZE]) {
+    for (size_t i = 0; name[i] != '\0' && i + 1 < NAME_SIZE; i++) {
+        word[i] =
+            (char)(isalnum((unsigned char)name[i]) || strchr("./:-", name[i]) ? name[i] : '_');
+    }
+    descriptor shape = {.rank = problem->tensors[RB_SRC].rank, .name = word};
+    memcpy(shape.dims, problem->tensors[RB_SRC].dims, sizeof shape.dims);
+    memcpy(shape.dims1, problem->tensors[rb_is_pooling(problem) ? RB_DST : RB_SRC1].dims,
+           sizeof shape.dims1);
+    memcpy(shape.windows, problem->windows, sizeof shape.windows);
+    return shape;
+}
+
 bool problem_to_benchdnn(const rb_problem *problem, const char *name, text_buffer *line,
                          error *out) {
     benchdnn_case made = {.owner = driver_for(problem)};
@@ -116,17 +132,8 @@ bool problem_to_benchdnn(const rb_problem *problem, const char *name, text_buffe
     }
     spell_options(problem, made.owner, values);
 
-    /* The name must stay one word, to a shell and in a batch file. */
-    char word[128] = "";
-    for (size_t i = 0; name[i] != '\0' && i + 1 < sizeof word; i++) {
-        word[i] =
-            (char)(isalnum((unsigned char)name[i]) || strchr("./:-", name[i]) ? name[i] : '_');
-    }
-    made.shape = (descriptor){.rank = problem->tensors[RB_SRC].rank, .name = word};
-    memcpy(made.shape.dims, problem->tensors[RB_SRC].dims, sizeof made.shape.dims);
-    memcpy(made.shape.dims1, problem->tensors[rb_is_pooling(problem) ? RB_DST : RB_SRC1].dims,
-           sizeof made.shape.dims1);
-    memcpy(made.shape.windows, problem->windows, sizeof made.shape.windows);
+    char word[NAME_SIZE] = "";
+    made.shape = descriptor_of(problem, name, word);
     case_write(&made, false, line);
     return true;
 }

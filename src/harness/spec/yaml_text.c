@@ -1,4 +1,4 @@
-#include "yaml_escapes.h"
+#include "yaml_text.h"
 
 #include <ctype.h>
 #include <stdbool.h>
@@ -90,4 +90,23 @@ void join_surrogate_pairs(char *text, size_t length) {
     for (size_t at = 0; at < units.count;) {
         at = ascii_at(&units, at) == '"' ? join_in_string(&units, at + 1) : at + 1;
     }
+}
+
+const char *advice_near(const char *text, size_t text_length, size_t line) {
+    static const char *const culprits[][2] = {
+        {"\xc2\xa0", "; replace the no-break space with an ordinary one"},
+        {"```", "; remove the Markdown fence"},
+        {"\t", "; indent with spaces, not tabs"},
+        {"//", "; a comment starts with #"},
+    };
+    for (size_t at = 0, current = 0; at < text_length && current <= line; at++) {
+        for (size_t i = 0; current + 2 >= line && i < sizeof culprits / sizeof *culprits; i++) {
+            const size_t length = strlen(culprits[i][0]);
+            if (length <= text_length - at && memcmp(text + at, culprits[i][0], length) == 0) {
+                return culprits[i][1];
+            }
+        }
+        current += text[at] == '\n';
+    }
+    return "";
 }
