@@ -47,7 +47,8 @@ static cell_walk walk_over(const tensor_data *data) {
         *axis = (cell_axis){.size = data->tensor->dims[2 + i],
                             .dilation = window->dilation,
                             .reach = (window->kernel - 1) * window->dilation,
-                            .at = -1};
+                            .at = -1,
+                            .place.taps = 1};
         axis->period = (axis->reach / window->stride + 1) * window->stride;
         axis->padding = window->pad_begin % axis->period;
         axis->place.cells = (axis->size - 1 + axis->padding) / axis->period + 1;
@@ -74,7 +75,7 @@ static inline cell_place place_of(cell_walk *walk, int64_t index) {
     const rb_tensor *src = walk->data->tensor;
     const int64_t planes = src->dims[0] * src->dims[1];
     const int64_t plane_size = walk->data->plane_size;
-    if (walk->axis_count == 0) {
+    if (walk->axis_count < 1) {
         return (cell_place){index / plane_size, planes, index % plane_size, plane_size,
                             src->dims[src->rank - 1]};
     }
