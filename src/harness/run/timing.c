@@ -7,6 +7,7 @@
 /* A glance cannot tell two close stream loops apart, so a near runner-up is timed as well. */
 enum { STREAMS_TIMED = 2 };
 static const double near_enough = 1.08;
+static const double still_in_the_race = 1.2;
 
 typedef struct {
     int count;
@@ -26,6 +27,20 @@ static void run_race(stream_race *race, arena *buffers, const rb_request *model)
         const bool bound = contender_in_play(loop) && contender_bind(loop, buffers->buffers);
         race->glances[race->count] = bound ? stopwatch_glance(buffers, loop) : INFINITY;
         variants = loop->result.info.variants;
+    }
+}
+
+/* A glance at a long loop is a single call, which any disturbance spoils, so those that might have
+ * won get another. */
+static void run_second_heat(stream_race *race, arena *buffers) {
+    double best = INFINITY;
+    for (int i = 0; i < race->count; i++) {
+        best = fmin(best, race->glances[i]);
+    }
+    for (int i = 0; i < race->count; i++) {
+        if (race->glances[i] < still_in_the_race * best) {
+            race->glances[i] = fmin(race->glances[i], stopwatch_glance(buffers, &race->loops[i]));
+        }
     }
 }
 
@@ -85,6 +100,7 @@ static bool time_in_rounds(workbench *bench, arena *buffers) {
     if (!bench->options.no_roof) {
         bench->report.peak_rate = best_peak(bench);
         run_race(&race, buffers, &entrants[0]->request);
+        run_second_heat(&race, buffers);
     }
     const int count = kernel_count + enter_winners(&race, &entrants[kernel_count]);
     const bool timed = stopwatch_rounds(buffers, &bench->options, entrants, count, kernel_count);

@@ -56,9 +56,12 @@ static int decode_variant(const stream_job *job, int threads, int variant, strea
         take_option(&variant, &variants, threads > 1 && bytes < LARGE_JOB ? 2 : 1) ? 1 : threads;
     loop->streams = take_option(&variant, &variants, is_small || !job->write_count ? 1 : 2);
     loop->prefetches = take_option(&variant, &variants, is_small || !job->read_count ? 1 : 2);
-    loop->couples = take_option(&variant, &variants,
-                                bytes < LARGE_JOB && job->read_count && job->write_count ? 2 : 1);
-    loop->ways = 1 << take_option(&variant, &variants, bytes < LARGE_JOB ? 1 : 3);
+    /* The order of accesses: in blocks through 1, 2 or 4 places at once, or else coupled. */
+    const int block_orders = bytes < LARGE_JOB ? 1 : 3;
+    const int order =
+        take_option(&variant, &variants, block_orders + (job->read_count && job->write_count));
+    loop->couples = order == block_orders;
+    loop->ways = loop->couples ? 1 : 1 << order;
     return variants;
 }
 

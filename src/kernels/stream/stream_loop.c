@@ -62,31 +62,43 @@ INLINE void run_even(const stream_share *job, int reads, int writes, bool stream
 }
 
 /* A vector at a time, each store waiting for its loads as a kernel's would. Lines then enter the
- * cache in another order, which keeps more of a job that only just overflows it. */
-INLINE void run_coupled(const stream_share *job, int reads) {
+ * cache in another order, which keeps more of a job that only just overflows it, and requests to
+ * memory come evenly rather than in bursts. */
+INLINE void run_coupled(const stream_share *job, int reads, bool streams, bool prefetches) {
     const char *first = job->lanes[0].data;
     const char *second = job->lanes[reads > 1].data;
     char *output = job->lanes[reads].data;
     const int64_t bytes = job->rounds * STREAM_BLOCK;
     _Pragma("GCC unroll 2") for (int64_t offset = 0; offset < bytes; offset += SIMD_BYTES) {
+        if (prefetches && offset % CACHE_LINE == 0) {
+            prefetch_ahead(first + offset, CACHE_LINE);
+            prefetch_ahead(second + offset, reads > 1 ? CACHE_LINE : 0);
+        }
         vi value = *(const volatile vi *)(first + offset) | 0x3c003c00;
         if (reads > 1) {
             value |= *(const volatile vi *)(second + offset);
         }
-        *(volatile vi *)(output + offset) = value;
+        put_vector(output + offset, value, SIMD_BYTES, streams);
+    }
+}
+
+INLINE void run_even_rounds(const stream_share *job, int reads, int writes, bool streams,
+                            bool prefetches) {
+    for (int64_t left = job->repeats; left >= 0; left--) {
+        if (job->couples && reads > 0 && writes > 0) {
+            run_coupled(job, reads, streams, prefetches);
+        } else {
+            run_even(job, reads, writes, streams, prefetches);
+        }
     }
 }
 
 /* In the first levels of cache even a branch that is never taken shows. */
-INLINE void run_even_rounds(const stream_share *job, int reads, int writes) {
-    for (int64_t left = job->repeats; left >= 0; left--) {
-        if (job->streams || job->prefetches) {
-            run_even(job, reads, writes, job->streams, job->prefetches);
-        } else if (job->couples && reads > 0 && writes > 0) {
-            run_coupled(job, reads);
-        } else {
-            run_even(job, reads, writes, false, false);
-        }
+INLINE void run_mix(const stream_share *job, int reads, int writes) {
+    if (job->streams || job->prefetches) {
+        run_even_rounds(job, reads, writes, job->streams, job->prefetches);
+    } else {
+        run_even_rounds(job, reads, writes, false, false);
     }
 }
 
@@ -99,13 +111,13 @@ void PER_ISA(stream_bytes)(const stream_share *job) {
     }
     /* The common mixes keep their addresses in registers. */
     if (is_even && reads == 1 && writes == 0) {
-        run_even_rounds(job, 1, 0);
+        run_mix(job, 1, 0);
     } else if (is_even && reads == 0 && writes == 1) {
-        run_even_rounds(job, 0, 1);
+        run_mix(job, 0, 1);
     } else if (is_even && reads == 1 && writes == 1) {
-        run_even_rounds(job, 1, 1);
+        run_mix(job, 1, 1);
     } else if (is_even && reads == 2 && writes == 1) {
-        run_even_rounds(job, 2, 1);
+        run_mix(job, 2, 1);
     } else {
         for (int64_t left = job->repeats; left >= 0; left--) {
             run_rounds(job);
