@@ -102,3 +102,7 @@ problems:
   - {src_strides: 900x2x300x40, dst_strides: [500x24x8x1, 900x2x300x40]}
   - {op: prelu, dir: backward, shape1: [channel, scalar, same], layout: [nchw, nhwc]}
   - {op: prelu, dir: backward, shape1: [channel, spatial], layout: [nChw8c, ABx4a8b, aBx2b3b]}
+---
+# Functions on their own, of which the first three are exact on s32.
+problems:
+  - {op: eltwise, alg: [relu, abs, clip, tanh], alpha: 0, shape: 1x19x3x7, dtype: [f16, s32, s8]}
