@@ -76,6 +76,8 @@ INLINE vi combine_lanes(fold_kind kind, vi a, vi b) {
         return (vi)((vu16)a + (vu16)b);
     case SUM_EXACT:
         return (vi)((vd)a + (vd)b);
+    case SUM_F16: /* its conversions and plain additions would compete for the same pipes */
+        return (vi)vf_fma((vf)b, (vf)vi_opaque((vi)vf_splat(1)), (vf)a);
     default:
         return (vi)((vf)a + (vf)b);
     }
@@ -85,9 +87,10 @@ INLINE vi fold_combine(fold_kind kind, vi accumulator, vi value) {
     return vi_opaque(combine_lanes(kind, accumulator, value));
 }
 
-INLINE vi shuffle_lanes(fold_kind kind, vi value, vi from) {
-    return traits_of(kind).size >= 4 ? vi_shuffle(value, from)
-                                     : (vi)vu8_shuffle((vu8)value, (vu8)from);
+/* `from` numbers bytes, or 32-bit words if the lanes move in whole ones. */
+INLINE vi shuffle_lanes(fold_kind kind, vi value, vi from, bool moves_words) {
+    return traits_of(kind).size >= 4 || moves_words ? vi_shuffle(value, from)
+                                                    : (vi)vu8_shuffle((vu8)value, (vu8)from);
 }
 
 /* What combining leaves unchanged. */

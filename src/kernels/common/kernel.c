@@ -61,15 +61,15 @@ int kernel_choose(kernel *k, int options, int best) {
     return (best + digit) % options;
 }
 
-bool kernel_choose_engine(kernel *k, bool best) {
-    const bool is_other = k->choices_left == 1;
+bool kernel_wants_runner_up(kernel *k) {
+    const bool wants = k->choices_left == 1;
     k->choices_left -= k->choices_left > 0;
-    k->has_other_engine = true;
-    return best != is_other;
+    k->has_runner_up = true;
+    return wants;
 }
 
 bool kernel_finish_planning(kernel *k) {
-    k->info->variants += k->has_other_engine;
+    k->info->variants += k->has_runner_up;
     /* A page apart, so that no prefetcher pulls in another thread's scratch. */
     k->scratch_bytes = (size_t)round_up((int64_t)k->scratch_bytes, PAGE) + PAGE;
     k->scratch = kernel_allocate(k, k->scratch_bytes * (size_t)k->threads);

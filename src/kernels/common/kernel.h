@@ -46,7 +46,7 @@ typedef struct kernel {
 
     int threads;
     int choices_left; /* the digits of the request's variant that no choice has used yet */
-    bool has_other_engine;
+    bool has_runner_up;
     stage stages[MAX_STAGES];
     int stage_count;
     size_t scratch_bytes;
@@ -69,9 +69,9 @@ void kernel_name(kernel *k, const char *part);
 /* One decision among `options`: `best` in variant 0, and each combination in some other variant.
  * How many options there are must not depend on an earlier decision. */
 int kernel_choose(kernel *k, int options, int best);
-/* A decision between two engines, which comes before any other. The one that is not `best` gets a
- * single variant, its own pick. */
-bool kernel_choose_engine(kernel *k, bool best);
+/* For a choice of engine, which comes before any other. The runner-up gets a single variant, its
+ * own pick. */
+bool kernel_wants_runner_up(kernel *k);
 
 /* The units [*begin, *end) of a stage that fall to one thread. */
 void stage_split(const stage *work, int thread, int threads, int64_t *begin, int64_t *end);

@@ -117,13 +117,7 @@ view view_of(kernel *k, const space *order, const rb_tensor *tensor, bool broadc
                 result.limit = (int64_t)(rb_tensor_span(tensor) / rb_type_size(tensor->type));
             }
         }
-        view_dim *inner = &result.dims[max64(result.count - 1, 0)];
-        if (result.count > 0 && !inner->table &&
-            dim_has_stride(&dim, inner->size * inner->stride)) {
-            inner->size *= dim.size;
-        } else {
-            result.dims[result.count++] = dim;
-        }
+        view_append(&result, dim);
     }
     if (result.count == 0) {
         result.dims[result.count++] = (view_dim){1, 1, NULL};

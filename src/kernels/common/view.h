@@ -29,6 +29,16 @@ static inline bool dim_has_stride(const view_dim *dim, int64_t stride) {
     return !dim->table && dim->stride == stride;
 }
 
+/* Adds an outer dimension, merged with the last one if it can be. */
+static inline void view_append(view *to, view_dim outer) {
+    view_dim *last = &to->dims[max64(to->count - 1, 0)];
+    if (to->count > 0 && !last->table && dim_has_stride(&outer, last->size * last->stride)) {
+        last->size *= outer.size;
+    } else if (outer.size > 1) {
+        to->dims[to->count++] = outer;
+    }
+}
+
 /* The offset of the space's element number `position`. */
 static inline int64_t view_offset(const view *of, int64_t position) {
     int64_t offset = 0;

@@ -32,6 +32,9 @@ static pool_pass source_pass(const window_plan *plan, bool groups) {
         .row_step = src_row * height->stride,
         .src_pixel = src_column * axes[WIDTH].window.stride,
         .groups = groups,
+        .goes_across =
+            axes[WIDTH].window.kernel > axes[WIDTH].window.stride &&
+            window_taps(&plan->shape) * src_column > (int64_t)plan->owner->request->caches.l1 / 2,
         .slides = plan->method != WINDOW_ARGMAX && height->stride == height->dilation &&
                   height->kernel >= GROUP_ROWS - 1};
 }
@@ -57,13 +60,17 @@ static bool join_pixels(window_plan *plan) {
         return false;
     }
     const int64_t pixels = (plan->lanes - inner) / step + 1;
+    if (pixels == 1 && plan->method == WINDOW_DIRECT && !pass->slides &&
+        plan->owner->loops->masked_tails) {
+        return false;
+    }
     pass->in_lanes = (int)(pixels * step);
     pass->out_lanes = (int)(pixels * inner);
     pass->shuffles = pixels > 1;
+    pass->moves_words = moves_words(plan);
     pass->slides = false;
     for (int lane = 0; lane < pass->out_lanes; lane++) {
-        set_shuffle(pass->shuffle, plan->lane_size, lane,
-                    (int)(lane / inner * step + lane % inner));
+        set_shuffle(plan, pass->shuffle, lane, (int)(lane / inner * step + lane % inner));
     }
     return true;
 }

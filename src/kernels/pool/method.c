@@ -18,7 +18,7 @@ static unit_costs unit_costs_of(const window_plan *plan) {
     const bool uses_keys = kind == MAX_F16 || kind == MAX_BF16;
     const bool widens = plan->src_size < plan->lane_size;
     const bool is_aligned = plan->shape.inner % plan->lanes == 0 || widens;
-    const double shuffle = plan->lane_size >= 4 ? 1.5 : 6;
+    const double shuffle = moves_words(plan) ? 1.5 : 6;
     return (unit_costs){.load = (uses_keys ? 3.5
                                  : widens  ? 2
                                            : 1) +
@@ -28,12 +28,23 @@ static unit_costs unit_costs_of(const window_plan *plan) {
                         .shuffle = plan->owner->loops->shuffles ? shuffle : 3. * plan->lanes};
 }
 
+static bool slides(const window_plan *plan) {
+    const rb_window *height = &plan->shape.axes[HEIGHT].window;
+    return height->stride == height->dilation && height->kernel >= GROUP_ROWS - 1;
+}
+
+static bool shares_edges(const window_plan *plan) {
+    const rb_window *height = &plan->shape.axes[HEIGHT].window;
+    return height->kernel == 3 && height->stride == 2 * height->dilation && is_flat(plan) &&
+           plan->shape.axes[WIDTH].window.kernel == 3;
+}
+
 /* Input lines folded for each output row, counting the rows at the borders, which do not slide. */
 static double lines_per_row(const window_plan *plan, bool may_slide) {
     const pool_axis *axes = plan->shape.axes;
     const rb_window *height = &axes[HEIGHT].window;
     double lines = (double)height->kernel;
-    if (may_slide && height->stride == height->dilation && height->kernel >= GROUP_ROWS - 1) {
+    if (may_slide && slides(plan)) {
         const double borders =
             fmin((double)(plan->spans[HEIGHT].count - 1) / (double)axes[HEIGHT].outputs, 1);
         lines = borders * lines + (1 - borders) * (lines + GROUP_ROWS - 1) / GROUP_ROWS;
@@ -64,7 +75,11 @@ static double row_cost(const window_plan *plan, window_method method) {
     const double taps = (double)width->window.kernel;
     const bool is_narrow = plan->shape.inner < plan->lanes;
     const bool is_thinned = is_narrow && width->window.stride > 1;
-    const double finish = unit.finish + (is_thinned ? unit.shuffle : 0);
+    const bool is_shuffled =
+        is_thinned && plan->shape.inner * (width->window.stride + 1) <= plan->lanes;
+    const double finish = unit.finish + (is_shuffled ? unit.shuffle : 0);
+    const double direct_lines =
+        shares_edges(plan) && !is_shuffled ? 2.25 : lines_per_row(plan, !is_thinned);
     const double column = lines_per_row(plan, true) * (unit.load + unit.combine);
     const double stretches = 10 * (double)plan->spans[WIDTH].count;
     switch (method) {
@@ -93,8 +108,7 @@ static double row_cost(const window_plan *plan, window_method method) {
         return !is_native_fold(plan->fold.kind) && method == WINDOW_DIRECT
                    ? INFINITY
                    : row_vectors(plan, true) *
-                             (lines_per_row(plan, !is_thinned) * taps * (unit.load + unit.combine) +
-                              finish) +
+                             (direct_lines * taps * (unit.load + unit.combine) + finish) +
                          stretches;
     }
 }
@@ -118,8 +132,9 @@ double window_cycles(const window_plan *plan) {
     const bool has_gaps = axes[WIDTH].src_stride != plan->shape.inner;
     double least = INFINITY;
     for (int method = 0; method < WINDOW_ARGMAX; method++) {
-        const double starts = method == WINDOW_STRIPS ? 10 * slices : 40 * slices + 90 * spans;
-        least = fmin(least, rows * row_cost(plan, (window_method)method) / 2 + starts);
+        const double starts = method == WINDOW_STRIPS ? 4 * slices : 40 * slices + 90 * spans;
+        const double per_cycle = method == WINDOW_STRIPS ? 2.5 : 2;
+        least = fmin(least, rows * row_cost(plan, (window_method)method) / per_cycle + starts);
     }
     const double mapping = 250 * slices + pixels * (double)plan->shape.inner / 4;
     return least + (plan->is_mapped ? mapping : 0) + (has_gaps ? 20 * pixels : 0);
@@ -134,12 +149,17 @@ static bool stores_whole_vectors(const window_plan *plan, window_method method) 
     return method != WINDOW_STRIPS && !plan->epilogue && inner % plan->lanes == 0;
 }
 
+static bool has_wide_pixels(const window_plan *plan) {
+    return plan->shape.inner >= GROUP_ROWS * plan->lanes;
+}
+
 /* Rows that share no input gain nothing from going in groups, and far from the core each is one
- * more stream to follow. */
+ * more stream to follow. Wide pixels have enough vectors of their own to work on at once. */
 static bool may_go_singly(const window_plan *plan, window_method method) {
     const rb_window *height = &plan->shape.axes[HEIGHT].window;
-    return method == WINDOW_DIRECT && height->kernel <= height->stride &&
-           is_beyond_shared_cache(plan->owner);
+    return method == WINDOW_DIRECT && !slides(plan) && !shares_edges(plan) &&
+           (has_wide_pixels(plan) ||
+            (height->kernel <= height->stride && is_beyond_shared_cache(plan->owner)));
 }
 
 /* Rolling does not go in address order, which costs more the further away the data is, and when

@@ -4,6 +4,8 @@
 #include "box/box.h"
 #include "reduce/reduce.h"
 
+#include <math.h>
+
 static bool has_spatial_blocks(const rb_tensor *tensor) {
     for (int b = 0; b < tensor->block_count; b++) {
         if (tensor->blocks[b].axis >= 2) {
@@ -110,39 +112,55 @@ static bool plan_global_gradient(kernel *k, int64_t divisor) {
     return map_end_as_kernel(plan, RB_DIFF_SRC);
 }
 
-static bool prefers_boxes(kernel *k, const pool_geometry *shape, bool reduces) {
+typedef enum { ENGINE_WINDOW, ENGINE_REDUCE, ENGINE_BOX, ENGINE_COUNT } engine;
+
+static bool keeps_workspace(const rb_problem *problem) {
+    return problem->alg == RB_MAX && problem->dir != RB_FORWARD;
+}
+
+static double window_engine_cycles(kernel *k, const pool_geometry *shape) {
+    return k->problem->dir == RB_BACKWARD ? backward_cycles(k, shape)
+           : keeps_workspace(k->problem)  ? argmax_cycles(k, shape)
+                                          : forward_cycles(k, shape);
+}
+
+static bool plan_window_engine(kernel *k, const pool_geometry *shape) {
+    return k->problem->dir == RB_BACKWARD ? plan_backward(k, shape)
+           : keeps_workspace(k->problem)  ? plan_argmax(k, shape) != NULL
+                                          : plan_forward(k, shape);
+}
+
+/* The engine that should be the fastest, or in one variant the runner-up. */
+static engine choose_engine(kernel *k, const pool_geometry *shape, const pool_geometry *in_rows) {
     const rb_problem *problem = k->problem;
-    if (!suits_geometry(problem) || !fits_boxes(problem)) {
-        return !suits_geometry(problem);
+    const bool reduces =
+        problem->dir != RB_BACKWARD && !keeps_workspace(problem) && can_reduce(shape);
+    const bool has_windows = suits_geometry(problem) && !(reduces && global_divisor(shape));
+    const double cycles[ENGINE_COUNT] = {has_windows ? window_engine_cycles(k, in_rows) : INFINITY,
+                                         reduces ? reduce_cycles(k, shape) : INFINITY,
+                                         fits_boxes(problem) ? box_cycles(k) : INFINITY};
+    int best = 0;
+    int second = 1;
+    for (int i = 1; i < ENGINE_COUNT; i++) {
+        second = cycles[i] < cycles[best] ? best : cycles[i] < cycles[second] ? i : second;
+        best = cycles[i] < cycles[best] ? i : best;
     }
-    const bool trains = problem->dir == RB_TRAIN && problem->alg == RB_MAX;
-    const double cycles = reduces                       ? reduce_cycles(k, shape)
-                          : problem->dir == RB_BACKWARD ? backward_cycles(k, shape)
-                          : trains                      ? argmax_cycles(k, shape)
-                                                        : forward_cycles(k, shape);
-    return kernel_choose_engine(k, box_cycles(k) < cycles);
+    return (engine)(isfinite(cycles[second]) && kernel_wants_runner_up(k) ? second : best);
 }
 
 bool plan_pool(kernel *k) {
-    const rb_problem *problem = k->problem;
-    pool_geometry shape = geometry_of(problem);
-    const bool needs_workspace = problem->alg == RB_MAX && problem->dir != RB_FORWARD;
-    const int64_t divisor = needs_workspace ? 0 : global_divisor(&shape);
-    if (is_global_gradient(problem, &shape)) {
-        return plan_global_gradient(k, divisor);
+    const pool_geometry shape = geometry_of(k->problem);
+    if (is_global_gradient(k->problem, &shape)) {
+        return plan_global_gradient(k, global_divisor(&shape));
     }
-    const bool reduces = divisor && has_even_rows(&shape);
-    if (!reduces) {
-        borrow_height(&shape, problem);
-    }
-    if (prefers_boxes(k, &shape, reduces)) {
+    pool_geometry in_rows = shape;
+    borrow_height(&in_rows, k->problem);
+    switch (choose_engine(k, &shape, &in_rows)) {
+    case ENGINE_REDUCE:
+        return plan_reduce(k, &shape);
+    case ENGINE_BOX:
         return plan_boxes(k);
+    default:
+        return plan_window_engine(k, &in_rows);
     }
-    if (reduces) {
-        return plan_reduce(k, &shape, divisor);
-    }
-    if (problem->dir == RB_BACKWARD) {
-        return plan_backward(k, &shape);
-    }
-    return needs_workspace ? plan_argmax(k, &shape) != NULL : plan_forward(k, &shape);
 }

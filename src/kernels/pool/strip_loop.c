@@ -56,7 +56,8 @@ INLINE vi fold_window(strip_shape shape, const strip_state *state, vi rows[][2])
     UNROLLED
     for (int tap = 0; tap < shape.side; tap++) {
         vi picked = vectors > 1 ? vi_shuffle_pair(columns[0], columns[1], state->sources[tap])
-                                : shuffle_lanes(shape.kind, columns[0], state->sources[tap]);
+                                : shuffle_lanes(shape.kind, columns[0], state->sources[tap],
+                                                state->layout.moves_words);
         /* Every window has a first tap on the input. */
         picked &= traits_of(shape.kind).sums && tap > 0 ? state->keeps[tap] : vi_splat(-1);
         folded = tap > 0 ? fold_combine(shape.kind, folded, picked) : picked;
@@ -129,7 +130,7 @@ INLINE void fold_strips(strip_shape shape, const pool_block *job) {
 INLINE void fold_block(fold_kind kind, const pool_block *job) {
 #define FOLD_WINDOW(SIDE, STRIDE)                                                                  \
     if (job->layout->side == (SIDE) && job->layout->stride == (STRIDE)) {                          \
-        if (traits_of(kind).size == 4 && job->layout->second_offset) {                             \
+        if (job->layout->second_offset) {                                                          \
             fold_strips((strip_shape){kind, SIDE, STRIDE, 2}, job);                                \
         } else {                                                                                   \
             fold_strips((strip_shape){kind, SIDE, STRIDE, 1}, job);                                \

@@ -23,8 +23,9 @@ static int64_t input_lanes(const window_plan *plan) {
     const pool_axis *width = &plan->shape.axes[WIDTH];
     const int64_t inner = plan->shape.inner;
     const int64_t overlap = (width->window.kernel - 1) * width->window.dilation * inner;
-    const bool pairs = plan->lane_size == 4 && width->along.size * inner > plan->lanes &&
-                       (width->window.stride > 1 || 3 * overlap > plan->lanes);
+    const bool pairs =
+        moves_words(plan) && width->along.size * inner > plan->lanes &&
+        (width->window.stride > 1 || 3 * overlap > plan->lanes || plan->lane_size < 4);
     return pairs ? 2 * plan->lanes : plan->lanes;
 }
 
@@ -99,7 +100,7 @@ static void fill_lane(const strips_plan *plan, pool_strip *strip, int lane, int6
         const int64_t column = span.input + min64(tap, span.taps - 1) * width->window.dilation;
         const int from =
             (int)(column * inner + lane % inner - strip->src_offset / window->src_size);
-        set_shuffle(strip->taps[tap].sources, window->lane_size, lane,
+        set_shuffle(window, strip->taps[tap].sources, lane,
                     from < window->lanes ? from : from + overlap);
         memset((char *)strip->taps[tap].keeps + lane * window->lane_size,
                tap < span.taps ? 0xff : 0, (size_t)window->lane_size);
@@ -165,6 +166,7 @@ static strip_layout layout_of(const window_plan *window) {
                           .inputs = (int)min64(row, window->lanes),
                           .second_offset =
                               vectors > 1 ? min64(window->lanes, row - window->lanes) * size : 0,
+                          .moves_words = moves_words(window),
                           .strip_count = strips,
                           .input_rows = height->along.size,
                           .pad_top = height->window.pad_begin,

@@ -17,6 +17,7 @@ typedef struct {
     int lanes;
     int src_size;
     int dst_size;
+    bool shares_edges; /* each 3x3 window's last line is the first of the one below */
 } tile_shape;
 
 typedef struct {
@@ -38,9 +39,9 @@ INLINE vi load_tap(tile_shape shape, const tile_state *state, const char *from, 
                                      : fold_load(shape.kind, &state->fold, from, count);
 }
 
-/* A whole window, or one line of it if the rows slide. */
-INLINE vi fold_square(tile_shape shape, const tile_state *state, const char *line) {
-    const int lines = shape.slides ? 1 : shape.side;
+/* Some lines of an unrolled window. */
+INLINE vi fold_square(tile_shape shape, const tile_state *state, const char *line, int lines,
+                      int inputs) {
     vi folded = {0};
     UNROLLED
     for (int i = 0; i < lines; i++, line += state->pass->line_step) {
@@ -48,8 +49,7 @@ INLINE vi fold_square(tile_shape shape, const tile_state *state, const char *lin
         __asm__("" : "+r"(line));
         UNROLLED
         for (int tap = 0; tap < shape.side; tap++) {
-            const vi value =
-                load_tap(shape, state, line + tap * state->pass->tap_step, shape.lanes);
+            const vi value = load_tap(shape, state, line + tap * state->pass->tap_step, inputs);
             folded = i + tap == 0 ? value : fold_combine(shape.kind, folded, value);
         }
     }
@@ -63,7 +63,8 @@ INLINE void fold_taps(tile_shape shape, const tile_state *state, const char *fro
     if (shape.side) {
         UNROLLED
         for (int i = 0; i < count; i++) {
-            folded[i] = fold_square(shape, state, from + offsets[i]);
+            folded[i] =
+                fold_square(shape, state, from + offsets[i], shape.slides ? 1 : shape.side, inputs);
         }
         return;
     }
@@ -109,10 +110,25 @@ INLINE void fold_sliding(tile_shape shape, const tile_state *state, const char *
     fold_edges(shape.kind, edge, folded);
 }
 
+INLINE void fold_sharing(tile_shape shape, const tile_state *state, const char *from, int inputs,
+                         vi folded[]) {
+    const int64_t step = state->pass->line_step;
+    vi top = fold_square(shape, state, from, 1, inputs);
+    UNROLLED
+    for (int row = 0; row < GROUP_ROWS; row++, from += 2 * step) {
+        const vi middle = fold_square(shape, state, from + step, 1, inputs);
+        const vi bottom = fold_square(shape, state, from + 2 * step, 1, inputs);
+        folded[row] = fold_combine(shape.kind, fold_combine(shape.kind, top, middle), bottom);
+        top = bottom;
+    }
+}
+
 INLINE void fold_window(tile_shape shape, const tile_state *state, const char *from, int inputs,
                         vi folded[]) {
     if (shape.slides) {
         fold_sliding(shape, state, from, inputs, folded);
+    } else if (shape.shares_edges) {
+        fold_sharing(shape, state, from, inputs, folded);
     } else {
         const int64_t step = state->pass->row_step;
         const int64_t offsets[] = {0, step, 2 * step, 3 * step};

@@ -71,13 +71,19 @@ static inline bool is_flat(const window_plan *plan) {
     return plan->shape.axes[DEPTH].along.axis < 2;
 }
 
+/* Whether a pixel's lanes are whole 32-bit words, which shuffle faster than bytes. */
+static inline bool moves_words(const window_plan *plan) {
+    return plan->shape.inner * plan->lane_size % 4 == 0;
+}
+
 /* Makes a shuffle take `lane` from lane `from`. */
-static inline void set_shuffle(int32_t shuffle[], int lane_size, int lane, int from) {
-    for (int i = 0; i < lane_size; i++) {
-        if (lane_size < 4) {
-            ((uint8_t *)shuffle)[lane * lane_size + i] = (uint8_t)(from * lane_size + i);
+static inline void set_shuffle(const window_plan *plan, int32_t shuffle[], int lane, int from) {
+    const int size = plan->lane_size;
+    for (int i = 0; i < size; i++) {
+        if (moves_words(plan)) {
+            shuffle[(lane * size + i) / 4] = (from * size + i) / 4;
         } else {
-            shuffle[(lane * lane_size + i) / 4] = (from * lane_size + i) / 4;
+            ((uint8_t *)shuffle)[lane * size + i] = (uint8_t)(from * size + i);
         }
     }
 }

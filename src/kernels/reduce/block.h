@@ -13,6 +13,8 @@ typedef struct reduce_block {
     int64_t rows;
     int64_t width;
     int64_t row_step; /* bytes */
+    int64_t lines; /* reduce_columns does that for this many sets of rows, into the same totals */
+    int64_t line_step;
     /* Dense narrow rows are read this many at a time, as one row of whole vectors. It is a power of
      * two, and `totals` has room for as many copies. */
     int64_t copies;

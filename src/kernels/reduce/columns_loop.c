@@ -111,6 +111,17 @@ INLINE void fold_rows(fold_kind kind, const reduce_block *job, const char *from,
     }
 }
 
+INLINE void fold_lines(fold_kind kind, const reduce_block *job, const char *from, int64_t lines,
+                       int64_t rows, char *buffer) {
+    for (int64_t line = 0; line < lines; line++, from += job->line_step) {
+        /* Rows that do not fill a last set of copies follow, as one short row. */
+        for (int64_t row = 0, count = 0; row < rows; row += count) {
+            count = rows - row < job->copies ? rows - row : (rows - row) & -job->copies;
+            fold_rows(kind, job, from + row * job->row_step, count, buffer, line + row == 0);
+        }
+    }
+}
+
 /* Takes narrow accumulators to f32 totals. */
 INLINE void drain(fold_kind kind, const char *buffer, int64_t width, float *totals, bool is_first) {
     const fold_traits traits = traits_of(kind);
@@ -147,19 +158,19 @@ INLINE void reduce(fold_kind kind, const reduce_block *given) {
     const reduce_block job = *given; /* a copy, which no store can be taken to change */
     char *buffer = folds_into_totals(kind) ? job.totals : job.buffer;
     const int64_t most = sums_bytes(kind) ? BYTE_ROWS * job.copies : job.rows;
-    for (int64_t first = 0; first < job.rows; first += most) {
-        const int64_t end = min64(first + most, job.rows);
-        /* Rows that do not fill a last set of copies follow, as one short row. */
-        for (int64_t row = first, rows = 0; row < end; row += rows) {
-            rows = end - row < job.copies ? end - row : (end - row) & -job.copies;
-            fold_rows(kind, &job, job.src + row * job.row_step, rows, buffer, row == first);
-        }
-        if (!folds_into_totals(kind)) {
-            const int64_t width = min64(end - first, job.copies) * job.width;
-            for (int64_t i = width; sums_bytes(kind) && i < round_up(width, LANES); i++) {
-                ((int16_t *)buffer)[i] = 0;
+    const int64_t most_lines = sums_bytes(kind) ? max64(BYTE_ROWS / job.rows, 1) : job.lines;
+    for (int64_t line = 0; line < job.lines; line += most_lines) {
+        for (int64_t first = 0; first < job.rows; first += most) {
+            const int64_t rows = min64(most, job.rows - first);
+            fold_lines(kind, &job, job.src + line * job.line_step + first * job.row_step,
+                       min64(most_lines, job.lines - line), rows, buffer);
+            if (!folds_into_totals(kind)) {
+                const int64_t width = min64(rows, job.copies) * job.width;
+                for (int64_t i = width; sums_bytes(kind) && i < round_up(width, LANES); i++) {
+                    ((int16_t *)buffer)[i] = 0;
+                }
+                drain(kind, buffer, width, job.totals, line + first == 0);
             }
-            drain(kind, buffer, width, job.totals, first == 0);
         }
     }
     merge_copies(totals_fold(kind), &job);

@@ -17,15 +17,44 @@ int64_t global_divisor(const pool_geometry *shape) {
     return divisor;
 }
 
-bool has_even_rows(const pool_geometry *shape) {
-    int64_t stride = shape->axes[WIDTH].src_stride;
+/* A window's taps, innermost first, with axes merged where they can be. */
+static view taps_of(const pool_geometry *shape) {
+    view taps = {0};
     for (int i = WIDTH; i >= DEPTH; i--) {
-        if (shape->axes[i].along.size > 1 && shape->axes[i].src_stride != stride) {
+        const pool_axis *axis = &shape->axes[i];
+        view_append(&taps, (view_dim){span_at(axis, 0).taps,
+                                      axis->src_stride * axis->window.dilation, NULL});
+    }
+    return taps;
+}
+
+bool can_reduce(const pool_geometry *shape) {
+    for (int i = 0; i < WINDOW_AXES; i++) {
+        const pool_span span = span_at(&shape->axes[i], 0);
+        if (span.taps == 0 || span.count < shape->axes[i].outputs) {
             return false;
         }
-        stride *= shape->axes[i].along.size;
     }
-    return true;
+    /* Only a single line is ever cut into parts. */
+    const view taps = taps_of(shape);
+    return taps.count <= 1 ||
+           (taps.count == 2 && taps.dims[0].size * taps.dims[1].size <= EXACT_BYTE_ROWS);
+}
+
+static void find_windows(kernel *k, reduce_plan *plan, const pool_geometry *shape) {
+    const view planes = view_of(k, &shape->planes, &k->problem->tensors[RB_SRC], false);
+    for (int i = WIDTH; i >= DEPTH; i--) {
+        const pool_axis *axis = &shape->axes[i];
+        plan->origin += span_at(axis, 0).input * axis->src_stride;
+        view_append(&plan->planes,
+                    (view_dim){axis->outputs, axis->src_stride * axis->window.stride, NULL});
+    }
+    for (int i = 0; i < planes.count; i++) {
+        view_append(&plan->planes, planes.dims[i]);
+    }
+    if (plan->planes.count == 0) {
+        plan->planes = planes;
+    }
 }
 
 /* Splits planes that are too few to share out: by columns if those stay long, since rows leave
@@ -39,7 +68,7 @@ static void plan_split(reduce_plan *plan, int64_t most_rows) {
     if (units < 8 * threads) {
         const int64_t pieces = max64(threads / common_divisor(units, threads), 1);
         if (plan->inner * size / (plan->chunks * pieces) >= 8 * CACHE_LINE ||
-            plan->rows < 8 * pieces) {
+            plan->rows < 8 * pieces || plan->block.lines > 1) {
             plan->chunks *= pieces;
         } else {
             plan->parts *= pieces;
@@ -69,11 +98,15 @@ static void plan_passes(reduce_plan *plan) {
     block->spreads_rows = block->copies * min64(plan->inner, plan->chunk_width) >= 20 * lanes;
 }
 
-static bool plan_finish(kernel *k, reduce_plan *plan, const pool_geometry *shape, int64_t divisor) {
+static bool plan_finish(kernel *k, reduce_plan *plan, const pool_geometry *shape) {
+    int64_t divisor = 1;
+    for (int i = 0; i < WINDOW_AXES; i++) {
+        divisor *= span_at(&shape->axes[i], 0).divisor;
+    }
     const rb_tensor *src = &k->problem->tensors[RB_SRC];
     const bool sums = traits_of(plan->fold.kind).sums;
     const space order = output_space(shape);
-    const int64_t zero_points = src->zero_point * (sums ? plan->rows : 1);
+    const int64_t zero_points = src->zero_point * (sums ? plan->rows * plan->block.lines : 1);
     const bool is_integer = is_integer_problem(k->problem);
     map_scaling scaling = {(double)zero_points, src->scale, 0};
     rb_type tile_type = plan->total_size == 8 ? TYPE_F64 : RB_F32;
@@ -116,19 +149,23 @@ static reduce_plan outline(const kernel *k, const pool_geometry *shape) {
     const bool sums = k->problem->alg != RB_MAX;
     const bool is_wide = src->type == RB_S32 && is_integer_problem(k->problem);
     const int size = element_size(src->type);
+    const view taps = taps_of(shape);
+    const space order = output_space(shape);
     reduce_plan plan = {
         .owner = k,
         .fold = {.kind = is_wide ? general_fold(sums, true) : native_fold(src->type, sums),
                  .type = src->type},
-        .block = {.row_step = shape->axes[WIDTH].src_stride * size},
-        .plane_count = space_size(&shape->planes),
-        .rows = shape->axes[DEPTH].along.size * shape->axes[HEIGHT].along.size *
-                shape->axes[WIDTH].along.size,
+        .block = {.row_step = (taps.count > 0 ? taps.dims[0].stride : shape->inner) * size,
+                  .lines = taps.count > 1 ? taps.dims[1].size : 1,
+                  .line_step = taps.dims[1].stride * size},
+        .plane_count = space_size(&order) / shape->inner,
+        .rows = taps.count > 0 ? taps.dims[0].size : 1,
         .inner = shape->inner,
         .total_size = is_wide ? 8 : 4};
     /* Long rows of narrow types do better in their own lanes than widened to 32 bits. */
     const bool suits_columns = traits_of(plan.fold.kind).size < 4 && plan.rows >= 4096;
-    plan.is_planar = plan.inner == 1 && plan.block.row_step == size && !is_wide && !suits_columns;
+    plan.is_planar = plan.inner == 1 && plan.block.row_step == size && plan.block.lines == 1 &&
+                     !is_wide && !suits_columns;
     return plan;
 }
 
@@ -142,11 +179,13 @@ double reduce_cycles(const kernel *k, const pool_geometry *shape) {
                                      : plan.rows * divide_up(plan.inner, lanes);
     const bool is_small_float = size == 1 && !rb_type_is_integer(plan.fold.type);
     const double load = is_small_float ? 6 : plan.total_size == 8 ? 2 : 1.2;
-    const double start = plan.is_planar ? 10 : 160 + (double)plan.inner / 8;
-    return (double)plan.plane_count * (start + (double)vectors * load);
+    const double line = plan.is_planar ? 0 : 30;
+    const double start = plan.is_planar ? 10 : 130 + (double)plan.inner / 8;
+    return (double)plan.plane_count *
+           (start + (double)plan.block.lines * (line + (double)vectors * load));
 }
 
-bool plan_reduce(kernel *k, const pool_geometry *shape, int64_t divisor) {
+bool plan_reduce(kernel *k, const pool_geometry *shape) {
     reduce_plan *plan = kernel_allocate(k, sizeof *plan);
     if (!plan) {
         return false;
@@ -156,7 +195,7 @@ bool plan_reduce(kernel *k, const pool_geometry *shape, int64_t divisor) {
     const int size = element_size(src->type);
     *plan = outline(k, shape);
     plan->block.fold = &plan->fold;
-    plan->planes = view_of(k, &shape->planes, src, false);
+    find_windows(k, plan, shape);
     kernel_name(k, plan->is_planar ? "reduce.rows" : "reduce.columns");
     choose_threads(k, size < 4 || plan->is_planar ? 1.8 : 1);
     plan->block.prefetches = plan->is_planar && choose_prefetch(k, true);
@@ -164,7 +203,7 @@ bool plan_reduce(kernel *k, const pool_geometry *shape, int64_t divisor) {
                      : is_byte_integer(src->type) ? EXACT_BYTE_ROWS
                                                   : EXACT_F64_TAPS);
     plan_passes(plan);
-    if (!plan_finish(k, plan, shape, divisor)) {
+    if (!plan_finish(k, plan, shape)) {
         return false;
     }
     add_stages(k, plan);

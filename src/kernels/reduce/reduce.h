@@ -1,4 +1,5 @@
-/* The reduce engine: pooling whose one window covers the whole input. */
+/* The reduce engine: pooling that folds each window on its own, for global pooling and for large
+ * windows that hardly overlap. */
 #ifndef KERNELS_REDUCE_H
 #define KERNELS_REDUCE_H
 
@@ -7,11 +8,11 @@
 
 /* What an average would divide by, if one window covers the whole input; else 0. */
 int64_t global_divisor(const pool_geometry *shape);
-/* Whether a plane's pixels are evenly spaced, as the engine needs. */
-bool has_even_rows(const pool_geometry *shape);
+/* Whether all windows meet the input alike, in evenly spaced lines of evenly spaced taps. */
+bool can_reduce(const pool_geometry *shape);
 /* Roughly, on one thread. */
 double reduce_cycles(const kernel *k, const pool_geometry *shape);
-bool plan_reduce(kernel *k, const pool_geometry *shape, int64_t divisor);
+bool plan_reduce(kernel *k, const pool_geometry *shape);
 
 /* Between the planner and run.c. A work unit is a part of the rows of a chunk of one plane's
  * columns; for planar data, a part of one plane. */
@@ -20,7 +21,8 @@ typedef struct {
     fold_spec fold;
     reduce_block block; /* the members that are the same for every unit */
     bool is_planar;
-    view planes;
+    view planes; /* a plane here is one window's inputs */
+    int64_t origin;
     int64_t plane_count;
     int64_t rows;
     int64_t inner;

@@ -37,7 +37,7 @@ static int64_t reduce_units(pending_totals *pending, int64_t unit, int64_t most)
     const int64_t rows = plan->rows / plan->parts + (pending->part < plan->rows % plan->parts);
     reduce_block block = plan->block;
     block.src = (const char *)plan->owner->buffers[RB_SRC] + first_row * block.row_step +
-                (view_offset(&plan->planes, plane) + column) * size;
+                (plan->origin + view_offset(&plan->planes, plane) + column) * size;
     block.buffer = pending->scratch + plan->buffer_scratch;
     block.totals = pending->scratch + plan->tile_scratch + pending->count * plan->total_size;
     if (pending->count == 0) {
@@ -96,7 +96,7 @@ void combine_parts(const void *context, const share *work) {
         if (!plan->exact_divisor) {
             plan->owner->loops->reduce_columns(&(reduce_block){
                 &plan->partial_fold, plan->partials + first * plan->total_size, plan->parts, count,
-                plan->partial_pitch, .copies = 1, .totals = tile});
+                plan->partial_pitch, .lines = 1, .copies = 1, .totals = tile});
         }
         map_range(plan->epilogue, first, first + count, tile, work->scratch);
     }
