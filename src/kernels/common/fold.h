@@ -87,10 +87,23 @@ INLINE vi fold_combine(fold_kind kind, vi accumulator, vi value) {
     return vi_opaque(combine_lanes(kind, accumulator, value));
 }
 
-/* `from` numbers bytes, or 32-bit words if the lanes move in whole ones. */
+/* Lanes move in words: of 32 bits if they are that wide, and else of SIMD_WORD bytes. */
+INLINE bool has_short_words(fold_kind kind) {
+    return traits_of(kind).size < 4 && SIMD_WORD == 2;
+}
+
+INLINE vi shuffle_words(fold_kind kind, vi a, vi b, vi from) {
+    return has_short_words(kind) ? (vi)vi16_shuffle_pair((vi16)a, (vi16)b, (vi16)from)
+                                 : vi_shuffle_pair(a, b, from);
+}
+
+/* Lanes that are narrower than a word move in bytes, unless `moves_words`. */
 INLINE vi shuffle_lanes(fold_kind kind, vi value, vi from, bool moves_words) {
-    return traits_of(kind).size >= 4 || moves_words ? vi_shuffle(value, from)
-                                                    : (vi)vu8_shuffle((vu8)value, (vu8)from);
+    if (traits_of(kind).size < SIMD_WORD && !moves_words) {
+        return (vi)vu8_shuffle((vu8)value, (vu8)from);
+    }
+    return has_short_words(kind) ? shuffle_words(kind, value, value, from)
+                                 : vi_shuffle(value, from);
 }
 
 /* What combining leaves unchanged. */

@@ -35,6 +35,7 @@ typedef struct {
     bool masked_tails;
     bool streams;
     bool shuffles;
+    int word;
     void (*fence)(void); /* after streaming stores */
 #define DECLARE_MEMBER(name, argument) void (*name)(const struct argument *); /* NOLINT */
     EACH_LOOP(DECLARE_MEMBER)

@@ -12,5 +12,6 @@ const isa_loops PER_ISA(loops) = {.vector_bytes = SIMD_BYTES,
                                   .masked_tails = SIMD_MASKED_TAILS,
                                   .streams = SIMD_STREAMS,
                                   .shuffles = SIMD_SHUFFLES,
+                                  .word = SIMD_WORD,
                                   .fence = fence,
                                   EACH_LOOP(LIST_LOOP)};

@@ -70,7 +70,8 @@ static bool join_pixels(window_plan *plan) {
     pass->moves_words = moves_words(plan);
     pass->slides = false;
     for (int lane = 0; lane < pass->out_lanes; lane++) {
-        set_shuffle(plan, pass->shuffle, lane, (int)(lane / inner * step + lane % inner));
+        set_shuffle(plan, pass->moves_words ? word_size(plan) : 1, pass->shuffle, lane,
+                    (int)(lane / inner * step + lane % inner));
     }
     return true;
 }

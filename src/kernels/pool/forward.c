@@ -108,7 +108,7 @@ static bool set_output(window_plan *plan) {
  * well on the hardware's stride prefetcher while the data is in cache. */
 static bool is_scattered(const window_plan *plan) {
     const kernel *k = plan->owner;
-    return plan->method == WINDOW_STRIPS ||
+    return (plan->method == WINDOW_STRIPS && plan->src_size == 4) ||
            (plan->method == WINDOW_ROLLING && k->threads == 1 &&
             plan->shape.inner * plan->src_size > 4 * CACHE_LINE &&
             problem_bytes(k->problem) > 4 * (int64_t)k->request->caches.l2);

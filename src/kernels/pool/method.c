@@ -158,7 +158,7 @@ static bool has_wide_pixels(const window_plan *plan) {
 static bool may_go_singly(const window_plan *plan, window_method method) {
     const rb_window *height = &plan->shape.axes[HEIGHT].window;
     return method == WINDOW_DIRECT && !slides(plan) && !shares_edges(plan) &&
-           (has_wide_pixels(plan) ||
+           ((has_wide_pixels(plan) && (height->stride > 1 || height->kernel == 1)) ||
             (height->kernel <= height->stride && is_beyond_shared_cache(plan->owner)));
 }
 
@@ -191,7 +191,10 @@ static double way_cost(const window_plan *plan, window_way way) {
         way.method == WINDOW_ROLLING
             ? 1
             : fmax(window_effort(plan, way.method) / (1.8 * k->request->threads), 1);
-    cost *= way.streams == streaming_pays(k, &k->problem->tensors[RB_DST], effort) ? 1 : 1.2;
+    const rb_tensor *dst = &k->problem->tensors[RB_DST];
+    const bool is_slight =
+        12 * rb_tensor_elements(dst) * plan->dst_size < problem_bytes(k->problem);
+    cost *= way.streams == (streaming_pays(k, dst, effort) && !is_slight) ? 1 : 1.2;
     return cost * (way.is_single && plan->shape.inner >= plan->lanes ? .9
                    : way.is_single                                   ? 1.1
                                                                      : 1);

@@ -30,8 +30,7 @@ typedef struct {
     int side;
     int stride;
     int inputs;            /* lanes of a vector that a row has */
-    int64_t second_offset; /* 0, or bytes from the first vector to a second */
-    bool moves_words;      /* as it must with two vectors */
+    int64_t second_offset; /* 0, or bytes from the first vector to a second; those move in words */
     const pool_strip *strips;
     int64_t strip_count;
     int64_t input_rows;

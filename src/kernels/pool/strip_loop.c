@@ -55,9 +55,9 @@ INLINE vi fold_window(strip_shape shape, const strip_state *state, vi rows[][2])
     vi folded = {0};
     UNROLLED
     for (int tap = 0; tap < shape.side; tap++) {
-        vi picked = vectors > 1 ? vi_shuffle_pair(columns[0], columns[1], state->sources[tap])
-                                : shuffle_lanes(shape.kind, columns[0], state->sources[tap],
-                                                state->layout.moves_words);
+        vi picked = vectors > 1
+                        ? shuffle_words(shape.kind, columns[0], columns[1], state->sources[tap])
+                        : shuffle_lanes(shape.kind, columns[0], state->sources[tap], false);
         /* Every window has a first tap on the input. */
         picked &= traits_of(shape.kind).sums && tap > 0 ? state->keeps[tap] : vi_splat(-1);
         folded = tap > 0 ? fold_combine(shape.kind, folded, picked) : picked;

@@ -23,9 +23,9 @@ static int64_t input_lanes(const window_plan *plan) {
     const pool_axis *width = &plan->shape.axes[WIDTH];
     const int64_t inner = plan->shape.inner;
     const int64_t overlap = (width->window.kernel - 1) * width->window.dilation * inner;
-    const bool pairs =
-        moves_words(plan) && width->along.size * inner > plan->lanes &&
-        (width->window.stride > 1 || 3 * overlap > plan->lanes || plan->lane_size < 4);
+    const bool pairs = moves_words(plan) && width->along.size * inner > plan->lanes &&
+                       (width->window.stride > 1 || 3 * overlap > plan->lanes ||
+                        plan->lane_size < word_size(plan));
     return pairs ? 2 * plan->lanes : plan->lanes;
 }
 
@@ -93,6 +93,8 @@ static void fill_lane(const strips_plan *plan, pool_strip *strip, int lane, int6
     const pool_span span = span_at(width, output);
     /* In a short row the second vector overlaps the first. */
     const int overlap = window->lanes - (int)(plan->layout.second_offset / window->src_size);
+    const bool in_words = plan->layout.second_offset || window->lane_size >= word_size(window);
+    const int unit = in_words ? word_size(window) : 1;
     if (takes_weights(window->fold.kind)) {
         strip->weights[lane] = 1 / (float)span.divisor;
     }
@@ -100,7 +102,7 @@ static void fill_lane(const strips_plan *plan, pool_strip *strip, int lane, int6
         const int64_t column = span.input + min64(tap, span.taps - 1) * width->window.dilation;
         const int from =
             (int)(column * inner + lane % inner - strip->src_offset / window->src_size);
-        set_shuffle(window, strip->taps[tap].sources, lane,
+        set_shuffle(window, unit, strip->taps[tap].sources, lane,
                     from < window->lanes ? from : from + overlap);
         memset((char *)strip->taps[tap].keeps + lane * window->lane_size,
                tap < span.taps ? 0xff : 0, (size_t)window->lane_size);
@@ -166,7 +168,6 @@ static strip_layout layout_of(const window_plan *window) {
                           .inputs = (int)min64(row, window->lanes),
                           .second_offset =
                               vectors > 1 ? min64(window->lanes, row - window->lanes) * size : 0,
-                          .moves_words = moves_words(window),
                           .strip_count = strips,
                           .input_rows = height->along.size,
                           .pad_top = height->window.pad_begin,

@@ -71,20 +71,22 @@ static inline bool is_flat(const window_plan *plan) {
     return plan->shape.axes[DEPTH].along.axis < 2;
 }
 
-/* Whether a pixel's lanes are whole 32-bit words, which shuffle faster than bytes. */
-static inline bool moves_words(const window_plan *plan) {
-    return plan->shape.inner * plan->lane_size % 4 == 0;
+static inline int word_size(const window_plan *plan) {
+    return plan->lane_size >= 4 ? 4 : plan->owner->loops->word;
 }
 
-/* Makes a shuffle take `lane` from lane `from`. */
-static inline void set_shuffle(const window_plan *plan, int32_t shuffle[], int lane, int from) {
-    const int size = plan->lane_size;
-    for (int i = 0; i < size; i++) {
-        if (moves_words(plan)) {
-            shuffle[(lane * size + i) / 4] = (from * size + i) / 4;
-        } else {
-            ((uint8_t *)shuffle)[lane * size + i] = (uint8_t)(from * size + i);
-        }
+/* Whether a pixel's lanes are whole words, which shuffle faster than bytes. */
+static inline bool moves_words(const window_plan *plan) {
+    return plan->shape.inner * plan->lane_size % word_size(plan) == 0;
+}
+
+/* Makes a shuffle of `unit` bytes at a time take `lane` from lane `from`. */
+static inline void set_shuffle(const window_plan *plan, int unit, int32_t shuffle[], int lane,
+                               int from) {
+    for (int i = 0; i < plan->lane_size; i++) {
+        const int byte = lane * plan->lane_size + i;
+        const int source = (from * plan->lane_size + i) / unit;
+        ((uint8_t *)shuffle)[byte] = (uint8_t)(byte % unit == 0 ? source : 0);
     }
 }
 

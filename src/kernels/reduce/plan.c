@@ -178,7 +178,10 @@ double reduce_cycles(const kernel *k, const pool_geometry *shape) {
     const int64_t vectors = is_dense ? divide_up(plan.rows * plan.inner, lanes)
                                      : plan.rows * divide_up(plan.inner, lanes);
     const bool is_small_float = size == 1 && !rb_type_is_integer(plan.fold.type);
-    const double load = is_small_float ? 6 : plan.total_size == 8 ? 2 : 1.2;
+    const double load = is_small_float         ? 6
+                        : plan.total_size == 8 ? 2
+                        : plan.block.lines > 1 ? 1.6
+                                               : 1.2;
     const double line = plan.is_planar ? 0 : 30;
     const double start = plan.is_planar ? 10 : 130 + (double)plan.inner / 8;
     return (double)plan.plane_count *

@@ -7,6 +7,7 @@
 #define SIMD_MASKED_TAILS 0
 #define SIMD_STREAMS 1
 #define SIMD_SHUFFLES 1
+#define SIMD_WORD 4
 #define SIMD_F16 1
 #define SIMD_REGISTER "x"
 

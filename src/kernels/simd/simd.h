@@ -10,6 +10,7 @@
  *   SIMD_MASKED_TAILS  1 if part of a vector loads and stores about as fast as a whole one
  *   SIMD_STREAMS       1 if vi_stream bypasses the caches
  *   SIMD_SHUFFLES      1 if vi_shuffle is one instruction, not one for each lane
+ *   SIMD_WORD          the narrowest lanes, of 2 or 4 bytes, that shuffle as fast as any
  *   SIMD_F16           1 if it has vf_load_f16 and vf_to_f16
  *   SIMD_REGISTER      optional: the assembly constraint for a vector register
  *   vmask              a truth value for each 32-bit lane */
