@@ -21,6 +21,7 @@ typedef struct {
     const pool_workspace *workspace;
     spread_layout layout;
     size_t lines_scratch;
+    size_t moves_scratch;
     int64_t plane_windows;
 } backward_plan;
 
@@ -76,10 +77,12 @@ static int64_t find_lines(const backward_plan *plan, int64_t depth, int64_t row,
             const int64_t tap =
                 (deep.tap - i * plan->tap_steps[DEPTH]) * axes[HEIGHT].window.kernel + high.tap -
                 j * plan->tap_steps[HEIGHT];
-            lines[count] = (spread_line){
-                d * axes[DEPTH].dst_stride + h * axes[HEIGHT].dst_stride,
-                (d * axes[HEIGHT].outputs + h) * axes[WIDTH].outputs * plan->shape.inner,
-                plan->workspace ? (int32_t)(tap * axes[WIDTH].window.kernel) : 0, 0};
+            lines[count] =
+                (spread_line){d * axes[DEPTH].dst_stride + h * axes[HEIGHT].dst_stride,
+                              plan->workspace ? (d * axes[HEIGHT].outputs + h) *
+                                                    axes[WIDTH].outputs * plan->shape.inner
+                                              : 0,
+                              plan->workspace ? (int32_t)(tap * axes[WIDTH].window.kernel) : 0, 0};
             if (!plan->workspace) {
                 lines[count].weight =
                     plan->width_weight /
@@ -119,13 +122,18 @@ static void run_share(const void *context, const share *work) {
     const backward_plan *plan = context;
     const int64_t rows = plan->shape.axes[DEPTH].along.size * plan->shape.axes[HEIGHT].along.size;
     spread_line *lines = (spread_line *)(work->scratch + plan->lines_scratch);
-    pool_spread job = {.layout = &plan->layout, .lines = lines};
+    pool_spread job = {.layout = &plan->layout,
+                       .lines = lines,
+                       .moves = (spread_line *)(work->scratch + plan->moves_scratch)};
     for (int64_t unit = work->begin; unit < work->end;) {
         const int64_t plane = unit / rows;
         const int64_t first = unit % rows;
         const int64_t count = min64(rows - first, work->end - unit);
         run_rows(plan, &job, lines, plane, first, first + count);
         unit += count;
+    }
+    if (plan->layout.streams) {
+        plan->owner->loops->fence();
     }
 }
 
@@ -197,8 +205,20 @@ static bool plan_layout(kernel *k, backward_plan *plan) {
     return k->status == RB_OK;
 }
 
+static void choose_stores(kernel *k, backward_plan *plan) {
+    const rb_tensor *result = &k->problem->tensors[RB_DIFF_SRC];
+    const bool fills_lines =
+        element_size(result->type) == 4 && plan->shape.inner % (CACHE_LINE / 4) == 0;
+    plan->layout.streams =
+        fills_lines && may_stream(k, result) && kernel_choose(k, 2, streaming_pays(k, result, 1));
+    if (plan->layout.streams) {
+        kernel_name(k, "stream");
+    }
+}
+
 double backward_cycles(const kernel *k, const pool_geometry *shape) {
     const rb_type type = k->problem->tensors[RB_DIFF_DST].type;
+    const int lanes = k->loops->vector_bytes / 4;
     double rows = (double)space_size(&shape->planes);
     double taps = 1;
     for (int i = 0; i < WINDOW_AXES; i++) {
@@ -207,9 +227,13 @@ double backward_cycles(const kernel *k, const pool_geometry *shape) {
         taps *= (double)(axis->window.kernel * axis->outputs) / (double)axis->along.size;
     }
     const double pixels = rows * (double)shape->axes[WIDTH].along.size;
-    const double vectors = pixels * (double)divide_up(shape->inner, k->loops->vector_bytes / 4);
-    const double slowness = rb_type_is_integer(type) || element_size(type) == 1 ? 6 : 1;
-    return 150 * rows + pixels * (10 + 4 * taps) + slowness * vectors * (2 + 1.5 * taps);
+    const double vectors = pixels * (double)divide_up(shape->inner, lanes);
+    const double slowness = rb_type_is_integer(type) || element_size(type) == 1 ||
+                                    type != k->problem->tensors[RB_DIFF_SRC].type
+                                ? 8
+                            : shape->inner < lanes ? 2.5
+                                                   : 1;
+    return 200 * rows + slowness * vectors * (2 + 1.2 * taps);
 }
 
 bool plan_backward(kernel *k, const pool_geometry *shape) {
@@ -236,6 +260,9 @@ bool plan_backward(kernel *k, const pool_geometry *shape) {
     const int64_t lines = min64(axes[DEPTH].window.kernel, axes[DEPTH].outputs) *
                           min64(axes[HEIGHT].window.kernel, axes[HEIGHT].outputs);
     plan->lines_scratch = kernel_reserve_scratch(k, lines * (int64_t)sizeof(spread_line));
+    const int64_t taps = min64(axes[WIDTH].window.kernel, axes[WIDTH].outputs);
+    plan->moves_scratch = kernel_reserve_scratch(k, lines * taps * (int64_t)sizeof(spread_line));
+    choose_stores(k, plan);
     const int64_t rows =
         space_size(&shape->planes) * axes[DEPTH].along.size * axes[HEIGHT].along.size;
     kernel_add_stage(k, (stage){run_share, plan, rows, 1, ON_TEAM});

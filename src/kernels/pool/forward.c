@@ -187,7 +187,7 @@ double argmax_cycles(kernel *k, const pool_geometry *shape) {
     const space order = output_space(shape);
     const int64_t pixels = space_size(&order) / shape->inner;
     const double vectors = (double)(pixels * divide_up(shape->inner, lanes));
-    const double load = element_size(plan->fold.type) == 1 ? 4 : 2;
+    const double load = element_size(plan->fold.type) == 1 ? 4 : 1.8;
     return vectors * (load * (double)window_taps(shape) + 6) +
            150. * (double)(space_size(&shape->planes) * plan->spans[HEIGHT].count) +
            (can_store_maxima(plan) ? 0 : forward_cycles(k, shape));

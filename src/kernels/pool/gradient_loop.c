@@ -10,59 +10,84 @@ typedef struct {
     int vectors;
 } spread_shape;
 
-INLINE vi load_numbers(const pool_spread *job, int64_t offset, int count) {
-    return job->layout->number_size == 1 ? vi_load_u8(job->numbers + offset, count)
-                                         : vi_load(job->numbers + offset * 4, count * 4);
+/* In elements: a place in the output's gradient, among the windows, and in the row. */
+typedef struct {
+    int64_t gradient;
+    int64_t window;
+    int64_t result;
+} spread_place;
+
+typedef struct {
+    spread_layout layout;
+    pool_spread job;
+    const spread_line *moves_end;
+    spread_place step; /* between a tile's vectors */
+    bool streams;
+} spread_state;
+
+/* One for each window that covers the stretch's first column. */
+INLINE void list_moves(spread_state *state, const spread_stretch *stretch) {
+    const spread_layout *layout = &state->layout;
+    spread_line *move = state->job.moves;
+    for (int32_t tap = 0; tap < stretch->taps; tap++) {
+        const int64_t window = stretch->window + tap * layout->window_step;
+        for (int64_t i = 0; i < state->job.line_count; i++) {
+            const spread_line *line = &state->job.lines[i];
+            *move++ =
+                (spread_line){line->gradient_offset + window * layout->gradient_pixel,
+                              line->number_offset + window * layout->inner,
+                              line->tap + stretch->tap - tap * layout->tap_step, line->weight};
+        }
+    }
+    state->moves_end = move;
 }
 
-/* `window` and `element` locate the first tap's first lane. */
-INLINE void sum_taps(spread_shape shape, const pool_spread *job, const spread_stretch *stretch,
-                     int64_t window, int64_t element, int count, vf sums[]) {
-    const spread_layout *layout = job->layout;
+INLINE vi load_numbers(const spread_state *state, int64_t offset, int count) {
+    return __builtin_expect(state->layout.number_size == 1, 1)
+               ? vi_load_u8(state->job.numbers + offset, count)
+               : vi_load(state->job.numbers + offset * 4, count * 4);
+}
+
+INLINE void sum_moves(spread_shape shape, const spread_state *state, spread_place at, int count,
+                      vf sums[]) {
+    const int vectors = shape.vectors;
     const int size = element_size(shape.type);
-    for (int32_t tap = 0; tap < stretch->taps; tap++, window += layout->window_step) {
-        const int64_t dense = window * layout->inner + element;
-        const char *gradient = job->gradient + (window * layout->gradient_pixel + element) * size;
-        for (const spread_line *line = job->lines; line < job->lines + job->line_count; line++) {
-            const vi number = vi_splat(line->tap + stretch->tap - tap * layout->tap_step);
-            UNROLLED
-            for (int i = 0; i < shape.vectors; i++) {
-                vf value = load_floats(
-                    shape.type, gradient + (line->gradient_offset + i * LANES) * size, count);
-                if (shape.is_max) {
-                    const vi won =
-                        load_numbers(job, line->number_offset + dense + i * LANES, count);
-                    sums[i] = vf_select(vi_eq(won, number), sums[i] + value, sums[i]);
-                    continue;
-                }
-                vf weight = vf_splat(line->weight);
-                if (layout->weights) {
-                    weight *= vf_load(layout->weights + dense + i * LANES, LANES);
-                }
-                sums[i] = vf_fma(value, weight, sums[i]);
-            }
+    for (const spread_line *move = state->job.moves; move < state->moves_end; move++) {
+        const char *from = state->job.gradient + (move->gradient_offset + at.gradient) * size;
+        const int64_t window = move->number_offset + at.window;
+        vf values[SPREAD_VECTORS];
+        EACH_VECTOR(values[i] =
+                        load_floats(shape.type, from + i * state->step.gradient * size, count))
+        if (shape.is_max) {
+            vi won[SPREAD_VECTORS];
+            EACH_VECTOR(won[i] = load_numbers(state, window + i * state->step.window, count))
+            EACH_VECTOR(sums[i] = vf_select(vi_eq(won[i], vi_splat(move->tap)), sums[i] + values[i],
+                                            sums[i]))
+        } else if (state->layout.weights) {
+            const float *weights = state->layout.weights + window;
+            EACH_VECTOR(sums[i] =
+                            vf_fma(values[i],
+                                   vf_load(weights + i * state->step.window, LANES) * move->weight,
+                                   sums[i]))
+        } else {
+            EACH_VECTOR(sums[i] = vf_fma(values[i], vf_splat(move->weight), sums[i]))
         }
     }
 }
 
 /* An integer maximum's gradient is exact, so it is summed in 64 bits. */
-static __attribute__((noinline)) vi sum_integers(const pool_spread *job,
-                                                 const spread_stretch *stretch, int64_t window,
-                                                 int64_t element, int count) {
-    const spread_layout *layout = job->layout;
+static __attribute__((noinline)) vi sum_integers(const spread_state *state, spread_place at,
+                                                 int count) {
+    const rb_type type = state->layout.type;
     int64_t sums[LANES] = {0};
-    for (int32_t tap = 0; tap < stretch->taps; tap++, window += layout->window_step) {
-        for (const spread_line *line = job->lines; line < job->lines + job->line_count; line++) {
-            const int64_t offset =
-                line->gradient_offset + window * layout->gradient_pixel + element;
-            const vi values = load_integers(
-                layout->type, job->gradient + offset * element_size(layout->type), count);
-            const vi won =
-                load_numbers(job, line->number_offset + window * layout->inner + element, count);
-            const vi kept = values & (won == line->tap + stretch->tap - tap * layout->tap_step);
-            for (int lane = 0; lane < LANES; lane++) {
-                sums[lane] += kept[lane];
-            }
+    for (const spread_line *move = state->job.moves; move < state->moves_end; move++) {
+        const vi values = load_integers(
+            type, state->job.gradient + (move->gradient_offset + at.gradient) * element_size(type),
+            count);
+        const vi kept =
+            values & (load_numbers(state, move->number_offset + at.window, count) == move->tap);
+        for (int lane = 0; lane < LANES; lane++) {
+            sums[lane] += kept[lane];
         }
     }
     vi finished;
@@ -72,75 +97,96 @@ static __attribute__((noinline)) vi sum_integers(const pool_spread *job,
     return finished;
 }
 
-INLINE void spread_tile(spread_shape shape, const pool_spread *job, const spread_stretch *stretch,
-                        int64_t pixel, int64_t element, int count) {
-    const spread_layout *layout = job->layout;
+INLINE spread_place moved(spread_place at, spread_place step, int64_t times) {
+    return (spread_place){at.gradient + times * step.gradient, at.window + times * step.window,
+                          at.result + times * step.result};
+}
+
+INLINE void spread_tile(spread_shape shape, const spread_state *state, spread_place at, int count) {
     const bool is_exact =
         shape.is_max && rb_type_is_integer(shape.type) && rb_type_is_integer(shape.result_type);
-    const int64_t window = stretch->window + pixel;
     vf sums[SPREAD_VECTORS] = {0};
     if (!is_exact) {
-        sum_taps(shape, job, stretch, window, element, count, sums);
+        sum_moves(shape, state, at, count, sums);
     }
     UNROLLED
     for (int i = 0; i < shape.vectors; i++) {
-        const int64_t offset = stretch->offset + pixel * layout->result_pixel + element + i * LANES;
-        const vi finished = is_exact
-                                ? sum_integers(job, stretch, window, element + i * LANES, count)
-                                : finish_floats(shape.result_type, &layout->output, sums[i]);
-        store_finished(shape.result_type, job->row + offset * element_size(shape.result_type),
-                       finished, count);
-    }
-}
-
-/* Returns where it got to: the stretch's end, or with `is_whole` its last whole tile's. */
-INLINE int64_t spread_pixel(spread_shape shape, const pool_spread *job,
-                            const spread_stretch *stretch, int64_t pixel, int64_t done,
-                            bool is_whole) {
-    const int lanes = is_whole ? shape.vectors * LANES : LANES;
-    for (; (is_whole || !SIMD_MASKED_TAILS) && done + lanes <= stretch->length; done += lanes) {
-        spread_tile(shape, job, stretch, pixel, done, LANES);
-    }
-    for (; !is_whole && done < stretch->length; done += LANES) {
-        spread_tile(shape, job, stretch, pixel, done, (int)min64(stretch->length - done, LANES));
-    }
-    return done;
-}
-
-INLINE void spread_row(bool is_max, rb_type type, rb_type result_type, const pool_spread *given) {
-    /* Copies, which no store can be taken to change. */
-    const spread_layout layout = *given->layout;
-    pool_spread job = *given;
-    job.layout = &layout;
-    const spread_shape along = {is_max, type, result_type, SPREAD_VECTORS};
-    const spread_shape single = {is_max, type, result_type, 1};
-    for (int64_t s = 0; s < layout.stretch_count; s++) {
-        const spread_stretch stretch = layout.stretches[s];
-        for (int64_t pixel = 0; pixel < stretch.pixels; pixel++) {
-            const int64_t done = spread_pixel(along, &job, &stretch, pixel, 0, true);
-            spread_pixel(single, &job, &stretch, pixel, done, false);
+        const spread_place own = moved(at, state->step, i);
+        char *to = state->job.row + own.result * element_size(shape.result_type);
+        const vi finished = is_exact ? sum_integers(state, own, count)
+                            : rb_type_is_integer(shape.result_type)
+                                ? finish_floats(shape.result_type, &state->layout.output, sums[i])
+                                : (vi)sums[i];
+        if (element_size(shape.result_type) == 4 && IS_CONSTANT(count, LANES)) {
+            put_vector(to, finished, SIMD_BYTES, state->streams);
+        } else {
+            store_finished(shape.result_type, to, finished, count);
         }
     }
 }
 
-INLINE void spread_either(rb_type type, rb_type result_type, const pool_spread *job) {
-    if (job->layout->is_max) {
-        spread_row(true, type, result_type, job);
-    } else {
-        spread_row(false, type, result_type, job);
+/* A tile is neighbouring vectors of one pixel, or if pixels are narrow the same vector of
+ * neighbouring ones. The last tile along either overlaps the one before. */
+INLINE void spread_stretch_of(spread_shape shape, spread_state *state,
+                              const spread_stretch *stretch) {
+    const spread_layout *layout = &state->layout;
+    const spread_place start = {0, 0, stretch->offset};
+    const spread_place pixel = {layout->gradient_pixel, layout->inner, layout->result_pixel};
+    const spread_place lane = {1, 1, 1};
+    const int64_t length = stretch->length;
+    const bool is_wide =
+        length >= SPREAD_VECTORS * LANES &&
+        (stretch->pixels < SPREAD_VECTORS || length % (SPREAD_VECTORS * LANES) == 0);
+    if (shape.vectors == 1 || length < LANES || (!is_wide && stretch->pixels < SPREAD_VECTORS)) {
+        shape.vectors = 1;
+        for (int64_t i = 0; i < stretch->pixels; i++) {
+            for (int64_t done = 0; done < length; done += LANES) {
+                spread_tile(shape, state, moved(moved(start, pixel, i), lane, done),
+                            (int)min64(length - done, LANES));
+            }
+        }
+        return;
+    }
+    const int pixels = is_wide ? 1 : SPREAD_VECTORS;
+    const int lanes = is_wide ? SPREAD_VECTORS * LANES : LANES;
+    state->step = is_wide ? (spread_place){LANES, LANES, LANES} : pixel;
+    for (int64_t i = 0; i < stretch->pixels; i += pixels) {
+        const spread_place first = moved(start, pixel, min64(i, stretch->pixels - pixels));
+        for (int64_t done = 0; done < length; done += lanes) {
+            spread_tile(shape, state, moved(first, lane, min64(done, length - lanes)), LANES);
+        }
     }
 }
 
-void PER_ISA(pool_gradient)(const pool_spread *job) {
-    const rb_type type = job->layout->type;
-    const rb_type result_type = job->layout->output.type;
-    if (type == RB_F32 && result_type == RB_F32) {
-        spread_either(RB_F32, RB_F32, job);
-    } else if (type == RB_BF16 && result_type == RB_BF16) {
-        spread_either(RB_BF16, RB_BF16, job);
-    } else if (type == RB_F16 && result_type == RB_F16) {
-        spread_either(RB_F16, RB_F16, job);
-    } else {
-        spread_either(type, result_type, job);
+INLINE void spread_row(spread_shape shape, const pool_spread *given) {
+    /* Copies, which no store can be taken to change. */
+    spread_state state = {.layout = *given->layout, .job = *given};
+    const uintptr_t offsets = (uintptr_t)given->row | (uintptr_t)state.layout.result_pixel * 4;
+    for (int64_t s = 0; s < state.layout.stretch_count; s++) {
+        const spread_stretch stretch = state.layout.stretches[s];
+        state.streams =
+            state.layout.streams && (offsets | (uintptr_t)stretch.offset * 4) % SIMD_BYTES == 0;
+        list_moves(&state, &stretch);
+        spread_stretch_of(shape, &state, &stretch);
     }
+}
+
+#define DEFINE_LOOP(NAME, IS_MAX, TYPE)                                                            \
+    static void NAME##_##TYPE(const pool_spread *job) {                                            \
+        spread_row((spread_shape){IS_MAX, TYPE, TYPE, SPREAD_VECTORS}, job);                       \
+    }
+#define DEFINE_LOOPS(TYPE) DEFINE_LOOP(max, true, TYPE) DEFINE_LOOP(average, false, TYPE)
+#define EACH_TRAINED_TYPE(X) X(RB_F32) X(RB_F16) X(RB_BF16)
+EACH_TRAINED_TYPE(DEFINE_LOOPS)
+
+/* The box engine is faster on other types, unless the windows are too large for it. */
+void PER_ISA(pool_gradient)(const pool_spread *job) {
+    const spread_layout *layout = job->layout;
+#define CALL_LOOP(TYPE)                                                                            \
+    if (layout->type == (TYPE) && layout->output.type == (TYPE)) {                                 \
+        (layout->is_max ? max_##TYPE : average_##TYPE)(job);                                       \
+        return;                                                                                    \
+    }
+    EACH_TRAINED_TYPE(CALL_LOOP)
+    spread_row((spread_shape){layout->is_max, layout->type, layout->output.type, 1}, job);
 }

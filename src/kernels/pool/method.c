@@ -150,7 +150,7 @@ static bool stores_whole_vectors(const window_plan *plan, window_method method) 
 }
 
 static bool has_wide_pixels(const window_plan *plan) {
-    return plan->shape.inner >= GROUP_ROWS * plan->lanes;
+    return plan->shape.inner * plan->src_size >= GROUP_ROWS * plan->owner->loops->vector_bytes;
 }
 
 /* Rows that share no input gain nothing from going in groups, and far from the core each is one

@@ -154,7 +154,9 @@ bool plan_pool(kernel *k) {
         return plan_global_gradient(k, global_divisor(&shape));
     }
     pool_geometry in_rows = shape;
-    borrow_height(&in_rows, k->problem);
+    if (k->problem->dir != RB_BACKWARD) {
+        borrow_height(&in_rows, k->problem);
+    }
     switch (choose_engine(k, &shape, &in_rows)) {
     case ENGINE_REDUCE:
         return plan_reduce(k, &shape);

@@ -13,9 +13,9 @@ enum { SPREAD_VECTORS = 4 }; /* made at once */
 /* A row of windows that covers the row. Offsets are in elements. */
 typedef struct {
     int64_t gradient_offset;
-    int64_t number_offset;
-    int32_t tap;  /* the number of its tap on this row, less that of the tap's column */
-    float weight; /* for an average */
+    int64_t number_offset; /* or among the weights, for an average */
+    int32_t tap;           /* the number of its tap on this row, less that of the tap's column */
+    float weight;          /* for an average */
 } spread_line;
 
 /* Columns of a phase that the same taps cover: `pixels` times, `length` contiguous elements. */
@@ -39,6 +39,7 @@ typedef struct {
     int64_t window_step;  /* windows from one covering tap to the next */
     int32_t tap_step;     /* and how many taps earlier that is */
     const float *weights; /* NULL, or a factor for each element of a row of windows */
+    bool streams;
     const spread_stretch *stretches;
     int64_t stretch_count;
 } spread_layout;
@@ -50,6 +51,7 @@ typedef struct pool_spread {
     const char *gradient;
     const char *numbers;
     char *row;
+    spread_line *moves; /* room for each line's share of each tap along the row */
 } pool_spread;
 
 #endif

@@ -202,7 +202,7 @@ INLINE bool walk_unrolled(tile_shape shape, tile_state *state, const pool_stretc
     if (shape.pass != PASS_DIRECT || state->pass->out_lanes != shape.lanes) {
         return false;
     }
-    if (shape.rows == 1 && stretch->length >= GROUP_ROWS * shape.lanes) {
+    if (shape.rows == 1 && stretch->length * shape.src_size >= GROUP_ROWS * SIMD_BYTES) {
         walk_wide(shape, state, stretch, from, to);
         return true;
     }

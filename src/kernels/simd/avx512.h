@@ -9,6 +9,7 @@
 #define SIMD_SHUFFLES 1
 #define SIMD_WORD 2
 #define SIMD_F16 1
+#define SIMD_MAX_64 1
 #define SIMD_REGISTER "v"
 
 #include "base.h"
@@ -186,6 +187,7 @@ INLINE vf vf_select(vmask mask, vf if_set, vf otherwise) {
         return (type)_mm512_##instruction((__m512i)a, (__m512i)b);                                 \
     }
 #include "x86_lanewise.h"
+LANEWISE(vi64, max, max_epi64)
 
 /* A byte shuffle across the whole vector needs VBMI. So the two below fetch the 16-bit word that
  * holds each even lane's byte, and each odd lane's, and this picks the bytes from those words. */

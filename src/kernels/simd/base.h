@@ -75,10 +75,12 @@ INLINE vf vf_abs(vf value) {
     return (vf)((vi)value & INT32_MAX);
 }
 
+#ifndef SIMD_MAX_64
 INLINE vi64 vi64_max(vi64 a, vi64 b) {
     const vi64 is_less = (vi64)(a < b);
     return (is_less & b) | (~is_less & a);
 }
+#endif
 
 /* Doubles carry exact integer arithmetic. They are never NaN where a maximum is taken. */
 INLINE vi64 vd_lt(vd a, vd b) {

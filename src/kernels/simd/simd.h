@@ -12,6 +12,7 @@
  *   SIMD_SHUFFLES      1 if vi_shuffle is one instruction, not one for each lane
  *   SIMD_WORD          the narrowest lanes, of 2 or 4 bytes, that shuffle as fast as any
  *   SIMD_F16           1 if it has vf_load_f16 and vf_to_f16
+ *   SIMD_MAX_64        optional: it has a vi64_max of its own
  *   SIMD_REGISTER      optional: the assembly constraint for a vector register
  *   vmask              a truth value for each 32-bit lane */
 #ifndef KERNELS_SIMD_H
