@@ -60,7 +60,10 @@ static double row_vectors(const window_plan *plan, bool has_stretches) {
     const int64_t borders = has_stretches ? plan->spans[WIDTH].count - 1 : 0;
     const int64_t interior = max64(width->outputs - borders, 0);
     const int64_t per_pixel = divide_up(inner, plan->lanes);
-    const int64_t vectors = step == inner ? divide_up(interior * inner, plan->lanes)
+    const bool has_gaps = (!plan->is_mapped && width->dst_stride != inner) ||
+                          (has_stretches && width->src_stride != inner);
+    const int64_t vectors = has_gaps        ? interior * per_pixel
+                            : step == inner ? divide_up(interior * inner, plan->lanes)
                             : inner < plan->lanes
                                 ? divide_up(interior, (plan->lanes - inner) / step + 1)
                                 : interior * per_pixel;
@@ -137,7 +140,7 @@ double window_cycles(const window_plan *plan) {
         least = fmin(least, rows * row_cost(plan, (window_method)method) / per_cycle + starts);
     }
     const double mapping = 250 * slices + pixels * (double)plan->shape.inner / 4;
-    return least + (plan->is_mapped ? mapping : 0) + (has_gaps ? 20 * pixels : 0);
+    return least + (plan->is_mapped ? mapping : 0) + (has_gaps ? 10 * pixels : 0);
 }
 
 /* Whether the method's stores are whole, aligned vectors in the output itself. */
