@@ -3,7 +3,7 @@
 #include <math.h>
 
 /* Starting and joining a team takes about as long as one core needs to stream this many vectors. */
-enum { TEAM_COST_VECTORS = 2600 };
+enum { TEAM_COST_VECTORS = 3800 };
 
 int64_t problem_bytes(const rb_problem *problem) {
     int64_t bytes = 0;

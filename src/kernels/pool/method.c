@@ -178,7 +178,12 @@ static double rolling_penalty(const window_plan *plan) {
     if (is_far) {
         return plan->shape.axes[WIDTH].window.kernel > GROUP_ROWS ? 1.6 : 2.2;
     }
-    return is_beyond_private_caches(plan->owner) ? 1.15 * crowding : crowding;
+    /* At the end of its rows, a roll's prefetches take cache lines from the next thread. */
+    const bool is_brief =
+        plan->owner->request->threads > 1 &&
+        (size_t)problem_bytes(plan->owner->problem) <
+            2 * plan->owner->request->caches.l2 * (size_t)plan->owner->request->threads;
+    return crowding * (is_brief ? 1.35 : is_beyond_private_caches(plan->owner) ? 1.15 : 1);
 }
 
 static double way_cost(const window_plan *plan, window_way way) {

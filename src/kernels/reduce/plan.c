@@ -200,7 +200,7 @@ bool plan_reduce(kernel *k, const pool_geometry *shape) {
     plan->block.fold = &plan->fold;
     find_windows(k, plan, shape);
     kernel_name(k, plan->is_planar ? "reduce.rows" : "reduce.columns");
-    choose_threads(k, size < 4 || plan->is_planar ? 1.8 : 1);
+    choose_threads(k, plan->is_planar ? 2.2 : size < 4 ? 1.5 : 1);
     plan->block.prefetches = plan->is_planar && choose_prefetch(k, true);
     plan_split(plan, !sums                        ? INT64_MAX
                      : is_byte_integer(src->type) ? EXACT_BYTE_ROWS
