@@ -43,6 +43,17 @@ problems:
   - {name: borders/one_axis, shape: 2x5x37, kernel: [[2], [5]], stride: [[1], [3]], pad: 1}
   - {name: borders/three_axes, shape: 1x5x4x5x6, kernel: [2x2x2, 3x1x3], stride: [1x1x1, 2x2x2], pad: 1}
 ---
+# Large enough to be cut into tiles, along one axis or several, with borders in some of them.
+defaults: {op: pool, alg: [max, avg], dir: [forward, train, backward], dtype: [f32, s32, u8, f8_e4m3]}
+problems:
+  - {name: tiles/short_rows, shape: 1x2x1203x7, kernel: 4x3, stride: 2x1, pad: 2x1}
+  - {name: tiles/long_rows, shape: 1x1x5x3001, kernel: 3x5, stride: 1x3, pad: 1x6, dilation: 1x2}
+  - {name: tiles/small_planes, shape: 7x211x3x4, kernel: 2, pad: 1, ceil: true}
+  - {name: tiles/three_axes, shape: 1x3x14x15x16, kernel: 3, stride: 2, pad: 1, layout: nhwc, dst_layout: nchw}
+  - {name: tiles/gaps, shape: 1x2x300x9, kernel: 2, stride: 2, src_strides: 6500x3200x10x1}
+  - {name: tiles/whole_windows, shape: 1x70x24x26, kernel: 12x13, stride: 12x13, layout: nhwc}
+  - {name: tiles/long_overlap, shape: 1x2x400, kernel: 130, pad: 40}
+---
 # Every type, direction and layout.
 defaults:
   shape: 3x19x5x6

@@ -17,5 +17,5 @@ if(RIDGEBENCH_TEST_ALL)
   # Large enough for a planner to use every thread.
   add_test(NAME random_large COMMAND ${here}/random_problems.sh ${program}
                                      --count 150 --min-size 30000 --max-size 300000)
-  add_test(NAME correctness_suite COMMAND ridgebench check correctness --isa all --quiet)
+  add_test(NAME correctness_suite COMMAND ridgebench check correctness --isa all --impl all --quiet)
 endif()

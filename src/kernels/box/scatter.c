@@ -11,8 +11,7 @@
 enum {
     WINDOWS_AT_ONCE = 2048,
     LARGEST_PLANE = 1 << 29,
-    NOWHERE = -2 * LARGEST_PLANE, /* an origin from which no tap reaches any piece */
-    EXACT_BYTE_WINDOWS = 1 << 16  /* f32 holds the sum of this many bytes */
+    NOWHERE = -2 * LARGEST_PLANE /* an origin from which no tap reaches any piece */
 };
 
 /* Elements of the source, and windows. */
@@ -256,8 +255,7 @@ static void plan_types(kernel *k, const axis_list *list, scatter_plan *plan) {
     const space outputs = space_of_axes(list, true);
     plan->type = result->type;
     if (has_overlaps(list) || !is_dense_in(k, &inputs, result)) {
-        const bool is_wide = given->type == RB_S32 || list->taps > EXACT_BYTE_WINDOWS;
-        plan->type = is_wide && is_integer_problem(k->problem) ? TYPE_F64 : RB_F32;
+        plan->type = has_wide_gradient(k->problem, list->taps) ? TYPE_F64 : RB_F32;
         plan->epilogue = plan_epilogue(k, &inputs, plan->type, (map_scaling){0, 1, 0}, 1);
     }
     if (given->type != gradient_type(plan) || !is_dense_in(k, &outputs, given)) {

@@ -184,6 +184,7 @@ static bool plan_layout(kernel *k, backward_plan *plan) {
     const pool_axis *width = &plan->shape.axes[WIDTH];
     spread_layout *layout = &plan->layout;
     *layout = (spread_layout){.is_max = plan->workspace != NULL,
+.sums_integers = has_wide_gradient(k->problem, window_taps(&plan->shape)),
                               .type = k->problem->tensors[RB_DIFF_DST].type,
                               .number_size = plan->workspace ? plan->workspace->size : 0,
                               .output = output_format_of(k->problem->tensors[RB_DIFF_SRC].type, 0),
@@ -226,14 +227,21 @@ double backward_cycles(const kernel *k, const pool_geometry *shape) {
         rows *= i < WIDTH ? (double)axis->along.size : 1;
         taps *= (double)(axis->window.kernel * axis->outputs) / (double)axis->along.size;
     }
-    const double pixels = rows * (double)shape->axes[WIDTH].along.size;
-    const double vectors = pixels * (double)divide_up(shape->inner, lanes);
-    const double slowness = rb_type_is_integer(type) || element_size(type) == 1 ||
-                                    type != k->problem->tensors[RB_DIFF_SRC].type
-                                ? 8
-                            : shape->inner < lanes ? 2.5
-                                                   : 1;
-    return 200 * rows + slowness * vectors * (2 + 1.2 * taps);
+    const pool_axis *width = &shape->axes[WIDTH];
+    const bool is_joined = width->window.stride == 1 && width->src_stride == shape->inner &&
+                           width->dst_stride == shape->inner;
+    const int64_t borders = min64(2 * (width->window.kernel - 1) * width->window.dilation, width->along.size);
+    const int64_t pixel = divide_up(shape->inner, lanes);
+    const int64_t length = (width->along.size - borders) * shape->inner;
+    /* A vector that is made on its own takes three times as long. */
+    const double vectors =
+        is_joined ? (double)divide_up(length, lanes) * (length < SPREAD_VECTORS * lanes ? 3 : 1) +
+                        (double)(borders * pixel) * (pixel < SPREAD_VECTORS ? 3 : 1)
+                  : (double)(width->along.size * pixel) * (shape->inner < lanes ? 3 : 1);
+    const bool is_general = type != k->problem->tensors[RB_DIFF_SRC].type ||
+                            has_wide_gradient(k->problem, window_taps(shape));
+    const double tap = is_general ? 16 : element_size(type) == 1 && !is_byte_integer(type) ? 4 : 1.7;
+    return rows * (200 + 15 * (double)borders + vectors * (3 + tap * (taps + .5)));
 }
 
 bool plan_backward(kernel *k, const pool_geometry *shape) {

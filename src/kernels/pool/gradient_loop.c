@@ -8,6 +8,7 @@ typedef struct {
     rb_type type;
     rb_type result_type;
     int vectors;
+    bool is_general; /* the members above are not all constants */
 } spread_shape;
 
 /* In elements: a place in the output's gradient, among the windows, and in the row. */
@@ -75,7 +76,6 @@ INLINE void sum_moves(spread_shape shape, const spread_state *state, spread_plac
     }
 }
 
-/* An integer maximum's gradient is exact, so it is summed in 64 bits. */
 static __attribute__((noinline)) vi sum_integers(const spread_state *state, spread_place at,
                                                  int count) {
     const rb_type type = state->layout.type;
@@ -103,8 +103,7 @@ INLINE spread_place moved(spread_place at, spread_place step, int64_t times) {
 }
 
 INLINE void spread_tile(spread_shape shape, const spread_state *state, spread_place at, int count) {
-    const bool is_exact =
-        shape.is_max && rb_type_is_integer(shape.type) && rb_type_is_integer(shape.result_type);
+    const bool is_exact = shape.is_general && state->layout.sums_integers;
     vf sums[SPREAD_VECTORS] = {0};
     if (!is_exact) {
         sum_moves(shape, state, at, count, sums);
@@ -173,20 +172,19 @@ INLINE void spread_row(spread_shape shape, const pool_spread *given) {
 
 #define DEFINE_LOOP(NAME, IS_MAX, TYPE)                                                            \
     static void NAME##_##TYPE(const pool_spread *job) {                                            \
-        spread_row((spread_shape){IS_MAX, TYPE, TYPE, SPREAD_VECTORS}, job);                       \
+        spread_row((spread_shape){IS_MAX, TYPE, TYPE, SPREAD_VECTORS, false}, job);                       \
     }
 #define DEFINE_LOOPS(TYPE) DEFINE_LOOP(max, true, TYPE) DEFINE_LOOP(average, false, TYPE)
-#define EACH_TRAINED_TYPE(X) X(RB_F32) X(RB_F16) X(RB_BF16)
-EACH_TRAINED_TYPE(DEFINE_LOOPS)
+EACH_TYPE(DEFINE_LOOPS)
 
-/* The box engine is faster on other types, unless the windows are too large for it. */
+/* The box engine is faster on the rest, unless the windows are too large for it. */
 void PER_ISA(pool_gradient)(const pool_spread *job) {
+#define LIST_LOOPS(TYPE) [TYPE] = {average_##TYPE, max_##TYPE},
+    static void (*const loops[][2])(const pool_spread *) = {EACH_TYPE(LIST_LOOPS)};
     const spread_layout *layout = job->layout;
-#define CALL_LOOP(TYPE)                                                                            \
-    if (layout->type == (TYPE) && layout->output.type == (TYPE)) {                                 \
-        (layout->is_max ? max_##TYPE : average_##TYPE)(job);                                       \
-        return;                                                                                    \
+    if (layout->type == layout->output.type && !layout->sums_integers) {
+        loops[layout->type][layout->is_max](job);
+    } else {
+        spread_row((spread_shape){layout->is_max, layout->type, layout->output.type, 1, true}, job);
     }
-    EACH_TRAINED_TYPE(CALL_LOOP)
-    spread_row((spread_shape){layout->is_max, layout->type, layout->output.type, 1}, job);
 }

@@ -14,6 +14,8 @@ bool plan_pool(kernel *k);
 enum { EXACT_F32_TAPS = 8192 };
 /* The same for s32 in doubles. */
 enum { EXACT_F64_TAPS = 1 << 20 };
+/* f32 holds the sum of this many bytes exactly. */
+enum { EXACT_BYTE_SUMS = 1 << 16 };
 /* Longer sums are divided, not multiplied by a reciprocal, so that an exact sum stays exact. */
 enum { RECIPROCAL_TAPS = 1024 };
 
@@ -33,6 +35,8 @@ const pool_workspace *plan_argmax(kernel *k, const pool_geometry *shape);
 bool plan_backward(kernel *k, const pool_geometry *shape);
 
 const pool_workspace *plan_workspace(kernel *k, int64_t windows, int64_t taps);
+/* Whether a maximum's gradient is an exact sum that f32 may not hold. */
+bool has_wide_gradient(const rb_problem *problem, int64_t taps);
 /* Whether the post-ops are at most a relu without a slope, which is a clamp. */
 bool is_plain_or_relu(const rb_problem *problem);
 /* Whether pooling the source's block padding gives other than the zeros that the output's needs. */

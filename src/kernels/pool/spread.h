@@ -30,6 +30,7 @@ typedef struct {
 
 typedef struct {
     bool is_max;
+    bool sums_integers; /* in 64 bits, where f32 would not be exact */
     rb_type type; /* of the output's gradient */
     int number_size;
     output_format output;

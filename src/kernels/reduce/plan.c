@@ -2,9 +2,6 @@
 #include "common/tuning.h"
 #include "reduce/reduce.h"
 
-/* f32 holds the sum of this many bytes exactly. */
-enum { EXACT_BYTE_ROWS = 1 << 16 };
-
 int64_t global_divisor(const pool_geometry *shape) {
     int64_t divisor = 1;
     for (int i = 0; i < WINDOW_AXES; i++) {
@@ -38,7 +35,7 @@ bool can_reduce(const pool_geometry *shape) {
     /* Only a single line is ever cut into parts. */
     const view taps = taps_of(shape);
     return taps.count <= 1 ||
-           (taps.count == 2 && taps.dims[0].size * taps.dims[1].size <= EXACT_BYTE_ROWS);
+           (taps.count == 2 && taps.dims[0].size * taps.dims[1].size <= EXACT_BYTE_SUMS);
 }
 
 static void find_windows(kernel *k, reduce_plan *plan, const pool_geometry *shape) {
@@ -179,11 +176,12 @@ double reduce_cycles(const kernel *k, const pool_geometry *shape) {
                                      : plan.rows * divide_up(plan.inner, lanes);
     const bool is_small_float = size == 1 && !rb_type_is_integer(plan.fold.type);
     const double load = is_small_float         ? 6
-                        : plan.total_size == 8 ? 2
+                        : plan.total_size == 8 ? 3
                         : plan.block.lines > 1 ? 1.6
                                                : 1.2;
     const double line = plan.is_planar ? 0 : 30;
-    const double start = plan.is_planar ? 10 : 130 + (double)plan.inner / 8;
+    const double output = plan.fold.kind == SUM_EXACT ? 20 : 1. / 8;
+    const double start = plan.is_planar ? 10 : 130 + (double)plan.inner * output;
     return (double)plan.plane_count *
            (start + (double)plan.block.lines * (line + (double)vectors * load));
 }
@@ -203,7 +201,7 @@ bool plan_reduce(kernel *k, const pool_geometry *shape) {
     choose_threads(k, plan->is_planar ? 2.2 : size < 4 ? 1.5 : 1);
     plan->block.prefetches = plan->is_planar && choose_prefetch(k, true);
     plan_split(plan, !sums                        ? INT64_MAX
-                     : is_byte_integer(src->type) ? EXACT_BYTE_ROWS
+                     : is_byte_integer(src->type) ? EXACT_BYTE_SUMS
                                                   : EXACT_F64_TAPS);
     plan_passes(plan);
     if (!plan_finish(k, plan, shape)) {

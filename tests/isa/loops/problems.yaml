@@ -58,6 +58,22 @@ problems:
   - {shape: 1x19x6x3, layout: nhwc, kernel: 2, dir: train, alg: max, dtype: *types}
   - {shape: 1x1x9x37, kernel: 3, stride: [1x1, 2x2], pad: 3x1, dir: train, alg: max, dtype: *types}
 ---
+# Boxes: keys that hold numbers of each width, tiles with borders, and factors that vary.
+defaults: {op: pool, alg: max, dir: [train, backward], dtype: [f32, f16, s8]}
+problems:
+  - {shape: 1x1x17x19, kernel: 17, stride: [1x1, 17x17]}
+  - {shape: 1x2x45x11, kernel: 3, stride: 2, pad: 1, alg: [max, avg], dst_layout: nhwc}
+  - {op: global_pool, shape: 1x3x9x13}
+---
+# Wide pixels, a row at a time, and whole windows as reductions.
+defaults: {op: pool, alg: [max, avg], dtype: [f32, f16, s8], layout: nhwc}
+problems:
+  - {shape: 1x1001x2x5, kernel: 2x3, stride: 2}
+  - {shape: 1x70x12x12, kernel: 12x11, stride: 12x1, dtype: u8}
+  - {shape: 1x19x9x3, kernel: 3, stride: [1x1, 2x2], alg: max, dir: train, dtype: [f32, bf16]}
+  - {shape: 1x16x2x11, kernel: 2, stride: 2, dir: backward}
+  - {shape: [1x10x9x5, 1x12x9x13], kernel: [2x2, 3x3], stride: 2}
+---
 # Reductions.
 defaults: {op: global_pool, alg: [max, avg], dtype: *types}
 problems:
