@@ -7,7 +7,7 @@ add_library(ridgebench_kernels STATIC
   common/kernel.c common/relayout.c common/space.c common/tuning.c
   map/feed.c map/fuse.c map/operators.c map/plan.c map/range.c map/slope_gradient.c
   pool/backward.c pool/bands.c pool/chunks.c pool/forward.c pool/geometry.c pool/pool.c
-  pool/method.c pool/results.c pool/rolling.c pool/strips.c
+  pool/costs.c pool/method.c pool/results.c pool/rolling.c pool/strips.c
   reduce/plan.c reduce/run.c
   stream/ceilings.c)
 target_include_directories(ridgebench_kernels PUBLIC include PRIVATE .)

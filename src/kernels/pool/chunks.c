@@ -24,19 +24,18 @@ static pool_pass source_pass(const window_plan *plan, bool groups) {
     const rb_window *height = &axes[HEIGHT].window;
     const int64_t src_row = axes[HEIGHT].src_stride * plan->src_size;
     const int64_t src_column = axes[WIDTH].src_stride * plan->src_size;
-    return (pool_pass){
-        .plane_step = axes[DEPTH].src_stride * axes[DEPTH].window.dilation * plan->src_size,
-        .line_step = src_row * height->dilation,
-        .tap_step = src_column * axes[WIDTH].window.dilation,
-        .src_row = src_row,
-        .row_step = src_row * height->stride,
-        .src_pixel = src_column * axes[WIDTH].window.stride,
-        .groups = groups,
-        .goes_across =
-            axes[WIDTH].window.kernel > axes[WIDTH].window.stride &&
-            window_taps(&plan->shape) * src_column > (int64_t)plan->owner->request->caches.l1 / 2,
-        .slides = plan->method != WINDOW_ARGMAX && height->stride == height->dilation &&
-                  height->kernel >= GROUP_ROWS - 1};
+    return (pool_pass){.plane_step =
+                           axes[DEPTH].src_stride * axes[DEPTH].window.dilation * plan->src_size,
+                       .line_step = src_row * height->dilation,
+                       .tap_step = src_column * axes[WIDTH].window.dilation,
+                       .src_row = src_row,
+                       .row_step = src_row * height->stride,
+                       .src_pixel = src_column * axes[WIDTH].window.stride,
+                       .groups = groups,
+                       .goes_across = axes[WIDTH].window.kernel > axes[WIDTH].window.stride &&
+                                      window_taps(&plan->shape) * src_column >
+                                          (int64_t)plan->owner->request->caches.l1 / 2,
+                       .slides = plan->method != WINDOW_ARGMAX && slides(plan)};
 }
 
 /* The size of an element that the pass which makes the results reads. */

@@ -6,8 +6,8 @@
 
 #include "pool/sweep.h"
 
-/* The widths whose open windows stay in registers, a vector for each column and row. The columns of
- * any other wait in scratch. */
+/* The sides of squares whose open windows stay in registers, a vector for each column and row. The
+ * columns of any other wait in scratch. */
 #define EACH_ROLLING_WIDTH(X, KIND) X(KIND, 3) X(KIND, 5)
 enum { WIDEST_ROLL = 5, MOST_ROLLING_SPANS = 32 };
 

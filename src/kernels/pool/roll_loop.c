@@ -10,6 +10,7 @@ typedef struct {
     finisher finish;
     int64_t dst_offsets[GROUP_ROWS];
     const char *edges[2 * EDGE_ROWS];
+    const char *middle[2]; /* the shared rows of a window of 5 */
     const char *shared;
     int64_t shared_rows;
     bool streams;
@@ -39,6 +40,8 @@ INLINE roll_state begin_roll(fold_kind kind, const pool_roll *job) {
         state.edges[i] = input_row(kind, job, top + i);
         state.edges[EDGE_ROWS + i] = input_row(kind, job, bottom + i);
     }
+    state.middle[0] = input_row(kind, job, top + EDGE_ROWS);
+    state.middle[1] = input_row(kind, job, top + EDGE_ROWS + 1);
     const int64_t first_shared = max64(top + EDGE_ROWS, 0);
     state.shared_rows = min64(bottom, layout->input_rows) - first_shared;
     state.shared = job->src + min64(first_shared, layout->input_rows - 1) * layout->src_row;
@@ -50,13 +53,21 @@ INLINE roll_state begin_roll(fold_kind kind, const pool_roll *job) {
     return state;
 }
 
-INLINE void fold_column(fold_kind kind, const roll_state *state, int64_t offset, vi column[]) {
+/* The windows are `side` rows tall, unless that is 0. */
+INLINE void fold_column(fold_kind kind, int side, const roll_state *state, int64_t offset,
+                        vi column[]) {
     vi edges[2 * EDGE_ROWS];
     UNROLLED
     for (int i = 0; i < 2 * EDGE_ROWS; i++) {
         edges[i] = fold_load(kind, state->layout.fold, state->edges[i] + offset, fold_lanes(kind));
     }
-    if (state->shared_rows > 0) {
+    if (side == 5) {
+        const vi upper =
+            fold_load(kind, state->layout.fold, state->middle[0] + offset, fold_lanes(kind));
+        const vi lower =
+            fold_load(kind, state->layout.fold, state->middle[1] + offset, fold_lanes(kind));
+        add_shared_rows(kind, edges, fold_combine(kind, upper, lower));
+    } else if (side == 0 && state->shared_rows > 0) {
         const char *from = state->shared + offset;
         vi shared = fold_load(kind, state->layout.fold, from, fold_lanes(kind));
         for (int64_t left = state->shared_rows - 1; left > 0; left--) {
@@ -69,26 +80,30 @@ INLINE void fold_column(fold_kind kind, const roll_state *state, int64_t offset,
     fold_edges(kind, edges, column);
 }
 
-INLINE void column_or_padding(fold_kind kind, const roll_state *state, int64_t column,
+INLINE void column_or_padding(fold_kind kind, int side, const roll_state *state, int64_t column,
                               int64_t offset, vi folded[]) {
     if (__builtin_expect((uint64_t)column < (uint64_t)state->layout.input_columns, 1)) {
-        fold_column(kind, state, offset, folded);
+        fold_column(kind, side, state, offset, folded);
     } else {
         folded[0] = folded[1] = folded[2] = folded[3] = fold_identity(kind);
     }
 }
 
-/* open[i] holds the fold of the last i + 1 columns. Takes in one more column. */
+/* Takes in one more column. open[i] holds the fold of the last i + 1 columns; but of five, open[2]
+ * holds the pair before the last column, which saves a step. */
 INLINE void advance(fold_kind kind, int width, const roll_state *state, int64_t column,
                     int64_t offset, vi open[][GROUP_ROWS]) {
     vi folded[GROUP_ROWS];
-    column_or_padding(kind, state, column, offset, folded);
+    column_or_padding(kind, width, state, column, offset, folded);
     UNROLLED
     for (int row = 0; row < GROUP_ROWS; row++) {
-        UNROLLED
-        for (int i = width - 1; i > 0; i--) {
-            open[i][row] = fold_combine(kind, open[i - 1][row], folded[row]);
+        const vi pair = fold_combine(kind, open[0][row], folded[row]);
+        open[width - 1][row] = fold_combine(kind, open[width - 2][row], folded[row]);
+        if (width == 5) {
+            open[3][row] = fold_combine(kind, open[2][row], pair);
+            open[2][row] = open[1][row];
         }
+        open[1][row] = pair;
         open[0][row] = folded[row];
     }
 }
@@ -151,7 +166,7 @@ INLINE void roll_through_scratch(fold_kind kind, roll_state *state, vi *columns,
         if (layout->prefetches && i < outputs) {
             prefetch_next_rows(state, fold_lanes(kind) * element_size(traits_of(kind).type));
         }
-        column_or_padding(kind, state, column, offset + column * layout->src_pixel,
+        column_or_padding(kind, 0, state, column, offset + column * layout->src_pixel,
                           columns + i * GROUP_ROWS);
     }
     vi windows[GROUP_ROWS][GROUP_ROWS];
@@ -245,5 +260,6 @@ void PER_ISA(pool_rolling)(const pool_roll *job) {
         EACH_NATIVE_FOLD(LIST_LOOPS)};
     const fold_kind kind = job->layout->fold->kind;
     const int64_t width = job->layout->kernel_width;
-    loops[kind][width <= WIDEST_ROLL && loops[kind][width] ? width : 0](job);
+    const bool is_square = width == job->layout->kernel_height;
+    loops[kind][is_square && width <= WIDEST_ROLL && loops[kind][width] ? width : 0](job);
 }

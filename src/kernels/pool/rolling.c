@@ -23,9 +23,10 @@ static int64_t padded_columns(const window_plan *plan) {
 
 bool can_roll(const window_plan *plan) {
     const pool_axis *axes = plan->shape.axes;
-    return axes[WIDTH].window.kernel >= GROUP_ROWS - 1 && padded_columns(plan) <= LONGEST_ROW &&
-           !plan->is_mapped && is_native_fold(plan->fold.kind) &&
-           plan->shape.inner >= plan->lanes && is_flat(plan) &&
+    const int64_t width = axes[WIDTH].window.kernel;
+    const bool has_loop = width >= GROUP_ROWS || (width == 3 && axes[HEIGHT].window.kernel == 3);
+    return has_loop && padded_columns(plan) <= LONGEST_ROW && !plan->is_mapped &&
+           is_native_fold(plan->fold.kind) && plan->shape.inner >= plan->lanes && is_flat(plan) &&
            is_dense_at_stride_1(plan, HEIGHT) && is_dense_at_stride_1(plan, WIDTH) &&
            axes[HEIGHT].window.kernel >= GROUP_ROWS - 1 &&
            plan->spans[WIDTH].count <= MOST_ROLLING_SPANS;

@@ -71,6 +71,18 @@ static inline bool is_flat(const window_plan *plan) {
     return plan->shape.axes[DEPTH].along.axis < 2;
 }
 
+/* The two ways in which the rows of a group share input lines. */
+static inline bool slides(const window_plan *plan) {
+    const rb_window *height = &plan->shape.axes[HEIGHT].window;
+    return height->stride == height->dilation && height->kernel >= GROUP_ROWS - 1;
+}
+
+static inline bool shares_edges(const window_plan *plan) {
+    const rb_window *height = &plan->shape.axes[HEIGHT].window;
+    return height->kernel == 3 && height->stride == 2 * height->dilation && is_flat(plan) &&
+           plan->shape.axes[WIDTH].window.kernel == 3;
+}
+
 static inline int word_size(const window_plan *plan) {
     return plan->lane_size >= 4 ? 4 : plan->owner->loops->word;
 }
@@ -92,6 +104,8 @@ static inline void set_shuffle(const window_plan *plan, int unit, int32_t shuffl
 
 /* method.c */
 window_way choose_way(window_plan *plan);
+/* costs.c: vector operations for one output row; infinite if the method does not apply. */
+double row_cost(const window_plan *plan, window_method method);
 /* Of the best method on one thread, roughly. */
 double window_cycles(const window_plan *plan);
 /* As choose_threads takes it. */

@@ -1,0 +1,150 @@
+/* Estimates the instructions of each of the window engine's methods. */
+#include "common/tuning.h"
+#include "pool/roll.h"
+#include "pool/window.h"
+
+#include <math.h>
+
+/* In vector operations. */
+typedef struct {
+    double load; /* of one tap, into an accumulator's form */
+    double combine;
+    double finish; /* and store */
+    double shuffle;
+} unit_costs;
+
+static unit_costs unit_costs_of(const window_plan *plan) {
+    const fold_kind kind = plan->fold.kind;
+    const bool uses_keys = kind == MAX_F16 || kind == MAX_BF16;
+    const bool widens = plan->src_size < plan->lane_size;
+    const bool is_aligned = plan->shape.inner % plan->lanes == 0 || widens;
+    const double shuffle = moves_words(plan) ? 1.5 : 6;
+    return (unit_costs){.load = (uses_keys ? 3.5
+                                 : widens  ? 2
+                                           : 1) +
+                                (is_aligned ? 0 : 1.5),
+                        .combine = kind == MAX_F32 || kind == MAX_ANY ? 2.5 : 1,
+                        .finish = uses_keys || widens ? 8 : 4,
+                        .shuffle = plan->owner->loops->shuffles ? shuffle : 3. * plan->lanes};
+}
+
+/* Input lines folded for each output row, counting the rows at the borders, which do not slide. */
+static double lines_per_row(const window_plan *plan, bool may_slide) {
+    const pool_axis *axes = plan->shape.axes;
+    const rb_window *height = &axes[HEIGHT].window;
+    double lines = (double)height->kernel;
+    if (may_slide && slides(plan)) {
+        const double borders =
+            fmin((double)(plan->spans[HEIGHT].count - 1) / (double)axes[HEIGHT].outputs, 1);
+        lines = borders * lines + (1 - borders) * (lines + GROUP_ROWS - 1) / GROUP_ROWS;
+    }
+    return lines * (double)axes[DEPTH].window.kernel;
+}
+
+/* Vectors that cover a row's outputs, when its borders are or are not stretches of their own. */
+static double row_vectors(const window_plan *plan, bool has_stretches) {
+    const pool_axis *width = &plan->shape.axes[WIDTH];
+    const int64_t inner = plan->shape.inner;
+    const int64_t step = inner * width->window.stride;
+    const int64_t borders = has_stretches ? plan->spans[WIDTH].count - 1 : 0;
+    const int64_t interior = max64(width->outputs - borders, 0);
+    const int64_t per_pixel = divide_up(inner, plan->lanes);
+    const bool has_gaps = (!plan->is_mapped && width->dst_stride != inner) ||
+                          (has_stretches && width->src_stride != inner);
+    const int64_t vectors = has_gaps        ? interior * per_pixel
+                            : step == inner ? divide_up(interior * inner, plan->lanes)
+                            : inner < plan->lanes
+                                ? divide_up(interior, (plan->lanes - inner) / step + 1)
+                                : interior * per_pixel;
+    const double part_cost = inner < plan->lanes && !plan->owner->loops->masked_tails ? 3 : 1;
+    return (double)vectors + (double)(borders * per_pixel) * part_cost;
+}
+
+static bool is_thinned(const window_plan *plan) {
+    return plan->shape.inner < plan->lanes && plan->shape.axes[WIDTH].window.stride > 1;
+}
+
+/* Whether a vector holds two pixels a stride apart, and is shuffled to bring them together. */
+static bool is_shuffled(const window_plan *plan) {
+    return is_thinned(plan) &&
+           plan->shape.inner * (plan->shape.axes[WIDTH].window.stride + 1) <= plan->lanes;
+}
+
+static double direct_cost(const window_plan *plan, unit_costs unit) {
+    const double lines =
+        shares_edges(plan) && !is_shuffled(plan) ? 2.25 : lines_per_row(plan, !is_thinned(plan));
+    const double taps = lines * (double)plan->shape.axes[WIDTH].window.kernel;
+    const double finish = unit.finish + (is_shuffled(plan) ? unit.shuffle : 0);
+    return row_vectors(plan, true) * (taps * (unit.load + unit.combine) + finish) +
+           10 * (double)plan->spans[WIDTH].count;
+}
+
+static double staged_cost(const window_plan *plan, unit_costs unit) {
+    const pool_axis *width = &plan->shape.axes[WIDTH];
+    const double column = lines_per_row(plan, true) * (unit.load + unit.combine) + 8;
+    const double across = (double)width->window.kernel * (1.5 + unit.combine) + unit.finish +
+                          (is_shuffled(plan) ? unit.shuffle : 0) + 3;
+    return (double)divide_up(width->along.size * plan->shape.inner, plan->lanes) * column +
+           row_vectors(plan, plan->shape.inner >= plan->lanes) * across + 30;
+}
+
+static double rolling_cost(const window_plan *plan, unit_costs unit) {
+    const pool_axis *width = &plan->shape.axes[WIDTH];
+    const double lines = (double)plan->shape.axes[HEIGHT].window.kernel;
+    const double taps = (double)width->window.kernel;
+    const double across = taps <= WIDEST_ROLL && taps == lines ? taps - 1 : taps / 4 + 3;
+    return (double)(divide_up(plan->shape.inner, plan->lanes) * (width->outputs + 3)) *
+           ((lines + 3) / 4 * (unit.load + unit.combine) + across * unit.combine + unit.finish);
+}
+
+static double strips_cost(const window_plan *plan, unit_costs unit) {
+    int vectors = 0;
+    const int64_t strips = count_strips(plan, &vectors);
+    const double taps = (double)plan->shape.axes[WIDTH].window.kernel;
+    const double column =
+        (double)plan->shape.axes[HEIGHT].window.stride * unit.load + (taps - 1) * unit.combine;
+    const double across = taps * (unit.shuffle + unit.combine) + unit.finish;
+    return strips == 0 ? INFINITY : (double)strips * (vectors * column + across);
+}
+
+double row_cost(const window_plan *plan, window_method method) {
+    const unit_costs unit = unit_costs_of(plan);
+    switch (method) {
+    case WINDOW_STAGED:
+        return staged_cost(plan, unit);
+    case WINDOW_ROLLING:
+        return can_roll(plan) ? rolling_cost(plan, unit) : INFINITY;
+    case WINDOW_STRIPS:
+        return strips_cost(plan, unit);
+    default:
+        return is_native_fold(plan->fold.kind) || method == WINDOW_ARGMAX ? direct_cost(plan, unit)
+                                                                          : INFINITY;
+    }
+}
+
+double window_effort(const window_plan *plan, window_method method) {
+    const pool_axis *axes = plan->shape.axes;
+    const double rows =
+        (double)(space_size(&plan->shape.planes) * axes[DEPTH].outputs * axes[HEIGHT].outputs);
+    const double vectors =
+        (double)problem_bytes(plan->owner->problem) / plan->owner->loops->vector_bytes;
+    /* Three or four operations go in the time that one vector streams. */
+    return fmax(rows * row_cost(plan, method) / vectors / 3.5, 1);
+}
+
+double window_cycles(const window_plan *plan) {
+    const pool_axis *axes = plan->shape.axes;
+    const double slices = (double)(space_size(&plan->shape.planes) * axes[DEPTH].outputs);
+    const double rows = slices * (double)axes[HEIGHT].outputs;
+    const double pixels = rows * (double)axes[WIDTH].outputs;
+    const double spans = slices * (double)plan->spans[HEIGHT].count;
+    const bool has_gaps = axes[WIDTH].src_stride != plan->shape.inner;
+    double least = INFINITY;
+    for (int method = 0; method < WINDOW_ARGMAX; method++) {
+        const double starts = method == WINDOW_STRIPS ? 4 * slices : 40 * slices + 90 * spans;
+        const double per_cycle = method == WINDOW_STRIPS ? 2.5 : 2;
+        least = fmin(least, rows * row_cost(plan, (window_method)method) / per_cycle + starts);
+    }
+    const double mapping = 250 * slices + pixels * (double)plan->shape.inner / 4;
+    return least + (plan->is_mapped ? mapping : 0) + (has_gaps ? 10 * pixels : 0);
+}
