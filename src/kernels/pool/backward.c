@@ -15,7 +15,7 @@ typedef struct {
     pool_geometry shape;
     const phase *phases[WINDOW_AXES];
     int64_t tap_steps[WINDOW_AXES];
-    float width_weight;
+    const double *weights[WINDOW_AXES]; /* of each window along the axis, for an average */
     view src_planes;
     view dst_planes;
     const pool_workspace *workspace;
@@ -64,10 +64,8 @@ static cover cover_of(const backward_plan *plan, int axis, int64_t input) {
     return (cover){windows, own->last_tap - windows.first_tap * plan->tap_steps[axis]};
 }
 
-static int64_t find_lines(const backward_plan *plan, int64_t depth, int64_t row,
-                          spread_line *lines) {
+static int64_t find_lines(const backward_plan *plan, cover deep, int64_t row, spread_line *lines) {
     const pool_axis *axes = plan->shape.axes;
-    const cover deep = cover_of(plan, DEPTH, depth);
     const cover high = cover_of(plan, HEIGHT, row);
     int64_t count = 0;
     for (int64_t i = 0; i < deep.windows.taps; i++) {
@@ -84,9 +82,7 @@ static int64_t find_lines(const backward_plan *plan, int64_t depth, int64_t row,
                                               : 0,
                               plan->workspace ? (int32_t)(tap * axes[WIDTH].window.kernel) : 0, 0};
             if (!plan->workspace) {
-                lines[count].weight =
-                    plan->width_weight /
-                    (float)(span_at(&axes[DEPTH], d).divisor * span_at(&axes[HEIGHT], h).divisor);
+                lines[count].weight = plan->weights[DEPTH][d] * plan->weights[HEIGHT][h];
             }
             count++;
         }
@@ -106,12 +102,17 @@ static void run_rows(const backward_plan *plan, pool_spread *job, spread_line *l
         job->numbers = (const char *)plan->workspace->numbers +
                        plane * plan->plane_windows * plan->workspace->size;
     }
-    for (int64_t unit = begin; unit < end; unit++) {
-        const int64_t depth = unit / axes[HEIGHT].along.size;
-        const int64_t row = unit % axes[HEIGHT].along.size;
+    int64_t depth = begin / axes[HEIGHT].along.size;
+    int64_t row = begin % axes[HEIGHT].along.size;
+    cover deep = cover_of(plan, DEPTH, depth);
+    for (int64_t unit = begin; unit < end; unit++, row++) {
+        if (row == axes[HEIGHT].along.size) {
+            row = 0;
+            deep = cover_of(plan, DEPTH, ++depth);
+        }
         const int64_t offset =
             origin + depth * axes[DEPTH].src_stride + row * axes[HEIGHT].src_stride;
-        job->line_count = find_lines(plan, depth, row, lines);
+        job->line_count = find_lines(plan, deep, row, lines);
         job->row =
             (char *)k->buffers[RB_DIFF_SRC] + offset * element_size(plan->layout.output.type);
         k->loops->pool_gradient(job);
@@ -124,7 +125,7 @@ static void run_share(const void *context, const share *work) {
     spread_line *lines = (spread_line *)(work->scratch + plan->lines_scratch);
     pool_spread job = {.layout = &plan->layout,
                        .lines = lines,
-                       .moves = (spread_line *)(work->scratch + plan->moves_scratch)};
+                       .moves = (spread_move *)(work->scratch + plan->moves_scratch)};
     for (int64_t unit = work->begin; unit < work->end;) {
         const int64_t plane = unit / rows;
         const int64_t first = unit % rows;
@@ -137,6 +138,19 @@ static void run_share(const void *context, const share *work) {
     }
 }
 
+/* Ends a span where a tap would pass to a window of another weight. */
+static pool_span with_even_weights(const spread_layout *layout, pool_span span) {
+    for (int64_t tap = 0; layout->weights && tap < span.taps; tap++) {
+        const double *weights = layout->weights + span.input + tap * layout->window_step;
+        int64_t count = 1;
+        while (count < span.count && weights[count] == weights[0]) {
+            count++;
+        }
+        span.count = count;
+    }
+    return span;
+}
+
 /* Counts the stretches, and stores them unless `stretches` is NULL. */
 static int64_t list_stretches(const backward_plan *plan, spread_stretch *stretches) {
     const spread_layout *layout = &plan->layout;
@@ -147,7 +161,7 @@ static int64_t list_stretches(const backward_plan *plan, spread_stretch *stretch
     for (int64_t p = 0; p < phase_count(width); p++) {
         const phase *own = &plan->phases[WIDTH][p];
         for (int64_t column = 0; column < own->over.outputs; count++) {
-            const pool_span span = span_at(&own->over, column);
+            const pool_span span = with_even_weights(layout, span_at(&own->over, column));
             const int64_t joined = is_joined ? span.count : 1;
             if (stretches) {
                 stretches[count] =
@@ -164,40 +178,31 @@ static int64_t list_stretches(const backward_plan *plan, spread_stretch *stretch
     return count;
 }
 
-static void plan_weights(kernel *k, backward_plan *plan) {
-    const pool_axis *width = &plan->shape.axes[WIDTH];
-    const span_list spans = spans_of(k, width);
-    const int64_t count = width->outputs * plan->shape.inner;
-    plan->width_weight = 1;
-    if (spans.count > 0 && spans.has_one_divisor) {
-        plan->width_weight = 1 / (float)max64(spans.spans->divisor, 1);
-        return;
+static const double *weights_of(kernel *k, const pool_axis *axis) {
+    double *weights = kernel_allocate(k, (size_t)axis->outputs * sizeof *weights);
+    for (int64_t i = 0; weights && i < axis->outputs; i++) {
+        weights[i] = 1 / (double)max64(span_at(axis, i).divisor, 1);
     }
-    float *weights = kernel_allocate(k, (size_t)count * sizeof *weights);
-    for (int64_t i = 0; weights && i < count; i++) {
-        weights[i] = 1 / (float)max64(span_at(width, i / plan->shape.inner).divisor, 1);
-    }
-    plan->layout.weights = weights;
+    return weights;
 }
 
 static bool plan_layout(kernel *k, backward_plan *plan) {
     const pool_axis *width = &plan->shape.axes[WIDTH];
     spread_layout *layout = &plan->layout;
-    *layout = (spread_layout){.is_max = plan->workspace != NULL,
-.sums_integers = has_wide_gradient(k->problem, window_taps(&plan->shape)),
-                              .type = k->problem->tensors[RB_DIFF_DST].type,
-                              .number_size = plan->workspace ? plan->workspace->size : 0,
-                              .output = output_format_of(k->problem->tensors[RB_DIFF_SRC].type, 0),
-                              .inner = plan->shape.inner,
-                              .gradient_pixel = width->dst_stride,
-                              .result_pixel = width->src_stride * width->window.stride,
-                              .window_step = plan->phases[WIDTH]->over.window.dilation,
-                              .tap_step = (int32_t)plan->tap_steps[WIDTH]};
+    *layout =
+        (spread_layout){.is_max = plan->workspace != NULL,
+                        .sums_integers = has_wide_gradient(k->problem, window_taps(&plan->shape)),
+                        .type = k->problem->tensors[RB_DIFF_DST].type,
+                        .number_size = plan->workspace ? plan->workspace->size : 0,
+                        .output = output_format_of(k->problem->tensors[RB_DIFF_SRC].type, 0),
+                        .inner = plan->shape.inner,
+                        .gradient_pixel = width->dst_stride,
+                        .result_pixel = width->src_stride * width->window.stride,
+                        .window_step = plan->phases[WIDTH]->over.window.dilation,
+                        .tap_step = (int32_t)plan->tap_steps[WIDTH]};
     plan->plane_windows = plan->shape.axes[DEPTH].outputs * plan->shape.axes[HEIGHT].outputs *
                           width->outputs * layout->inner;
-    if (!plan->workspace) {
-        plan_weights(k, plan);
-    }
+    layout->weights = plan->weights[WIDTH];
     layout->stretch_count = list_stretches(plan, NULL);
     spread_stretch *stretches =
         kernel_allocate(k, (size_t)layout->stretch_count * sizeof *stretches);
@@ -230,18 +235,23 @@ double backward_cycles(const kernel *k, const pool_geometry *shape) {
     const pool_axis *width = &shape->axes[WIDTH];
     const bool is_joined = width->window.stride == 1 && width->src_stride == shape->inner &&
                            width->dst_stride == shape->inner;
-    const int64_t borders = min64(2 * (width->window.kernel - 1) * width->window.dilation, width->along.size);
+    const int64_t borders =
+        min64(2 * (width->window.kernel - 1) * width->window.dilation, width->along.size);
     const int64_t pixel = divide_up(shape->inner, lanes);
     const int64_t length = (width->along.size - borders) * shape->inner;
     /* A vector that is made on its own takes three times as long. */
     const double vectors =
         is_joined ? (double)divide_up(length, lanes) * (length < SPREAD_VECTORS * lanes ? 3 : 1) +
                         (double)(borders * pixel) * (pixel < SPREAD_VECTORS ? 3 : 1)
-                  : (double)(width->along.size * pixel) * (shape->inner < lanes ? 3 : 1);
+                  : (double)(width->along.size * pixel) *
+                        (pixel >= SPREAD_VECTORS || shape->inner % lanes == 0 ? 1 : 3);
     const bool is_general = type != k->problem->tensors[RB_DIFF_SRC].type ||
-                            has_wide_gradient(k->problem, window_taps(shape));
-    const double tap = is_general ? 16 : element_size(type) == 1 && !is_byte_integer(type) ? 4 : 1.7;
-    return rows * (200 + 15 * (double)borders + vectors * (3 + tap * (taps + .5)));
+                            has_wide_gradient(k->problem, window_taps(shape)) ||
+                            (k->problem->alg == RB_MAX && window_taps(shape) > 256);
+    const double tap = is_general                                          ? 16
+                       : element_size(type) == 1 && !is_byte_integer(type) ? 4
+                                                                           : 1.4;
+    return rows * (150 + 15 * (double)borders + vectors * (3 + tap * (taps + .5)));
 }
 
 bool plan_backward(kernel *k, const pool_geometry *shape) {
@@ -259,6 +269,7 @@ bool plan_backward(kernel *k, const pool_geometry *shape) {
     for (int i = 0; i < WINDOW_AXES; i++) {
         const rb_window *window = &axes[i].window;
         plan->phases[i] = phases_of(k, &axes[i]);
+        plan->weights[i] = k->problem->alg == RB_MAX ? NULL : weights_of(k, &axes[i]);
         plan->tap_steps[i] = window->stride / common_divisor(window->stride, window->dilation);
     }
     plan->workspace = k->problem->alg == RB_MAX ? plan_argmax(k, shape) : NULL;
@@ -269,7 +280,7 @@ bool plan_backward(kernel *k, const pool_geometry *shape) {
                           min64(axes[HEIGHT].window.kernel, axes[HEIGHT].outputs);
     plan->lines_scratch = kernel_reserve_scratch(k, lines * (int64_t)sizeof(spread_line));
     const int64_t taps = min64(axes[WIDTH].window.kernel, axes[WIDTH].outputs);
-    plan->moves_scratch = kernel_reserve_scratch(k, lines * taps * (int64_t)sizeof(spread_line));
+    plan->moves_scratch = kernel_reserve_scratch(k, lines * taps * (int64_t)sizeof(spread_move));
     choose_stores(k, plan);
     const int64_t rows =
         space_size(&shape->planes) * axes[DEPTH].along.size * axes[HEIGHT].along.size;

@@ -11,81 +11,75 @@ typedef struct {
     bool is_general; /* the members above are not all constants */
 } spread_shape;
 
-/* In elements: a place in the output's gradient, among the windows, and in the row. */
+/* In elements: a place in the output's gradient, and among the windows' numbers. */
 typedef struct {
     int64_t gradient;
     int64_t window;
-    int64_t result;
 } spread_place;
 
 typedef struct {
     spread_layout layout;
     pool_spread job;
-    const spread_line *moves_end;
-    spread_place step; /* between a tile's vectors */
+    const spread_move *moves_end;
     bool streams;
 } spread_state;
 
 /* One for each window that covers the stretch's first column. */
 INLINE void list_moves(spread_state *state, const spread_stretch *stretch) {
     const spread_layout *layout = &state->layout;
-    spread_line *move = state->job.moves;
+    spread_move *move = state->job.moves;
     for (int32_t tap = 0; tap < stretch->taps; tap++) {
         const int64_t window = stretch->window + tap * layout->window_step;
+        const double weight = layout->is_max ? 0 : layout->weights[window];
         for (int64_t i = 0; i < state->job.line_count; i++) {
             const spread_line *line = &state->job.lines[i];
-            *move++ =
-                (spread_line){line->gradient_offset + window * layout->gradient_pixel,
-                              line->number_offset + window * layout->inner,
-                              line->tap + stretch->tap - tap * layout->tap_step, line->weight};
+            *move++ = (spread_move){line->gradient_offset + window * layout->gradient_pixel,
+                                    line->number_offset + window * layout->inner,
+                                    line->tap + stretch->tap - tap * layout->tap_step,
+                                    (float)(line->weight * weight)};
         }
     }
     state->moves_end = move;
 }
 
-INLINE vi load_numbers(const spread_state *state, int64_t offset, int count) {
-    return __builtin_expect(state->layout.number_size == 1, 1)
-               ? vi_load_u8(state->job.numbers + offset, count)
-               : vi_load(state->job.numbers + offset * 4, count * 4);
+INLINE vi load_numbers(spread_shape shape, const spread_state *state, int64_t offset, int count) {
+    return shape.is_general && state->layout.number_size > 1
+               ? vi_load(state->job.numbers + offset * 4, count * 4)
+               : vi_load_u8(state->job.numbers + offset, count);
 }
 
+/* The vectors are neighbours in the output's gradient. */
 INLINE void sum_moves(spread_shape shape, const spread_state *state, spread_place at, int count,
                       vf sums[]) {
     const int vectors = shape.vectors;
     const int size = element_size(shape.type);
-    for (const spread_line *move = state->job.moves; move < state->moves_end; move++) {
-        const char *from = state->job.gradient + (move->gradient_offset + at.gradient) * size;
-        const int64_t window = move->number_offset + at.window;
+    const char *const gradient = state->job.gradient + at.gradient * size;
+    for (const spread_move *move = state->job.moves; move < state->moves_end; move++) {
+        const char *from = gradient + move->gradient_offset * size;
         vf values[SPREAD_VECTORS];
-        EACH_VECTOR(values[i] =
-                        load_floats(shape.type, from + i * state->step.gradient * size, count))
+        vi won[SPREAD_VECTORS];
+        EACH_VECTOR(values[i] = load_floats(shape.type, from + i * LANES * size, count))
         if (shape.is_max) {
-            vi won[SPREAD_VECTORS];
-            EACH_VECTOR(won[i] = load_numbers(state, window + i * state->step.window, count))
+            const int64_t window = at.window + move->number_offset;
+            EACH_VECTOR(won[i] = load_numbers(shape, state, window + i * LANES, count))
             EACH_VECTOR(sums[i] = vf_select(vi_eq(won[i], vi_splat(move->tap)), sums[i] + values[i],
                                             sums[i]))
-        } else if (state->layout.weights) {
-            const float *weights = state->layout.weights + window;
-            EACH_VECTOR(sums[i] =
-                            vf_fma(values[i],
-                                   vf_load(weights + i * state->step.window, LANES) * move->weight,
-                                   sums[i]))
         } else {
             EACH_VECTOR(sums[i] = vf_fma(values[i], vf_splat(move->weight), sums[i]))
         }
     }
 }
 
-static __attribute__((noinline)) vi sum_integers(const spread_state *state, spread_place at,
-                                                 int count) {
+static __attribute__((noinline)) vi sum_integers(spread_shape shape, const spread_state *state,
+                                                 spread_place at, int count) {
     const rb_type type = state->layout.type;
     int64_t sums[LANES] = {0};
-    for (const spread_line *move = state->job.moves; move < state->moves_end; move++) {
+    for (const spread_move *move = state->job.moves; move < state->moves_end; move++) {
         const vi values = load_integers(
             type, state->job.gradient + (move->gradient_offset + at.gradient) * element_size(type),
             count);
-        const vi kept =
-            values & (load_numbers(state, move->number_offset + at.window, count) == move->tap);
+        const vi kept = values & (load_numbers(shape, state, move->number_offset + at.window,
+                                               count) == move->tap);
         for (int lane = 0; lane < LANES; lane++) {
             sums[lane] += kept[lane];
         }
@@ -97,12 +91,9 @@ static __attribute__((noinline)) vi sum_integers(const spread_state *state, spre
     return finished;
 }
 
-INLINE spread_place moved(spread_place at, spread_place step, int64_t times) {
-    return (spread_place){at.gradient + times * step.gradient, at.window + times * step.window,
-                          at.result + times * step.result};
-}
-
-INLINE void spread_tile(spread_shape shape, const spread_state *state, spread_place at, int count) {
+/* `results` are where the vectors go in the row. */
+INLINE void spread_tile(spread_shape shape, const spread_state *state, spread_place at,
+                        const int64_t results[], int count) {
     const bool is_exact = shape.is_general && state->layout.sums_integers;
     vf sums[SPREAD_VECTORS] = {0};
     if (!is_exact) {
@@ -110,9 +101,8 @@ INLINE void spread_tile(spread_shape shape, const spread_state *state, spread_pl
     }
     UNROLLED
     for (int i = 0; i < shape.vectors; i++) {
-        const spread_place own = moved(at, state->step, i);
-        char *to = state->job.row + own.result * element_size(shape.result_type);
-        const vi finished = is_exact ? sum_integers(state, own, count)
+        char *to = state->job.row + results[i] * element_size(shape.result_type);
+        const vi finished = is_exact ? sum_integers(shape, state, at, count)
                             : rb_type_is_integer(shape.result_type)
                                 ? finish_floats(shape.result_type, &state->layout.output, sums[i])
                                 : (vi)sums[i];
@@ -124,35 +114,58 @@ INLINE void spread_tile(spread_shape shape, const spread_state *state, spread_pl
     }
 }
 
-/* A tile is neighbouring vectors of one pixel, or if pixels are narrow the same vector of
- * neighbouring ones. The last tile along either overlaps the one before. */
-INLINE void spread_stretch_of(spread_shape shape, spread_state *state,
+/* Dense pixels of a few whole vectors share their tiles. Returns how many pixels it made. */
+INLINE int64_t spread_narrow(spread_shape shape, const spread_state *state,
+                             const spread_stretch *stretch) {
+    const int vectors = shape.vectors;
+    const int pixels = stretch->length == LANES ? SPREAD_VECTORS : SPREAD_VECTORS / 2;
+    const int64_t step = state->layout.result_pixel;
+    const int64_t second = stretch->length == LANES ? step : LANES;
+    const int64_t third = pixels / 2 * step;
+    if (vectors == 1 || pixels * stretch->length != SPREAD_VECTORS * LANES ||
+        state->layout.gradient_pixel != stretch->length || stretch->pixels < pixels) {
+        return 0;
+    }
+    for (int64_t done = 0; done < stretch->pixels; done += pixels) {
+        const int64_t first = min64(done, stretch->pixels - pixels);
+        const int64_t result = stretch->offset + first * step;
+        const int64_t results[] = {result, result + second, result + third,
+                                   result + third + second};
+        spread_tile(shape, state, (spread_place){first * stretch->length, first * stretch->length},
+                    results, LANES);
+    }
+    return stretch->pixels;
+}
+
+/* Makes elements from `done` on in tiles, the last of which may overlap the one before, while that
+ * wastes less than a vector. Returns where it got to. */
+INLINE int64_t spread_tiles(spread_shape shape, const spread_state *state, spread_place pixel,
+                            int64_t result, int64_t done, int64_t length) {
+    const int lanes = shape.vectors * LANES;
+    for (; length >= lanes && length - done > lanes - LANES; done += lanes) {
+        done = min64(done, length - lanes);
+        const int64_t first = result + done;
+        const int64_t results[] = {first, first + LANES, first + 2 * LANES, first + 3 * LANES};
+        spread_tile(shape, state, (spread_place){pixel.gradient + done, pixel.window + done},
+                    results, LANES);
+    }
+    return done;
+}
+
+INLINE void spread_stretch_of(spread_shape shape, const spread_state *state,
                               const spread_stretch *stretch) {
     const spread_layout *layout = &state->layout;
-    const spread_place start = {0, 0, stretch->offset};
-    const spread_place pixel = {layout->gradient_pixel, layout->inner, layout->result_pixel};
-    const spread_place lane = {1, 1, 1};
-    const int64_t length = stretch->length;
-    const bool is_wide =
-        length >= SPREAD_VECTORS * LANES &&
-        (stretch->pixels < SPREAD_VECTORS || length % (SPREAD_VECTORS * LANES) == 0);
-    if (shape.vectors == 1 || length < LANES || (!is_wide && stretch->pixels < SPREAD_VECTORS)) {
-        shape.vectors = 1;
-        for (int64_t i = 0; i < stretch->pixels; i++) {
-            for (int64_t done = 0; done < length; done += LANES) {
-                spread_tile(shape, state, moved(moved(start, pixel, i), lane, done),
-                            (int)min64(length - done, LANES));
-            }
-        }
-        return;
-    }
-    const int pixels = is_wide ? 1 : SPREAD_VECTORS;
-    const int lanes = is_wide ? SPREAD_VECTORS * LANES : LANES;
-    state->step = is_wide ? (spread_place){LANES, LANES, LANES} : pixel;
-    for (int64_t i = 0; i < stretch->pixels; i += pixels) {
-        const spread_place first = moved(start, pixel, min64(i, stretch->pixels - pixels));
-        for (int64_t done = 0; done < length; done += lanes) {
-            spread_tile(shape, state, moved(first, lane, min64(done, length - lanes)), LANES);
+    spread_shape single = shape;
+    single.vectors = 1;
+    for (int64_t i = spread_narrow(shape, state, stretch); i < stretch->pixels; i++) {
+        const spread_place pixel = {i * layout->gradient_pixel, i * layout->inner};
+        const int64_t result = stretch->offset + i * layout->result_pixel;
+        const int64_t done =
+            shape.vectors > 1 ? spread_tiles(shape, state, pixel, result, 0, stretch->length) : 0;
+        if (stretch->length >= LANES) {
+            spread_tiles(single, state, pixel, result, done, stretch->length);
+        } else {
+            spread_tile(single, state, pixel, &result, (int)stretch->length);
         }
     }
 }
@@ -172,7 +185,7 @@ INLINE void spread_row(spread_shape shape, const pool_spread *given) {
 
 #define DEFINE_LOOP(NAME, IS_MAX, TYPE)                                                            \
     static void NAME##_##TYPE(const pool_spread *job) {                                            \
-        spread_row((spread_shape){IS_MAX, TYPE, TYPE, SPREAD_VECTORS, false}, job);                       \
+        spread_row((spread_shape){IS_MAX, TYPE, TYPE, SPREAD_VECTORS, false}, job);                \
     }
 #define DEFINE_LOOPS(TYPE) DEFINE_LOOP(max, true, TYPE) DEFINE_LOOP(average, false, TYPE)
 EACH_TYPE(DEFINE_LOOPS)
@@ -182,7 +195,7 @@ void PER_ISA(pool_gradient)(const pool_spread *job) {
 #define LIST_LOOPS(TYPE) [TYPE] = {average_##TYPE, max_##TYPE},
     static void (*const loops[][2])(const pool_spread *) = {EACH_TYPE(LIST_LOOPS)};
     const spread_layout *layout = job->layout;
-    if (layout->type == layout->output.type && !layout->sums_integers) {
+    if (layout->type == layout->output.type && !layout->sums_integers && layout->number_size <= 1) {
         loops[layout->type][layout->is_max](job);
     } else {
         spread_row((spread_shape){layout->is_max, layout->type, layout->output.type, 1, true}, job);

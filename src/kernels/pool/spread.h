@@ -13,12 +13,21 @@ enum { SPREAD_VECTORS = 4 }; /* made at once */
 /* A row of windows that covers the row. Offsets are in elements. */
 typedef struct {
     int64_t gradient_offset;
-    int64_t number_offset; /* or among the weights, for an average */
-    int32_t tap;           /* the number of its tap on this row, less that of the tap's column */
-    float weight;          /* for an average */
+    int64_t number_offset;
+    int32_t tap;   /* the number of its tap on this row, less that of the tap's column */
+    double weight; /* for an average */
 } spread_line;
 
-/* Columns of a phase that the same taps cover: `pixels` times, `length` contiguous elements. */
+/* One window that covers a column, with the same members. */
+typedef struct {
+    int64_t gradient_offset;
+    int64_t number_offset;
+    int32_t tap;
+    float weight;
+} spread_move;
+
+/* Columns of a phase that the same taps cover, with the same weights: `pixels` times, `length`
+ * contiguous elements. */
 typedef struct {
     int64_t window; /* the first that covers the first column */
     int64_t offset; /* of the first column, in elements of the row */
@@ -31,15 +40,15 @@ typedef struct {
 typedef struct {
     bool is_max;
     bool sums_integers; /* in 64 bits, where f32 would not be exact */
-    rb_type type; /* of the output's gradient */
+    rb_type type;       /* of the output's gradient */
     int number_size;
     output_format output;
     int64_t inner;
     int64_t gradient_pixel; /* elements */
     int64_t result_pixel;
-    int64_t window_step;  /* windows from one covering tap to the next */
-    int32_t tap_step;     /* and how many taps earlier that is */
-    const float *weights; /* NULL, or a factor for each element of a row of windows */
+    int64_t window_step;   /* windows from one covering tap to the next */
+    int32_t tap_step;      /* and how many taps earlier that is */
+    const double *weights; /* for an average, a factor for each window of a row */
     bool streams;
     const spread_stretch *stretches;
     int64_t stretch_count;
@@ -52,7 +61,7 @@ typedef struct pool_spread {
     const char *gradient;
     const char *numbers;
     char *row;
-    spread_line *moves; /* room for each line's share of each tap along the row */
+    spread_move *moves; /* room for each line's share of each tap along the row */
 } pool_spread;
 
 #endif
