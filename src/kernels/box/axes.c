@@ -8,16 +8,14 @@ static int64_t survey_windows(box_axis *axis) {
         const pool_span span = span_at(pooled, output);
         axis->divides |= span.divisor != first.divisor;
         axis->has_empty |= span.taps == 0;
-        if (span.taps == pooled->window.kernel) {
-            axis->whole = (range){output, span.count};
-        }
         output += span.count;
     }
     /* A lone window may as well be just its taps on the input. */
     if (pooled->outputs == 1 && first.taps > 0) {
         pooled->window = (rb_window){first.taps, 1, pooled->window.dilation, -first.input, 0};
-        axis->whole = (range){0, 1};
     }
+    const pool_span whole = whole_windows(pooled);
+    axis->whole = (range){whole.first, whole.count};
     return axis->divides ? 1 : max64(first.divisor, 1);
 }
 

@@ -15,7 +15,7 @@ typedef struct {
     pool_geometry shape;
     const phase *phases[WINDOW_AXES];
     int64_t tap_steps[WINDOW_AXES];
-    const double *weights[WINDOW_AXES]; /* of each window along the axis, for an average */
+    axis_weights weights[WINDOW_AXES];
     view src_planes;
     view dst_planes;
     const pool_workspace *workspace;
@@ -82,7 +82,8 @@ static int64_t find_lines(const backward_plan *plan, cover deep, int64_t row, sp
                                               : 0,
                               plan->workspace ? (int32_t)(tap * axes[WIDTH].window.kernel) : 0, 0};
             if (!plan->workspace) {
-                lines[count].weight = plan->weights[DEPTH][d] * plan->weights[HEIGHT][h];
+                lines[count].weight =
+                    weight_of(&plan->weights[DEPTH], d) * weight_of(&plan->weights[HEIGHT], h);
             }
             count++;
         }
@@ -140,10 +141,12 @@ static void run_share(const void *context, const share *work) {
 
 /* Ends a span where a tap would pass to a window of another weight. */
 static pool_span with_even_weights(const spread_layout *layout, pool_span span) {
-    for (int64_t tap = 0; layout->weights && tap < span.taps; tap++) {
-        const double *weights = layout->weights + span.input + tap * layout->window_step;
+    const axis_weights *weights = &layout->weights;
+    for (int64_t tap = 0; weights->values && tap < span.taps; tap++) {
+        const int64_t first = span.input + tap * layout->window_step;
         int64_t count = 1;
-        while (count < span.count && weights[count] == weights[0]) {
+        while (count < span.count &&
+               weight_of(weights, first + count) == weight_of(weights, first)) {
             count++;
         }
         span.count = count;
@@ -178,11 +181,16 @@ static int64_t list_stretches(const backward_plan *plan, spread_stretch *stretch
     return count;
 }
 
-static const double *weights_of(kernel *k, const pool_axis *axis) {
-    double *weights = kernel_allocate(k, (size_t)axis->outputs * sizeof *weights);
-    for (int64_t i = 0; weights && i < axis->outputs; i++) {
-        weights[i] = 1 / (double)max64(span_at(axis, i).divisor, 1);
+static axis_weights weights_of(kernel *k, const pool_axis *axis) {
+    const pool_span whole = whole_windows(axis);
+    axis_weights weights = {NULL, whole.first, max64(whole.count - 1, 0)};
+    const int64_t count = axis->outputs - weights.unlisted;
+    double *values = kernel_allocate(k, (size_t)count * sizeof *values);
+    for (int64_t i = 0; values && i < count; i++) {
+        const int64_t window = i > whole.first ? i + weights.unlisted : i;
+        values[i] = 1 / (double)max64(span_at(axis, window).divisor, 1);
     }
+    weights.values = values;
     return weights;
 }
 
@@ -269,7 +277,7 @@ bool plan_backward(kernel *k, const pool_geometry *shape) {
     for (int i = 0; i < WINDOW_AXES; i++) {
         const rb_window *window = &axes[i].window;
         plan->phases[i] = phases_of(k, &axes[i]);
-        plan->weights[i] = k->problem->alg == RB_MAX ? NULL : weights_of(k, &axes[i]);
+        plan->weights[i] = k->problem->alg == RB_MAX ? (axis_weights){0} : weights_of(k, &axes[i]);
         plan->tap_steps[i] = window->stride / common_divisor(window->stride, window->dilation);
     }
     plan->workspace = k->problem->alg == RB_MAX ? plan_argmax(k, shape) : NULL;

@@ -37,6 +37,8 @@ bool is_in_logical_order(const pool_geometry *shape);
 
 /* The longest span that starts at `output`. */
 pool_span span_at(const pool_axis *axis, int64_t output);
+/* The outputs whose taps are all on the input; there may be none. */
+pool_span whole_windows(const pool_axis *axis);
 
 typedef struct {
     const pool_span *spans;

@@ -30,7 +30,7 @@ INLINE void list_moves(spread_state *state, const spread_stretch *stretch) {
     spread_move *move = state->job.moves;
     for (int32_t tap = 0; tap < stretch->taps; tap++) {
         const int64_t window = stretch->window + tap * layout->window_step;
-        const double weight = layout->is_max ? 0 : layout->weights[window];
+        const double weight = layout->is_max ? 0 : weight_of(&layout->weights, window);
         for (int64_t i = 0; i < state->job.line_count; i++) {
             const spread_line *line = &state->job.lines[i];
             *move++ = (spread_move){line->gradient_offset + window * layout->gradient_pixel,

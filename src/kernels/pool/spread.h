@@ -10,6 +10,19 @@
 
 enum { SPREAD_VECTORS = 4 }; /* made at once */
 
+/* An average's factor for each window along an axis. Whole windows all have the same, so only the
+ * first of them is listed. */
+typedef struct {
+    const double *values; /* NULL for a maximum */
+    int64_t first_whole;
+    int64_t unlisted;
+} axis_weights;
+
+static inline double weight_of(const axis_weights *weights, int64_t window) {
+    return weights
+        ->values[window - min64(max64(window - weights->first_whole, 0), weights->unlisted)];
+}
+
 /* A row of windows that covers the row. Offsets are in elements. */
 typedef struct {
     int64_t gradient_offset;
@@ -46,9 +59,9 @@ typedef struct {
     int64_t inner;
     int64_t gradient_pixel; /* elements */
     int64_t result_pixel;
-    int64_t window_step;   /* windows from one covering tap to the next */
-    int32_t tap_step;      /* and how many taps earlier that is */
-    const double *weights; /* for an average, a factor for each window of a row */
+    int64_t window_step;  /* windows from one covering tap to the next */
+    int32_t tap_step;     /* and how many taps earlier that is */
+    axis_weights weights; /* along the row */
     bool streams;
     const spread_stretch *stretches;
     int64_t stretch_count;
