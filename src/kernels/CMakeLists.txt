@@ -4,8 +4,9 @@ add_library(ridgebench_kernels STATIC
   builtin.c isa.c
   box/axes.c box/factors.c box/passes.c box/plan.c box/run.c box/scatter.c box/schedule.c
   box/tiling.c
-  common/kernel.c common/relayout.c common/space.c common/tuning.c
-  map/feed.c map/fuse.c map/operators.c map/plan.c map/range.c map/slope_gradient.c
+  common/kernel.c common/space.c common/tuning.c
+  map/feed.c map/fuse.c map/native.c map/operators.c map/padding.c map/plan.c map/range.c
+  map/relayout.c map/route.c map/slope_gradient.c map/tune.c
   pool/backward.c pool/bands.c pool/chunks.c pool/forward.c pool/geometry.c pool/pool.c
   pool/costs.c pool/method.c pool/results.c pool/rolling.c pool/strips.c
   reduce/plan.c reduce/run.c
@@ -18,7 +19,8 @@ set(loop_files
   pool/direct_loop.c pool/columns_loop.c pool/across_loop.c pool/roll_loop.c
   pool/strip_loop.c pool/argmax_loop.c pool/gradient_loop.c
   box/load_loop.c box/pass_loop.c box/store_loop.c
-  map/chain_loop.c map/fused_loop.c map/exact_loop.c map/move_loop.c
+  map/chain_loop.c map/fused_loop.c map/native_loop.c map/exact_loop.c
+  map/move_loop.c map/gather_loop.c map/sum_loop.c
   reduce/columns_loop.c reduce/rows_loop.c
   stream/stream_loop.c stream/peak_loop.c
   common/table_loop.c)

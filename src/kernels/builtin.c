@@ -1,7 +1,7 @@
 /* The builtin backend: hands each operator to its planner. */
 #include "builtin.h"
-#include "common/relayout.h"
 #include "map/operators.h"
+#include "map/relayout.h"
 #include "pool/pool.h"
 
 #include <stdio.h>
@@ -26,7 +26,7 @@ static bool plan(kernel *k) {
     }
     const planner *chosen = &planners[k->problem->op];
     const bool is_direct = chosen->takes_layouts(k->problem);
-    if (!(is_direct || relayout_inputs(k)) || !chosen->plan(k)) {
+    if (!(is_direct || relayout_inputs(k, chosen->takes_layouts)) || !chosen->plan(k)) {
         return false;
     }
     if (!is_direct) {

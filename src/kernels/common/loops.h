@@ -9,8 +9,11 @@
 #define EACH_LOOP(X)                                                                               \
     X(map_chain, map_run)                                                                          \
     X(map_fused, map_run)                                                                          \
+    X(map_native, map_run)                                                                         \
     X(map_exact, map_run)                                                                          \
     X(map_convert, map_conversion)                                                                 \
+    X(map_gather, map_transfer)                                                                    \
+    X(map_sum, map_transfer)                                                                       \
     X(map_move, map_transfer)                                                                      \
     X(pool_direct, pool_sweep)                                                                     \
     X(pool_columns, pool_sweep)                                                                    \

@@ -24,11 +24,17 @@ INLINE void read_linear(rb_type type, map_cursor *from, int vectors, int count, 
     from->data += vectors * count * element_size(type);
 }
 
-INLINE void read_pattern(map_cursor *from, int vectors, vf x[]) {
-    const float *values = (const float *)from->data + from->phase;
-    EACH_VECTOR(x[i] = vf_load(values + i * LANES, LANES))
-    from->phase += vectors * LANES;
+/* Moves a linear cursor or a pattern on, and returns where it was. */
+INLINE const char *take_elements(map_cursor *from, int size, int count) {
+    const char *data = from->data + from->phase * size;
+    from->phase += count;
     from->phase -= from->phase >= from->period ? from->period : 0;
+    return data;
+}
+
+INLINE void read_pattern(map_cursor *from, int vectors, vf x[]) {
+    const char *values = take_elements(from, 4, vectors * LANES);
+    EACH_VECTOR(x[i] = vf_load(values + i * SIMD_BYTES, LANES))
 }
 
 /* Many stairs to a block: each vector picks its lanes from the values that start at its first. */
@@ -72,6 +78,14 @@ INLINE vf apply_scaling(const map_scaling *scaling, vf stored) {
                   vf_splat(-(0 - scaling->bias)));
 }
 
+INLINE void put_vectors(char *to, const vi stored[], int vectors, bool streams) {
+    if (SIMD_STREAMS && streams) {
+        EACH_VECTOR(vi_stream(to + i * SIMD_BYTES, stored[i], SIMD_BYTES))
+    } else {
+        EACH_VECTOR(vi_store(to + i * SIMD_BYTES, stored[i], SIMD_BYTES))
+    }
+}
+
 INLINE void write_block(rb_type type, char *to, const vi finished[], int vectors, int count,
                         bool streams) {
     if (vectors == 1) {
@@ -82,11 +96,7 @@ INLINE void write_block(rb_type type, char *to, const vi finished[], int vectors
     vi stored[SIMD_UNROLL];
     vectors /= group;
     EACH_VECTOR(stored[i] = pack_whole(type, finished + group * i))
-    if (SIMD_STREAMS && streams) {
-        EACH_VECTOR(vi_stream(to + i * SIMD_BYTES, stored[i], SIMD_BYTES))
-    } else {
-        EACH_VECTOR(vi_store(to + i * SIMD_BYTES, stored[i], SIMD_BYTES))
-    }
+    put_vectors(to, stored, vectors, streams);
 }
 
 #endif

@@ -69,14 +69,21 @@ INLINE void apply_step(const map_step *step, int vectors, vf v[]) {
 }
 
 INLINE void write_output(rb_type type, const map_run *run, int64_t done, int vectors, int count,
-                         const vf v[], const vf keep[]) {
+                         const vf v[]) {
     vi finished[SIMD_UNROLL];
     EACH_VECTOR(finished[i] = finish_floats(type, &run->program->output, v[i]))
-    if (run->program->masks_padding) {
-        EACH_VECTOR(finished[i] = vi_select(vf_eq(keep[i], vf_splat(0)), vi_splat(0), finished[i]))
-    }
     write_block(type, run->output + done * element_size(type), finished, vectors, count,
                 run->streams);
+}
+
+INLINE void write_terms(const map_run *run, int64_t done, int vectors, const vf v[],
+                        const vf held[]) {
+    vi terms[SIMD_UNROLL];
+    EACH_VECTOR(terms[i] = (vi)combine(STEP_TIMES_UNLESS_POSITIVE, v[i], held[i], NULL))
+    if (run->program->has_integer_terms) {
+        EACH_VECTOR(terms[i] = vf_to_s32((vf)terms[i]))
+    }
+    put_vectors(run->terms + done * 4, terms, vectors, false);
 }
 
 INLINE void run_block(const map_run *run, int64_t done, int vectors, int count, vf held[]) {
@@ -89,13 +96,16 @@ INLINE void run_block(const map_run *run, int64_t done, int vectors, int count, 
         } else {
             vf x[SIMD_UNROLL];
             read_input(run, step->input, vectors, count, x);
+            if (step->alg == STEP_PRELU_GRADIENT && run->terms) {
+                write_terms(run, done, vectors, v, held);
+            }
             combine_block(step->alg, vectors, v, x, held);
         }
     }
     switch (program->output.type) {
 #define WRITE(TYPE)                                                                                \
     case TYPE:                                                                                     \
-        write_output(TYPE, run, done, vectors, count, v, held);                                    \
+        write_output(TYPE, run, done, vectors, count, v);                                          \
         break;
         EACH_TYPE(WRITE)
     default:
@@ -122,17 +132,5 @@ void PER_ISA(map_convert)(const map_conversion *job) {
     for (int64_t i = 0; i < job->count; i += LANES) {
         const vf stored = load_floats(job->type, job->from + i * element_size(job->type), LANES);
         vf_store(job->to + i, apply_scaling(job->scaling, stored), LANES);
-    }
-    if (job->count <= LANES) {
-        const vf values = vf_load(job->to, LANES);
-        for (int64_t copy = 1; copy < job->copies; copy++) {
-            vf_store(job->to + copy * job->count, values, LANES);
-        }
-        return;
-    }
-    for (int64_t copy = 1; copy < job->copies; copy++) {
-        for (int64_t i = 0; i < job->count; i += LANES) {
-            vf_store(job->to + copy * job->count + i, vf_load(job->to + i, LANES), LANES);
-        }
     }
 }

@@ -8,7 +8,7 @@
 #define EACH_COMBINING_STEP(X)                                                                     \
     X(RB_ADD) X(RB_SUB) X(RB_MUL) X(RB_DIV) X(RB_MIN) X(RB_MAX)                                    \
     X(RB_GE) X(RB_GT) X(RB_LE) X(RB_LT) X(RB_EQ) X(RB_NE) X(RB_SELECT)                             \
-    X(STEP_LOAD) X(STEP_HOLD) X(STEP_PRELU) X(STEP_ONE_IF_POSITIVE) X(STEP_TIMES_UNLESS_POSITIVE)
+    X(STEP_LOAD) X(STEP_HOLD) X(STEP_PRELU) X(STEP_PRELU_GRADIENT) X(STEP_TIMES_UNLESS_POSITIVE)
 /* clang-format on */
 
 INLINE REAL combine(int alg, REAL v, REAL x, REAL *held) {
@@ -46,8 +46,8 @@ INLINE REAL combine(int alg, REAL v, REAL x, REAL *held) {
         return v;
     case STEP_PRELU:
         return REAL_OP(select)(REAL_OP(lt)(v, zero), v * x, v);
-    case STEP_ONE_IF_POSITIVE:
-        return REAL_OP(select)(REAL_OP(lt)(zero, x), one, v);
+    case STEP_PRELU_GRADIENT:
+        return REAL_OP(select)(REAL_OP(lt)(zero, *held), v, v * x);
     case STEP_TIMES_UNLESS_POSITIVE:
         return REAL_OP(select)(REAL_OP(lt)(zero, x), zero, v * x);
     default:

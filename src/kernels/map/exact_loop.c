@@ -1,18 +1,17 @@
 /* Runs a program on integers that f32 cannot hold, in doubles. Sums and differences are exact; so
  * is any product that does not saturate; and a quotient of 33-bit integers is never near enough to
- * a tie to round wrongly. Inputs are linear, with a zero point but no scale. */
+ * a tie to round wrongly. Inputs come as stored, with a zero point but no scale. */
 #include "common/loops.h"
-#include "common/typed.h"
-#include "map/run.h"
+#include "map/block.h"
 
 #define REAL vd
 #include "map/combine.h"
 
 enum { VECTORS = 4 };
 
-INLINE void read_doubles(rb_type type, const map_run *run, int input, int64_t done, int vectors,
-                         int count, vd x[]) {
-    const char *from = run->cursors[input].data + done * element_size(type);
+INLINE void read_doubles(rb_type type, const map_run *run, int input, int vectors, int count,
+                         vd x[]) {
+    const char *from = take_elements(&run->cursors[input], element_size(type), vectors * count);
     UNROLLED
     for (int i = 0; i < vectors; i++) {
         x[i] = load_doubles(type, from + i * DOUBLE_LANES * element_size(type), count) -
@@ -41,9 +40,9 @@ INLINE void run_block(const map_run *run, int64_t done, int vectors, int count, 
         vd x[VECTORS];
         const rb_type type = run->cursors[step->input].type;
         if (type == RB_S32) {
-            read_doubles(RB_S32, run, step->input, done, vectors, count, x);
+            read_doubles(RB_S32, run, step->input, vectors, count, x);
         } else {
-            read_doubles(type, run, step->input, done, vectors, count, x);
+            read_doubles(type, run, step->input, vectors, count, x);
         }
         combine_block(step->alg, vectors, v, x, held);
     }
@@ -51,10 +50,7 @@ INLINE void run_block(const map_run *run, int64_t done, int vectors, int count, 
     char *to = run->output + done * element_size(format.type);
     UNROLLED
     for (int i = 0; i < vectors; i++, to += count * element_size(format.type)) {
-        vi finished = finish_doubles(&format, v[i]);
-        if (program->masks_padding) {
-            finished &= ~vi_evens((vi)vd_eq(held[i], vd_splat(0)), finished);
-        }
+        const vi finished = finish_doubles(&format, v[i]);
         if (format.type == RB_S32) {
             store_finished(RB_S32, to, finished, count);
         } else {

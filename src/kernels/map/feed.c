@@ -1,96 +1,146 @@
-/* Chooses how each operand reaches the loop. The aim is long runs, whatever is broadcast: three
- * channels last become a pattern that the whole tensor runs flat against. */
+/* Chooses how each operand reaches the loop, by a rough count of the cycles that each way adds to
+ * an element. The aim is long runs, whatever is broadcast: three channels last become a pattern
+ * that the whole tensor runs flat against. */
 #include "map/map.h"
 
+#include <math.h>
 #include <string.h>
 
-/* Shorter runs cost more to set up than a pass through a tile does. */
-enum { SHORTEST_RUN = 256 };
+enum {
+    RUN_CYCLES = 100,       /* to end one run and begin the next */
+    LONGEST_PERIOD = 16384, /* of a pattern, in bytes */
+    STAIRS = 1024           /* converted at once */
+};
 
-static bool has_long_rows(const view *where) {
-    return !where->limit && dim_has_stride(&where->dims[0], 1) &&
-           (where->count == 1 || where->dims[0].size >= SHORTEST_RUN);
-}
-
-static void feed_linear(map_plan *plan, map_operand *operand) {
-    if (has_long_rows(&operand->where)) {
-        operand->feed = FEED_DIRECT;
-        operand->segment = operand->where.dims[0].size;
-    } else {
-        operand->feed = FEED_STAGED;
-        operand->segment = MAP_TILE;
-        operand->stored_scratch =
-            kernel_reserve_scratch(plan->owner, MAP_TILE * element_size(operand->type));
+void view_operand(const map_plan *plan, map_operand *operand, const rb_tensor *output) {
+    rb_tensor *tensor = &operand->tensor;
+    if (operand->feed == FEED_TILE) {
+        return;
     }
-}
-
-static void reserve_conversion(map_plan *plan, map_operand *input, int64_t stored, int64_t real) {
-    input->stored_scratch = kernel_reserve_scratch(plan->owner, stored * element_size(input->type));
-    input->real_scratch = kernel_reserve_scratch(plan->owner, real * (int64_t)sizeof(float));
-}
-
-/* Whole vectors to a period keep the pattern's loads aligned, if that leaves it short. */
-static int64_t copies_for(int64_t period, int64_t lanes) {
-    int64_t unit = 1;
-    while (unit * period % lanes != 0) {
-        unit *= 2;
-    }
-    return round_up(divide_up(MAP_BLOCK, period), unit * period <= 4 * MAP_BLOCK ? unit : 1);
-}
-
-/* Looks for the outermost broadcast dimension whose repeats pay for converting what it repeats. */
-static bool feed_pattern(map_plan *plan, map_operand *input) {
-    const view *where = &input->where;
-    int64_t period = 1;
-    for (int d = 0; d < where->count && period <= MAP_PATTERN; period *= where->dims[d++].size) {
-        const int64_t repeats = where->dims[d].size;
-        const bool is_whole = d == where->count - 1;
-        const bool pays = repeats >= 16 && (is_whole || period * repeats >= 16 * MAP_BLOCK);
-        const bool is_cheap = period < SHORTEST_RUN && period * repeats >= 8 * MAP_BLOCK;
-        const bool suits_stairs = d == 0 && !is_whole;
-        if (dim_has_stride(&where->dims[d], 0) && (pays || is_cheap) && !suits_stairs) {
-            input->feed = FEED_PATTERN;
-            input->period = period;
-            input->segment = period * repeats;
+    operand->span = (int64_t)(rb_tensor_span(tensor) / rb_type_size(tensor->type));
+    /* One index that is padded as the output's is does not repeat: its padding is there to read. */
+    for (int axis = 0; axis < tensor->rank; axis++) {
+        const int64_t padded = rb_tensor_padded_dim(tensor, axis);
+        if (output->dims[axis] == 1 && padded >= rb_tensor_padded_dim(output, axis)) {
+            tensor->dims[axis] = padded;
         }
     }
-    if (input->feed != FEED_PATTERN) {
-        return false;
-    }
-    input->copies = copies_for(input->period, plan->owner->loops->vector_bytes / 4);
-    reserve_conversion(plan, input, input->period, input->period * (input->copies + 1) + MAP_BLOCK);
-    return true;
+    operand->where = view_of(plan->owner, &plan->order, tensor, true);
 }
 
-static bool feed_stairs(map_plan *plan, map_operand *input) {
-    view *where = &input->where;
-    if (where->count == 1 || !dim_has_stride(&where->dims[0], 0)) {
-        return false;
+static bool takes_reals(const map_plan *plan) {
+    return plan->engine == ENGINE_CHAIN || plan->engine == ENGINE_FUSED;
+}
+
+/* A tile is filled while the loop waits, so the memory behind it is not hidden. */
+static void choose_linear(map_operand *operand) {
+    const view *where = &operand->where;
+    const double direct = where->count == 1 ? 0 : (double)RUN_CYCLES / (double)where->dims[0].size;
+    const double staged = operand->route.cycles + .01 * element_size(operand->type);
+    const bool is_direct = !where->limit && dim_has_stride(&where->dims[0], 1) && direct < staged;
+    operand->feed = is_direct ? FEED_DIRECT : FEED_STAGED;
+    operand->segment = is_direct ? where->dims[0].size : operand->route.tile;
+    operand->cycles = is_direct ? direct : staged;
+}
+
+/* The repeats make a period of at least a block, and of whole vectors if that leaves it short. */
+static int64_t pattern_period(int64_t period, int64_t block, int64_t lanes) {
+    const int64_t whole = period * lanes / common_divisor(period, lanes);
+    return round_up(block, whole <= 4 * block ? whole : period);
+}
+
+static void try_pattern(const map_plan *plan, map_operand *input, double converting) {
+    const int size = input->is_real ? 4 : element_size(input->type);
+    const int64_t lanes = plan->owner->loops->vector_bytes / size;
+    const int64_t block = max64(MAP_BLOCK, 4 * lanes);
+    int64_t period = 1;
+    for (int d = 0; d < input->where.count && period * size <= LONGEST_PERIOD; d++) {
+        const int64_t segment = period * input->where.dims[d].size;
+        const int64_t length = pattern_period(period, block, lanes) + block;
+        const double making = (double)length * (input->route.cycles + converting);
+        const double cycles = (2 * RUN_CYCLES + making) / (double)segment;
+        if (dim_has_stride(&input->where.dims[d], 0) && cycles < input->cycles) {
+            input->feed = FEED_PATTERN;
+            input->segment = segment;
+            input->period = length - block;
+            input->length = length;
+            input->cycles = cycles;
+        }
+        period = segment;
+    }
+}
+
+static void try_stairs(map_plan *plan, map_operand *input, double converting) {
+    view steps = input->where;
+    const int64_t period = steps.dims[0].size;
+    if (steps.count == 1 || !dim_has_stride(&steps.dims[0], 0)) {
+        return;
+    }
+    memmove(steps.dims, steps.dims + 1, (size_t)--steps.count * sizeof steps.dims[0]);
+    const map_route route =
+        route_to_gather(plan->owner, &steps, element_size(input->type), input->route.span);
+    const double cycles =
+        (route.cycles + converting) / (double)period + (period < MAP_BLOCK ? .06 : 0);
+    if (cycles >= input->cycles) {
+        return;
     }
     input->feed = FEED_STAIRS;
-    input->period = where->dims[0].size;
-    input->segment = min64(input->period, INT64_MAX / MAP_STAIRS) * MAP_STAIRS;
-    memmove(where->dims, where->dims + 1, (size_t)--where->count * sizeof where->dims[0]);
-    reserve_conversion(plan, input, MAP_STAIRS, MAP_STAIRS + MAP_BLOCK);
-    if (input->period < MAP_BLOCK) {
-        int32_t *stair_of = kernel_allocate(plan->owner, sizeof *stair_of * 2 * MAP_BLOCK);
-        for (int i = 0; stair_of && i < 2 * MAP_BLOCK; i++) {
-            stair_of[i] = i / (int32_t)input->period;
-        }
-        input->stair_of = stair_of;
+    input->route = route;
+    input->period = period;
+    input->length = route.kind == ROUTE_TRANSPOSE ? route.tile : STAIRS;
+    input->segment = min64(period, INT64_MAX / input->length) * input->length;
+    input->cycles = cycles;
+    int32_t *stair_of = kernel_allocate(plan->owner, sizeof *stair_of * 2 * MAP_BLOCK);
+    for (int i = 0; stair_of && i < 2 * MAP_BLOCK; i++) {
+        stair_of[i] = (int32_t)(i / period);
     }
-    return true;
+    input->stair_of = stair_of;
 }
 
-void feed_input(map_plan *plan, map_operand *input) {
-    /* Long stairs cost less in the loop than a pattern of them costs to make. */
-    const bool has_long_stairs = input->where.dims[0].size >= MAP_BLOCK;
-    if (plan->is_exact || !((has_long_stairs && feed_stairs(plan, input)) ||
-                            feed_pattern(plan, input) || feed_stairs(plan, input))) {
-        feed_linear(plan, input);
+static void reserve_tiles(const map_plan *plan, map_operand *operand) {
+    if (operand->feed == FEED_DIRECT) {
+        return;
     }
+    if (operand->feed == FEED_STAGED) {
+        operand->length = min64(operand->segment, space_size(&plan->order));
+    }
+    const int64_t slack = round_up(operand->route.slack, CACHE_LINE);
+    const int64_t bytes = operand->length * element_size(operand->type);
+    operand->stored_scratch =
+        kernel_reserve_scratch(plan->owner, bytes + 2 * slack) + (size_t)slack;
+    if (operand->is_real) {
+        operand->real_scratch =
+            kernel_reserve_scratch(plan->owner, (operand->length + MAP_BLOCK) * 4);
+    }
+}
+
+void feed_input(map_plan *plan, map_operand *input, bool may_convert) {
+    if (input->feed == FEED_TILE) {
+        return;
+    }
+    input->route =
+        route_to_gather(plan->owner, &input->where, element_size(input->type), input->span);
+    input->is_real = may_convert && takes_reals(plan);
+    const double converting = input->is_real ? .12 : 0;
+    /* An unconverted input may also keep the program from its fused loop. */
+    const bool is_plain = input->type == plan->output.type;
+    const double widening = !input->is_real ? 0 : !is_plain ? .1 : input->type == RB_F32 ? 0 : .04;
+    choose_linear(input);
+    input->cycles += widening;
+    try_pattern(plan, input, converting);
+    if (input->is_real) {
+        try_stairs(plan, input, converting);
+    }
+    input->is_real &= input->feed == FEED_PATTERN || input->feed == FEED_STAIRS;
+    input->cycles -= input->is_real || input->feed == FEED_PATTERN ? 0 : widening;
+    reserve_tiles(plan, input);
 }
 
 void feed_output(map_plan *plan) {
-    feed_linear(plan, &plan->output);
+    map_operand *output = &plan->output;
+    if (output->feed != FEED_TILE) {
+        output->route = route_by_boxes(&output->where, element_size(output->type), output->span);
+        choose_linear(output);
+        reserve_tiles(plan, output);
+    }
 }

@@ -5,12 +5,8 @@
 #include <math.h>
 
 static bool has_fused_loop(rb_type type, int alg) {
-#define IS_THIS(TYPE, ALG) || FUSED_KEY(type, alg) == FUSED_KEY(TYPE, ALG)
+#define IS_THIS(TYPE, ALG) || LOOP_KEY(type, alg) == LOOP_KEY(TYPE, ALG)
     return false EACH_FUSED(IS_THIS);
-}
-
-static bool is_converted(const map_operand *input) {
-    return input->feed == FEED_PATTERN || input->feed == FEED_STAIRS;
 }
 
 /* Small enough that no product of bytes leaves s32, and large enough to lose no precision. */
@@ -40,20 +36,20 @@ bool fuse_program(map_plan *plan, float output_scale) {
         return false;
     }
     int alg = program->steps[1].alg;
-    const bool swaps = is_converted(&plan->inputs[0]) && (alg == RB_ADD || alg == RB_MUL);
+    const bool swaps = plan->inputs[0].is_real && (alg == RB_ADD || alg == RB_MUL);
     const map_operand first = plan->inputs[swaps];
     const map_operand second = plan->inputs[!swaps];
     map_scaling a = program->scalings[swaps];
     map_scaling b = program->scalings[!swaps];
     const rb_type type = program->output.type;
-    const bool has_types = first.type == type && !is_converted(&first) &&
-                           (second.type == type || is_converted(&second));
+    const bool has_types =
+        first.type == type && !first.is_real && (second.type == type || second.is_real);
     /* Only bytes bound the second input's size. */
     const bool has_scales =
         is_byte_integer(type)
             ? is_byte_integer(second.type) && fabs(b.zero_point) < 256 &&
                   fold_scales(&alg, &a, &b, output_scale)
-            : !is_scaled(&a) && (!is_scaled(&b) || is_converted(&second)) && output_scale == 1;
+            : !is_scaled(&a) && (!is_scaled(&b) || second.is_real) && output_scale == 1;
     if (!has_types || !has_scales || !has_fused_loop(type, alg)) {
         return false;
     }

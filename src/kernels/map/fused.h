@@ -15,6 +15,4 @@
     FUSED_FLOAT(X, RB_F32)                                                                         \
     FUSED_FLOAT(X, RB_F16) FUSED_FLOAT(X, RB_BF16) FUSED_INTEGER(X, RB_S8) FUSED_INTEGER(X, RB_U8)
 
-#define FUSED_KEY(type, alg) ((int)(alg)*RB_TYPE_COUNT + (int)(type))
-
 #endif

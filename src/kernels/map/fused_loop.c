@@ -114,9 +114,9 @@ INLINE void fuse_run(rb_type type, int alg, cursor_kind kind, const map_run *run
 EACH_FUSED(DEFINE_LOOP)
 
 void PER_ISA(map_fused)(const map_run *run) {
-    switch (FUSED_KEY(run->program->output.type, run->program->steps[1].alg)) {
+    switch (LOOP_KEY(run->program->output.type, run->program->steps[1].alg)) {
 #define CALL_LOOP(TYPE, ALG)                                                                       \
-    case FUSED_KEY(TYPE, ALG):                                                                     \
+    case LOOP_KEY(TYPE, ALG):                                                                      \
         fuse_##TYPE##_##ALG(run);                                                                  \
         break;
         EACH_FUSED(CALL_LOOP)

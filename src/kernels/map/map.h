@@ -6,49 +6,70 @@
 #define KERNELS_MAP_H
 
 #include "common/space.h"
+#include "map/route.h"
 #include "map/run.h"
 
-enum {
-    MAP_TILE = 1024,                 /* elements gathered or scattered at once */
-    MAP_STAIRS = 1024,               /* values of a staircase converted at once */
-    MAP_ALIGNED_RUN = 4 * MAP_BLOCK, /* a run this long is started on a cache line */
-    MAP_PATTERN = 4096               /* the longest period of a pattern */
-};
+enum { MAP_TILE_BYTES = 8192 }; /* gathered or scattered at once */
 
 /* How an operand reaches the loop. */
 typedef enum {
-    FEED_TILE,    /* the caller of map_range holds it, dense */
     FEED_DIRECT,  /* straight from or to the tensor */
+    FEED_TILE,    /* the caller of map_range holds it, dense */
     FEED_STAGED,  /* through a gathered or scattered tile */
-    FEED_PATTERN, /* converted once for all of its repeats */
-    FEED_STAIRS   /* converted once for each row that it is constant along */
+    FEED_PATTERN, /* gathered once for all of its repeats */
+    FEED_STAIRS   /* gathered once for each row that it is constant along */
 } map_feed;
 
 typedef struct {
-    map_feed feed;
     rb_type type;
+    rb_tensor tensor;
     void *const *buffer;
-    view where;      /* for stairs, without the constant dimension */
+    view where;
+    int64_t span; /* of the tensor, in elements */
+
+    map_feed feed;
+    map_route route; /* for stairs, without the constant dimension */
+    bool is_real;    /* converted to f32 as it is gathered */
     int64_t segment; /* a run does not cross a multiple of this */
+    int64_t length;  /* the most elements gathered at once */
     int64_t period;  /* of the pattern, or the length of a stair */
-    int64_t copies;  /* of the pattern, to the period that the loop sees */
+    double cycles;   /* that the feed adds to each element, roughly */
     const int32_t *stair_of;
     size_t stored_scratch;
     size_t real_scratch;
 } map_operand;
 
 typedef struct {
+    void *values; /* NULL if no mask is needed */
+    map_operand mask;
+    int64_t period; /* if not 0, each begins with `clear` elements that hold no padding */
+    int64_t clear;
+} map_padding;
+
+/* The results for every value of the one input that varies, a byte. */
+typedef struct {
+    int64_t segment; /* for which a table holds; 0 if the map has none */
+    int input;
+    const char *every_byte;
+    size_t scratch;
+} map_table;
+
+typedef enum { ENGINE_CHAIN, ENGINE_FUSED, ENGINE_NATIVE, ENGINE_EXACT } map_engine;
+
+typedef struct {
     kernel *owner;
     space order;
-    bool is_exact;
-    bool streams;
-    bool keeps_zeros;        /* whether the steps so far take zero padding to zero */
-    unsigned broadcast_axes; /* a bit for each axis that some input repeats along */
-    void *padding_mask;
+    map_engine engine;
     void (*loop)(const map_run *run);
+    bool streams;
+    bool gives_terms; /* to the tile; map_end clears this if its loop cannot */
+    int tile_element_size;
     map_program program;
+    map_native native;
+    map_table table;
     map_operand inputs[MAP_MAX_INPUTS];
     map_operand output;
+    map_padding padding;
 } map_plan;
 
 /* Whether the problem's results are exact integers: no float operand, scale or post-op. */
@@ -72,6 +93,10 @@ void map_post_ops(map_plan *plan);
  * tile if `buffer` is NULL. False if any step since map_begin failed. */
 bool map_end(map_plan *plan, const rb_tensor *tensor, void *const *buffer);
 
+/* Adds a stage that copies stored values from one layout to another. */
+bool map_copy(kernel *k, const rb_tensor *from, void *const *from_buffer, const rb_tensor *to,
+              void *const *to_buffer, stage_kind kind);
+
 /* For a map that is a kernel's main work: adds the post-ops, ends it on one of the problem's
  * tensors, tunes it and adds its stage. */
 bool map_end_as_kernel(map_plan *plan, rb_arg output);
@@ -80,9 +105,40 @@ void map_add_stage(const map_plan *plan, stage_kind kind);
 /* Computes elements [begin, end) of the space. `tile` starts at element `begin`. */
 void map_range(const map_plan *plan, int64_t begin, int64_t end, void *tile, char *scratch);
 
-/* For plan.c: choosing feeds, and recognising a program that has a loop of its own. */
-void feed_input(map_plan *plan, map_operand *input);
+/* An input that is ready for elements [begin, end). */
+typedef struct {
+    int64_t begin;
+    int64_t end;
+    const char *data;
+} map_supply;
+
+/* map_range in instalments, which share what has been gathered. They come in rising order, and the
+ * last one stops at the walk's `end`. */
+typedef struct {
+    const map_plan *plan;
+    char *scratch;
+    int64_t end;
+    int64_t table_end;
+    map_supply mask;
+    map_supply inputs[MAP_MAX_INPUTS];
+} map_walk;
+
+void map_walk_begin(map_walk *walk, const map_plan *plan, int64_t end, char *scratch);
+void map_walk_range(map_walk *walk, int64_t begin, int64_t end, void *tile);
+
+/* `span` is the tensor's, in elements. */
+map_route route_by_boxes(const view *where, int element_size, int64_t span);
+map_route route_to_gather(kernel *k, const view *where, int element_size, int64_t span);
+
+/* The parts of planning, which the engine's files share. */
+map_operand operand_of(const rb_tensor *tensor, void *const *buffer);
+void view_operand(const map_plan *plan, map_operand *operand, const rb_tensor *output);
+void feed_input(map_plan *plan, map_operand *input, bool may_convert);
 void feed_output(map_plan *plan);
+void plan_padding(map_plan *plan, const rb_tensor *output);
+/* These two recognise a program that has a loop of its own. */
+bool make_native(map_plan *plan, const rb_tensor *output);
 bool fuse_program(map_plan *plan, float output_scale);
+void map_tune(map_plan *plan, const rb_tensor *output);
 
 #endif

@@ -1,126 +1,140 @@
-/* Moves elements between a tensor of any layout and a dense tile, a row of the view at a time. */
+/* Gathers and scatters by boxes. */
 #include "common/loops.h"
-#include "map/run.h"
+#include "map/boxes.h"
 #include "simd/simd.h"
 
-INLINE void copy_bytes(char *to, const char *from, int64_t bytes, bool may_overshoot) {
-    for (; bytes >= SIMD_BYTES; bytes -= SIMD_BYTES, to += SIMD_BYTES, from += SIMD_BYTES) {
+/* One side of a copy. Steps are in bytes. */
+typedef struct {
+    char *start;
+    int64_t column_step;
+    int64_t row_step;
+} side;
+
+INLINE void copy_piece(char *to, const char *from, int bytes) {
+    if (bytes == SIMD_BYTES) {
         vi_store(to, vi_load(from, SIMD_BYTES), SIMD_BYTES);
-    }
-    if (bytes > 0 && may_overshoot) {
-        vi_store(to, vi_load(from, (int)bytes), SIMD_BYTES);
-    } else if (bytes > 0) {
-        vi_store(to, vi_load(from, SIMD_BYTES), (int)bytes);
-    }
-}
-
-INLINE void repeat_element(char *to, const char *from, int size, int64_t count) {
-    uint32_t bits = 0;
-    __builtin_memcpy(&bits, from, (unsigned)size);
-    const vi repeated = size == 1   ? (vi)vu8_splat((int)bits)
-                        : size == 2 ? (vi)vi16_splat((int)bits)
-                                    : vi_splat((int32_t)bits);
-    for (int64_t done = 0; done < count * size; done += SIMD_BYTES) {
-        vi_store(to + done, repeated, SIMD_BYTES);
-    }
-}
-
-INLINE float sum_lanes(vf value) {
-    UNROLLED
-    for (int lanes = LANES; lanes > 1; lanes /= 2) {
-        value = (vf)vi_evens((vi)value, (vi)value) + (vf)vi_odds((vi)value, (vi)value);
-    }
-    return value[0];
-}
-
-INLINE void add_row(float *to, int64_t stride, const float *from, int64_t count) {
-    vf sum = vf_splat(0);
-    int64_t i = 0;
-    for (; i + LANES <= count; i += LANES) {
-        if (stride == 0) {
-            sum += vf_load(from + i, LANES);
-        } else {
-            vf_store(to + i, vf_load(to + i, LANES) + vf_load(from + i, LANES), LANES);
-        }
-    }
-    const int left = (int)(count - i);
-    if (stride == 0) {
-        const vmask is_inside = vi_lt(vi_lane_numbers(), vi_splat(left));
-        *to += sum_lanes(sum + vf_select(is_inside, vf_load(from + i, LANES), vf_splat(0)));
-    } else if (left > 0) {
-        vf_store(to + i, vf_load(to + i, left) + vf_load(from + i, LANES), left);
-    }
-}
-
-/* Elements one at a time. Those outside a limited view are padding, which any value will do for. */
-INLINE void move_elements(transfer_kind kind, int size, char *tensor, int64_t row_offset,
-                          view_dim row, int64_t first, int64_t count, int64_t limit, char *tile) {
-    _Pragma("GCC unroll 4") for (int64_t i = 0; i < count; i++) {
-        const int64_t offset = row_offset + dim_offset(&row, first + i);
-        char *element = tensor + (limit && offset >= limit ? 0 : offset) * size;
-        if (kind == TRANSFER_GATHER) {
-            __builtin_memcpy(tile + i * size, element, (unsigned)size);
-        } else {
-            __builtin_memcpy(element, tile + i * size, (unsigned)size);
-        }
-    }
-}
-
-INLINE void move_row(transfer_kind kind, int size, char *tensor, int64_t row_offset, view_dim row,
-                     int64_t first, int64_t count, int64_t limit, char *tile) {
-    const int64_t start = row_offset + first * row.stride;
-    if (kind == TRANSFER_ADD) {
-        add_row((float *)tensor + start, row.stride, (const float *)tile, count);
-    } else if (row.table || (limit && start + (count - 1) * row.stride >= limit)) {
-        move_elements(kind, size, tensor, row_offset, row, first, count, limit, tile);
-    } else if (row.stride > 1) {
-        row.table = NULL;
-        move_elements(kind, size, tensor, row_offset, row, first, count, 0, tile);
-    } else if (kind == TRANSFER_SCATTER) {
-        copy_bytes(tensor + start * size, tile, count * size, false);
-    } else if (row.stride == 1) {
-        copy_bytes(tile, tensor + start * size, count * size, true);
     } else {
-        repeat_element(tile, tensor + start * size, size, count);
+        __builtin_memcpy(to, from, (unsigned)bytes);
     }
 }
 
-INLINE void move(transfer_kind kind, int size, const map_transfer *job) {
-    const view *where = job->where;
-    const view_dim row = where->dims[0];
-    const view_dim rows = where->count > 1 ? where->dims[1] : (view_dim){1, 0, NULL};
-    const int64_t limit = where->limit;
-    char *const tensor = job->tensor;
-    char *tile = job->tile;
-    int64_t first = job->begin % row.size;
-    int64_t index = job->begin / row.size % rows.size;
-    for (int64_t done = 0, total = job->count; done < total; index = 0) {
-        const int64_t plane = view_offset(where, job->begin + done - first - index * row.size);
-        for (; index < rows.size && done < total; index++, first = 0) {
-            const int64_t count = min64(row.size - first, total - done);
-            move_row(kind, size, tensor, plane + dim_offset(&rows, index), row, first, count, limit,
-                     tile + done * size);
-            done += count;
+/* Pieces of a constant size, the last of which may overlap the one before. */
+INLINE void copy_rows_by(int piece, side to, side from, int64_t bytes, int64_t height) {
+    const int64_t last = bytes - piece;
+    for (; height > 0; height--, to.start += to.row_step, from.start += from.row_step) {
+        if (last > 0) {
+            copy_piece(to.start, from.start, piece);
+            for (int64_t done = piece; piece == SIMD_BYTES && done < last; done += piece) {
+                copy_piece(to.start + done, from.start + done, piece);
+            }
+        }
+        copy_piece(to.start + last, from.start + last, piece);
+    }
+}
+
+INLINE void copy_rows(side to, side from, int64_t bytes, int64_t height) {
+#define TRY_PIECE(piece)                                                                           \
+    if ((piece) <= SIMD_BYTES && bytes >= (piece)) {                                               \
+        copy_rows_by(piece, to, from, bytes, height);                                              \
+        return;                                                                                    \
+    }
+    TRY_PIECE(64) TRY_PIECE(32) TRY_PIECE(16) TRY_PIECE(8) TRY_PIECE(4) TRY_PIECE(2) TRY_PIECE(1)
+}
+
+/* Overshoots each row, which the next then mends. */
+INLINE void repeat_elements(int size, side to, side from, int64_t width, int64_t height) {
+    for (; height > 0; height--, to.start += to.row_step, from.start += from.row_step) {
+        uint32_t bits = 0;
+        __builtin_memcpy(&bits, from.start, (unsigned)size);
+        const vi repeated = size == 1   ? (vi)vu8_splat((int)bits)
+                            : size == 2 ? (vi)vi16_splat((int)bits)
+                                        : vi_splat((int32_t)bits);
+        for (int64_t done = 0; done < width * size; done += SIMD_BYTES) {
+            vi_store(to.start + done, repeated, SIMD_BYTES);
         }
     }
 }
 
-INLINE void move_any_size(transfer_kind kind, const map_transfer *job) {
-    if (job->element_size == 1) {
-        move(kind, 1, job);
-    } else if (job->element_size == 2) {
-        move(kind, 2, job);
+INLINE side turned(side of) {
+    return (side){of.start, of.row_step, of.column_step};
+}
+
+INLINE void copy_elements(int size, side to, side from, int64_t width, int64_t height) {
+    if (width < 8 && height > width) {
+        const int64_t columns = width;
+        to = turned(to);
+        from = turned(from);
+        width = height;
+        height = columns;
+    }
+    for (; height > 0; height--, to.start += to.row_step, from.start += from.row_step) {
+        _Pragma("GCC unroll 4") for (int64_t i = 0; i < width; i++) {
+            copy_piece(to.start + i * to.column_step, from.start + i * from.column_step, size);
+        }
+    }
+}
+
+INLINE void copy_box(int size, side to, side from, int64_t width, int64_t height) {
+    if (to.column_step == size && from.column_step == size) {
+        copy_rows(to, from, width * size, height);
+    } else if (from.column_step == 0) {
+        repeat_elements(size, to, from, width, height);
     } else {
-        move(kind, 4, job);
+        copy_elements(size, to, from, width, height);
+    }
+}
+
+/* Shrinks a box to a corner of it that lies inside the tensor. The rest is padding, for which any
+ * value will do, or is left to the next corner: the rows below this one. */
+INLINE box corner_inside(const map_route *route, box whole) {
+    const int64_t room = route->span - 1 - whole.offset;
+    const int64_t across = route->dims[0].stride;
+    const int64_t down = route->dims[1].stride;
+    const int64_t spare = room - (whole.width - 1) * across;
+    if (spare >= (whole.height - 1) * down) {
+        return whole;
+    }
+    if (room < 0) {
+        whole.width = 0;
+    } else if (spare < 0) {
+        whole.width = room / across + 1;
+        whole.height = min64(whole.height, down == 0 ? INT64_MAX : room % across / down + 1);
+    } else {
+        whole.height = spare / down + 1;
+    }
+    return whole;
+}
+
+INLINE void move(int size, const map_transfer *job) {
+    const map_route *route = job->route;
+    const bool gathers = job->kind == TRANSFER_GATHER;
+    side tensor = {NULL, route->dims[0].stride * size, route->dims[1].stride * size};
+    side tile = {NULL, size, route->dims[0].size * size};
+    box_walk walk;
+    boxes_start(&walk, job);
+    for (box rest; next_box(&walk, &rest);) {
+        while (rest.height > 0) {
+            const box part = corner_inside(route, rest);
+            if (part.width == 0) {
+                break;
+            }
+            tensor.start = job->tensor + part.offset * size;
+            tile.start = job->tile + part.tile_offset * size;
+            copy_box(size, gathers ? tile : tensor, gathers ? tensor : tile, part.width,
+                     part.height);
+            rest.offset += part.height * route->dims[1].stride;
+            rest.tile_offset += part.height * route->dims[0].size;
+            rest.height -= part.height;
+        }
     }
 }
 
 void PER_ISA(map_move)(const map_transfer *job) {
-    if (job->kind == TRANSFER_GATHER) {
-        move_any_size(TRANSFER_GATHER, job);
-    } else if (job->kind == TRANSFER_SCATTER) {
-        move_any_size(TRANSFER_SCATTER, job);
+    if (job->route->element_size == 1) {
+        move(1, job);
+    } else if (job->route->element_size == 2) {
+        move(2, job);
     } else {
-        move(TRANSFER_ADD, 4, job);
+        move(4, job);
     }
 }

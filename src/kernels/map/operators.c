@@ -21,7 +21,7 @@ static bool only_selects(rb_post_op function) {
 }
 
 /* Bytes and their products fit f32. */
-bool needs_doubles(const rb_problem *problem) {
+static bool needs_doubles(const rb_problem *problem) {
     bool reads_s32 = false;
     for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
         const rb_tensor *tensor = &problem->tensors[arg];
@@ -49,21 +49,51 @@ bool plan_binary(kernel *k) {
     return map_end_as_kernel(plan, RB_DST);
 }
 
-bool plan_prelu(kernel *k) {
-    const bool is_backward = k->problem->dir == RB_BACKWARD;
-    map_plan *plan = begin_output(k, is_backward ? RB_DIFF_SRC : RB_DST);
+/* Each weight has one term, which is its gradient. */
+static bool plan_own_slopes(kernel *k) {
+    map_plan *plan = begin_output(k, RB_DIFF_SRC1);
     if (!plan) {
         return false;
     }
-    if (!is_backward) {
-        map_argument(plan, STEP_LOAD, RB_SRC);
-        map_argument(plan, STEP_PRELU, RB_SRC1);
-        return map_end_as_kernel(plan, RB_DST);
+    map_argument(plan, STEP_LOAD, RB_DIFF_DST);
+    map_argument(plan, STEP_TIMES_UNLESS_POSITIVE, RB_SRC);
+    map_add_stage(plan, ON_TEAM);
+    return map_end(plan, &k->problem->tensors[RB_DIFF_SRC1], &k->buffers[RB_DIFF_SRC1]);
+}
+
+static bool plan_prelu_backward(kernel *k) {
+    const rb_tensor *tensors = k->problem->tensors;
+    map_plan *plan = begin_output(k, RB_DIFF_SRC);
+    if (!plan) {
+        return false;
     }
-    map_argument(plan, STEP_LOAD, RB_SRC1);
-    map_argument(plan, STEP_ONE_IF_POSITIVE, RB_SRC);
-    map_argument(plan, RB_MUL, RB_DIFF_DST);
-    return map_end_as_kernel(plan, RB_DIFF_SRC) && plan_slope_gradient(k);
+    map_argument(plan, STEP_LOAD, RB_DIFF_DST);
+    map_argument(plan, STEP_HOLD, RB_SRC);
+    map_argument(plan, STEP_PRELU_GRADIENT, RB_SRC1);
+    if (rb_tensor_elements(&tensors[RB_SRC1]) == rb_tensor_elements(&tensors[RB_SRC])) {
+        return map_end_as_kernel(plan, RB_DIFF_SRC) && plan_own_slopes(k);
+    }
+    plan->gives_terms = true;
+    plan->tile_element_size = 4;
+    plan->program.has_integer_terms = is_integer_problem(k->problem);
+    if (!map_end(plan, &tensors[RB_DIFF_SRC], &k->buffers[RB_DIFF_SRC])) {
+        return false;
+    }
+    map_tune(plan, &tensors[RB_DIFF_SRC]);
+    return plan_shared_slopes(k, plan);
+}
+
+bool plan_prelu(kernel *k) {
+    if (k->problem->dir == RB_BACKWARD) {
+        return plan_prelu_backward(k);
+    }
+    map_plan *plan = begin_output(k, RB_DST);
+    if (!plan) {
+        return false;
+    }
+    map_argument(plan, STEP_LOAD, RB_SRC);
+    map_argument(plan, STEP_PRELU, RB_SRC1);
+    return map_end_as_kernel(plan, RB_DST);
 }
 
 bool plan_eltwise(kernel *k) {
@@ -72,7 +102,7 @@ bool plan_eltwise(kernel *k) {
         return false;
     }
     map_argument(plan, STEP_LOAD, RB_SRC);
-    if (!(plan->is_exact && k->problem->alg == RB_ROUND)) {
+    if (!(plan->engine == ENGINE_EXACT && k->problem->alg == RB_ROUND)) {
         map_function(plan, (int)k->problem->alg, k->problem->alpha, k->problem->beta);
     }
     return map_end_as_kernel(plan, RB_DST);

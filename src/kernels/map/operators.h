@@ -9,8 +9,7 @@ bool plan_binary(kernel *k);
 bool plan_prelu(kernel *k);
 bool plan_eltwise(kernel *k);
 
-/* Shared with PReLU's weight gradient. */
-bool needs_doubles(const rb_problem *problem);
-bool plan_slope_gradient(kernel *k);
+/* The rest of PReLU's backward pass, given the map of the source's gradient. */
+bool plan_shared_slopes(kernel *k, const map_plan *source_gradient);
 
 #endif

@@ -1,5 +1,4 @@
 /* Builds a map's program, step by step. */
-#include "common/tuning.h"
 #include "map/map.h"
 
 #include <math.h>
@@ -20,37 +19,31 @@ map_plan *map_begin(kernel *k, const space *order, bool is_exact) {
     if (plan) {
         plan->owner = k;
         plan->order = *order;
-        plan->is_exact = is_exact;
-        plan->keeps_zeros = true;
+        plan->engine = is_exact ? ENGINE_EXACT : ENGINE_CHAIN;
     }
     return plan;
 }
 
-static map_operand *add_input(map_plan *plan, int alg, rb_type type, map_scaling scaling) {
+map_operand operand_of(const rb_tensor *tensor, void *const *buffer) {
+    return (map_operand){.type = tensor->type, .tensor = *tensor, .buffer = buffer};
+}
+
+static map_operand tile_operand(map_plan *plan, rb_type type) {
+    plan->tile_element_size = element_size(type);
+    return (map_operand){.type = type, .feed = FEED_TILE};
+}
+
+static map_operand *add_input(map_plan *plan, int alg, map_scaling scaling) {
     map_program *program = &plan->program;
     const int input = program->input_count++;
     program->steps[program->step_count++] = (map_step){.alg = alg, .input = input};
     program->scalings[input] = scaling;
-    plan->inputs[input].type = type;
     return &plan->inputs[input];
-}
-
-static bool takes_zeros_to_zero(int alg) {
-    return alg == STEP_LOAD || alg == STEP_PRELU || alg == RB_ADD || alg == RB_SUB ||
-           alg == RB_MUL || alg == RB_MIN || alg == RB_MAX || alg == STEP_ONE_IF_POSITIVE ||
-           alg == STEP_TIMES_UNLESS_POSITIVE;
 }
 
 static void add_tensor(map_plan *plan, int alg, const rb_tensor *tensor, void *const *buffer,
                        map_scaling scaling) {
-    map_operand *input = add_input(plan, alg, tensor->type, scaling);
-    input->buffer = buffer;
-    input->where = view_of(plan->owner, &plan->order, tensor, true);
-    feed_input(plan, input);
-    plan->keeps_zeros &= takes_zeros_to_zero(alg) && scaling.zero_point == 0 && !input->where.limit;
-    for (int axis = 0; axis < tensor->rank; axis++) {
-        plan->broadcast_axes |= (unsigned)(tensor->dims[axis] == 1) << axis;
-    }
+    *add_input(plan, alg, scaling) = operand_of(tensor, buffer);
 }
 
 void map_input(map_plan *plan, int alg, const rb_tensor *tensor, void *const *buffer) {
@@ -62,15 +55,11 @@ void map_argument(map_plan *plan, int alg, rb_arg arg) {
 }
 
 void map_tile_input(map_plan *plan, rb_type type, map_scaling scaling) {
-    map_operand *input = add_input(plan, STEP_LOAD, type, scaling);
-    input->feed = FEED_TILE;
-    input->segment = INT64_MAX;
-    plan->keeps_zeros = false;
+    *add_input(plan, STEP_LOAD, scaling) = tile_operand(plan, type);
 }
 
 void map_function(map_plan *plan, int alg, float alpha, float beta) {
     plan->program.steps[plan->program.step_count++] = (map_step){alg, NO_INPUT, alpha, beta};
-    plan->keeps_zeros &= alg == RB_RELU;
 }
 
 void map_post_ops(map_plan *plan) {
@@ -111,38 +100,6 @@ static void set_format(map_plan *plan, const rb_tensor *tensor) {
     program->output = problem_output_format(problem, tensor, ends_in_relu);
 }
 
-static bool needs_padding_mask(const map_plan *plan, const rb_tensor *tensor) {
-    const output_format *format = &plan->program.output;
-    bool is_safe =
-        plan->keeps_zeros && format->zero_point == 0 && format->low <= 0 && format->high >= 0;
-    for (int axis = 0; axis < tensor->rank; axis++) {
-        is_safe &= !(plan->broadcast_axes >> axis & 1) ||
-                   rb_tensor_padded_dim(tensor, axis) == tensor->dims[axis];
-    }
-    return !is_safe && has_padding(tensor);
-}
-
-/* Holds a small constant tensor that is 1 on the output's elements and 0 on its padding. */
-static void add_padding_mask(map_plan *plan, const rb_tensor *tensor) {
-    rb_tensor mask = {.type = RB_U8, .rank = tensor->rank, .scale = 1};
-    for (int axis = 0; axis < tensor->rank; axis++) {
-        const int64_t padded = rb_tensor_padded_dim(tensor, axis);
-        mask.dims[axis] = padded == tensor->dims[axis] ? 1 : padded;
-    }
-    mask = plain_tensor(&mask);
-    const int64_t elements = rb_tensor_elements(&mask);
-    uint8_t *values = kernel_allocate(plan->owner, (size_t)elements);
-    for (int64_t i = 0; values && i < elements; i++) {
-        values[i] = 1;
-        for (int axis = 0; axis < mask.rank; axis++) {
-            values[i] &= i / mask.strides[axis] % mask.dims[axis] < tensor->dims[axis];
-        }
-    }
-    plan->padding_mask = values;
-    map_input(plan, STEP_HOLD, &mask, &plan->padding_mask);
-    plan->program.masks_padding = true;
-}
-
 static void add_output_scale(map_plan *plan, float scale) {
     if (scale == 1) {
         return;
@@ -154,57 +111,43 @@ static void add_output_scale(map_plan *plan, float scale) {
     }
 }
 
-bool map_end(map_plan *plan, const rb_tensor *tensor, void *const *buffer) {
+static void choose_engine(map_plan *plan, const rb_tensor *output) {
+    const bool needs_reals = plan->gives_terms && plan->engine == ENGINE_CHAIN;
+    if (!needs_reals && make_native(plan, output)) {
+        plan->engine = ENGINE_NATIVE;
+    }
+    for (int i = 0; i < plan->program.input_count; i++) {
+        feed_input(plan, &plan->inputs[i], true);
+    }
+    if (plan->engine == ENGINE_CHAIN && fuse_program(plan, output->scale)) {
+        plan->engine = ENGINE_FUSED;
+    } else if (plan->engine == ENGINE_CHAIN) {
+        add_output_scale(plan, output->scale);
+    }
     const isa_loops *loops = plan->owner->loops;
-    plan->output = (map_operand){.type = tensor->type, .buffer = buffer, .segment = INT64_MAX};
-    if (buffer) {
-        plan->output.where = view_of(plan->owner, &plan->order, tensor, false);
-        feed_output(plan);
+    plan->loop = plan->engine == ENGINE_CHAIN   ? loops->map_chain
+                 : plan->engine == ENGINE_FUSED ? loops->map_fused
+                 : plan->engine == ENGINE_EXACT ? loops->map_exact
+                                                : loops->map_native;
+    plan->gives_terms = needs_reals;
+}
+
+/* With the output's format already set. */
+static bool finish(map_plan *plan, const rb_tensor *tensor, void *const *buffer) {
+    plan->output = buffer ? operand_of(tensor, buffer) : tile_operand(plan, tensor->type);
+    view_operand(plan, &plan->output, tensor);
+    for (int i = 0; i < plan->program.input_count; i++) {
+        view_operand(plan, &plan->inputs[i], tensor);
     }
-    set_format(plan, tensor);
-    const bool is_masked = needs_padding_mask(plan, tensor);
-    if (!plan->is_exact && !is_masked && fuse_program(plan, tensor->scale)) {
-        plan->loop = loops->map_fused;
-    } else {
-        add_output_scale(plan, tensor->scale);
-        if (is_masked) {
-            add_padding_mask(plan, tensor);
-        }
-        plan->loop = plan->is_exact ? loops->map_exact : loops->map_chain;
-    }
+    feed_output(plan);
+    plan_padding(plan, tensor);
+    choose_engine(plan, tensor);
     return plan->owner->status == RB_OK;
 }
 
-static const char *loop_name(const map_plan *plan) {
-    if (plan->loop == plan->owner->loops->map_fused) {
-        return "map.fused";
-    }
-    return plan->is_exact ? "map.exact" : "map.chain";
-}
-
-/* Narrow types are widened to f32, so a byte of them is more work. */
-static double effort_of(const map_plan *plan) {
-    const double widening =
-        element_size(plan->output.type) == 4 ? 1 : 2.8 / element_size(plan->output.type);
-    const bool is_fused = plan->loop == plan->owner->loops->map_fused;
-    double effort =
-        widening * (is_fused ? 1 : (plan->is_exact ? 2. : .7) * (plan->program.step_count + 1));
-    for (int i = 0; i < plan->program.input_count; i++) {
-        effort += plan->inputs[i].feed == FEED_STAGED   ? 3
-                  : plan->inputs[i].feed == FEED_STAIRS ? .3
-                                                        : 0;
-    }
-    return fmax(effort, 1);
-}
-
-/* Their branches keep the CPU from running far enough ahead to hide the last-level cache. */
-static bool has_stairs(const map_plan *plan) {
-    for (int i = 0; i < plan->program.input_count; i++) {
-        if (plan->inputs[i].feed == FEED_STAIRS) {
-            return true;
-        }
-    }
-    return false;
+bool map_end(map_plan *plan, const rb_tensor *tensor, void *const *buffer) {
+    set_format(plan, tensor);
+    return finish(plan, tensor, buffer);
 }
 
 bool map_end_as_kernel(map_plan *plan, rb_arg output) {
@@ -214,21 +157,23 @@ bool map_end_as_kernel(map_plan *plan, rb_arg output) {
     if (!map_end(plan, tensor, &k->buffers[output])) {
         return false;
     }
-    kernel_name(k, loop_name(plan));
-    choose_threads(k, effort_of(plan));
-    const bool can_stream = plan->output.feed == FEED_DIRECT && !plan->is_exact &&
-                            plan->output.segment >= 2 * MAP_ALIGNED_RUN;
-    plan->streams =
-        can_stream && may_stream(k, tensor) && kernel_choose(k, 2, streaming_pays(k, tensor, 1));
-    if (plan->streams) {
-        kernel_name(k, "stream");
-    }
-    /* While plain stores still find room in the shared cache, prefetches only get in their way. */
-    const bool is_far =
-        has_stairs(plan) && !is_beyond_shared_cache(k)
-            ? problem_bytes(k->problem) > 4 * (int64_t)k->request->caches.l2 * k->threads
-            : is_beyond_shared_cache(k) && streaming_pays(k, tensor, 1);
-    plan->program.prefetches = !plan->is_exact && choose_prefetch(k, is_far);
+    map_tune(plan, tensor);
     map_add_stage(plan, ON_TEAM);
     return true;
+}
+
+bool map_copy(kernel *k, const rb_tensor *from, void *const *from_buffer, const rb_tensor *to,
+              void *const *to_buffer, stage_kind kind) {
+    rb_tensor stored = *to;
+    stored.scale = 1;
+    stored.zero_point = 0;
+    const space order = space_of(to);
+    map_plan *plan = map_begin(k, &order, false);
+    if (!plan) {
+        return false;
+    }
+    add_tensor(plan, STEP_LOAD, from, from_buffer, (map_scaling){0, 1, 0});
+    plan->program.output = output_format_of(to->type, 0);
+    map_add_stage(plan, kind);
+    return finish(plan, &stored, to_buffer);
 }

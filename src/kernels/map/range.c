@@ -1,103 +1,191 @@
 /* Runs a planned map: cuts a range into runs, and prepares each input's cursor for the loop. */
 #include "map/map.h"
+#include "map/native.h"
 
-typedef struct {
-    const map_plan *plan;
-    char *scratch;
-    char *tile;
-    int64_t tile_begin;
-    int64_t converted[MAP_MAX_INPUTS]; /* the end of the segment that each pattern was made for */
-} range_state;
+#include <string.h>
 
-static void transfer(const range_state *state, transfer_kind kind, const map_operand *operand,
-                     int64_t begin, int64_t count) {
-    state->plan->owner->loops->map_move(
-        &(map_transfer){kind, &operand->where, element_size(operand->type), *operand->buffer,
-                        state->scratch + operand->stored_scratch, begin, count});
+enum { ALIGNED_RUN = 2048 }; /* bytes; a run this long is started on a cache line */
+
+static int64_t segment_end(int64_t segment, int64_t position) {
+    return position < segment ? segment : position - position % segment + segment;
 }
 
-static void convert(const range_state *state, int index, int64_t begin, int64_t count,
-                    int64_t copies) {
-    const map_operand *input = &state->plan->inputs[index];
-    transfer(state, TRANSFER_GATHER, input, begin, count);
-    state->plan->owner->loops->map_convert(&(map_conversion){
-        input->type, &state->plan->program.scalings[index], state->scratch + input->stored_scratch,
-        (float *)(state->scratch + input->real_scratch), count, copies});
+static char *direct_address(const map_operand *operand, int64_t position) {
+    return (char *)*operand->buffer +
+           view_offset(&operand->where, position) * element_size(operand->type);
 }
 
-static char *linear_address(const range_state *state, const map_operand *operand, int64_t begin) {
-    const int size = element_size(operand->type);
-    if (operand->feed == FEED_TILE) {
-        return state->tile + (begin - state->tile_begin) * size;
+/* Makes the input ready from `begin` to the end of that segment. */
+static void supply(const map_walk *walk, const map_operand *input, const map_scaling *scaling,
+                   map_supply *ready, int64_t begin) {
+    const isa_loops *loops = walk->plan->owner->loops;
+    *ready = (map_supply){begin, min64(segment_end(input->segment, begin), walk->end), NULL};
+    if (input->feed == FEED_DIRECT) {
+        ready->data = direct_address(input, begin);
+        return;
     }
-    if (operand->feed == FEED_DIRECT) {
-        return (char *)*operand->buffer + view_offset(&operand->where, begin) * size;
-    }
-    return state->scratch + operand->stored_scratch;
-}
-
-static map_cursor open_input(range_state *state, int index, int64_t begin, int64_t count) {
-    const map_operand *input = &state->plan->inputs[index];
-    const char *real = state->scratch + input->real_scratch;
-    if (input->feed == FEED_PATTERN) {
-        const int64_t period = input->period * input->copies;
-        const int64_t phase = begin % input->segment;
-        if (state->converted[index] <= begin) {
-            state->converted[index] = begin - phase + input->segment;
-            convert(state, index, begin - phase, input->period,
-                    input->copies + divide_up(MAP_BLOCK, input->period));
-        }
-        return (map_cursor){CURSOR_PATTERN, RB_F32, real, period, phase % period, NULL};
-    }
+    map_transfer job = {TRANSFER_GATHER, &input->route,
+                        *input->buffer,  walk->scratch + input->stored_scratch,
+                        begin,           min64(ready->end - begin, input->length)};
     if (input->feed == FEED_STAIRS) {
-        const int64_t phase = begin % input->period;
-        convert(state, index, begin / input->period, divide_up(phase + count, input->period), 1);
-        return (map_cursor){CURSOR_STAIRS, RB_F32, real, input->period, phase, input->stair_of};
+        job.begin = begin / input->period;
+        job.count = divide_up(ready->end, input->period) - job.begin;
+        ready->begin = job.begin * input->period;
     }
-    if (input->feed == FEED_STAGED) {
-        transfer(state, TRANSFER_GATHER, input, begin, count);
+    loops->map_gather(&job);
+    ready->data = job.tile;
+    if (input->is_real) {
+        float *real = (float *)(walk->scratch + input->real_scratch);
+        loops->map_convert(&(map_conversion){input->type, scaling, job.tile, real, job.count});
+        ready->data = (const char *)real;
     }
-    return (map_cursor){CURSOR_LINEAR, input->type, linear_address(state, input, begin), 0, 0,
-                        NULL};
 }
 
-static int64_t within_segment(const map_operand *operand, int64_t begin, int64_t count) {
-    const int64_t used = begin < operand->segment ? begin : begin % operand->segment;
-    return min64(count, operand->segment - used);
+/* Shortens the run to what is ready. */
+static map_cursor open_input(const map_walk *walk, const map_operand *input,
+                             const map_scaling *scaling, map_supply *ready, int64_t begin,
+                             int64_t *count) {
+    if (ready->end <= begin) {
+        supply(walk, input, scaling, ready, begin);
+    }
+    *count = min64(*count, ready->end - begin);
+    const int64_t used = begin - ready->begin;
+    if (input->feed != FEED_PATTERN && input->feed != FEED_STAIRS) {
+        return linear_cursor(input->type, ready->data + used * element_size(input->type));
+    }
+    const int64_t periods = used < input->period ? 0 : used / input->period;
+    const bool climbs = input->feed == FEED_STAIRS;
+    return (map_cursor){
+        climbs ? CURSOR_STAIRS : CURSOR_PATTERN,  input->is_real ? RB_F32 : input->type,
+        ready->data + (climbs ? periods * 4 : 0), input->period,
+        used - periods * input->period,           input->stair_of};
 }
 
-/* Returns how many elements it did. */
-static int64_t run_once(range_state *state, int64_t begin, int64_t most) {
-    const map_plan *plan = state->plan;
+static void open_output(const map_walk *walk, map_run *run, int64_t begin, char *tile) {
+    const map_operand *output = &walk->plan->output;
+    if (output->feed == FEED_TILE) {
+        run->output = tile;
+    } else if (output->feed == FEED_STAGED) {
+        run->output = walk->scratch + output->stored_scratch;
+        run->count = min64(run->count, output->length);
+    } else {
+        run->output = direct_address(output, begin);
+        run->count = min64(run->count, segment_end(output->segment, begin) - begin);
+    }
+}
+
+/* Whether the run holds padding to mask. If so, it is kept short enough to stay in the cache. */
+static bool meets_padding(const map_plan *plan, map_run *run, int64_t begin) {
+    const map_padding *padding = &plan->padding;
+    if (!padding->values) {
+        return false;
+    }
+    if (padding->period) {
+        const int64_t phase = begin % padding->period;
+        const bool is_clear = phase < padding->clear;
+        run->count = min64(run->count, (is_clear ? padding->clear : padding->period) - phase);
+        if (is_clear) {
+            return false;
+        }
+    }
+    run->count = min64(run->count, MAP_TILE_BYTES / element_size(plan->output.type));
+    return true;
+}
+
+static void mask_padding(const map_plan *plan, map_run run, map_cursor mask) {
+    const rb_type type = native_type_of_size(element_size(plan->output.type));
+    run.native = &(map_native){.type = type, .alg = STEP_AND, .inputs = {0, 1}};
+    run.cursors = (map_cursor[]){linear_cursor(type, run.output), mask};
+    plan->owner->loops->map_native(&run);
+}
+
+/* Runs the program on every byte, whenever the other inputs change, and looks the results up. */
+static void look_up(map_walk *walk, map_run run, int64_t begin) {
+    const map_plan *plan = walk->plan;
+    uint8_t *table = (uint8_t *)walk->scratch + plan->table.scratch;
+    if (walk->table_end <= begin) {
+        walk->table_end = segment_end(plan->table.segment, begin);
+        map_cursor cursors[MAP_MAX_INPUTS];
+        for (int i = 0; i < plan->program.input_count; i++) {
+            cursors[i] = run.cursors[i];
+            cursors[i].phase = 0;
+        }
+        cursors[plan->table.input].data = plan->table.every_byte;
+        plan->loop(
+            &(map_run){run.program, .cursors = cursors, .output = (char *)table, .count = 256});
+    }
+    run.native = &(map_native){.type = RB_U8, .alg = STEP_LOOK_UP, .inputs = {plan->table.input}};
+    run.table = table;
+    plan->owner->loops->map_native(&run);
+}
+
+/* Returns how many elements it did. `tile` is at element `begin`. */
+static int64_t run_once(map_walk *walk, int64_t begin, int64_t most, char *tile) {
+    const map_plan *plan = walk->plan;
     map_cursor cursors[MAP_MAX_INPUTS];
-    map_run run = {&plan->program, cursors, linear_address(state, &plan->output, begin),
-                   within_segment(&plan->output, begin, most), false};
-    for (int i = 0; i < plan->program.input_count; i++) {
-        run.count = within_segment(&plan->inputs[i], begin, run.count);
+    map_run run = {&plan->program, &plan->native, cursors, .count = most};
+    run.terms = plan->gives_terms ? tile : NULL;
+    open_output(walk, &run, begin, tile);
+    if (plan->table.segment) {
+        run.count = min64(run.count, segment_end(plan->table.segment, begin) - begin);
     }
+    for (int i = 0; i < plan->program.input_count; i++) {
+        const map_operand *input = &plan->inputs[i];
+        cursors[i] = input->feed == FEED_TILE ? linear_cursor(input->type, tile)
+                                              : open_input(walk, input, &plan->program.scalings[i],
+                                                           &walk->inputs[i], begin, &run.count);
+    }
+    const bool masks = meets_padding(plan, &run, begin);
+    const map_cursor mask =
+        masks ? open_input(walk, &plan->padding.mask, NULL, &walk->mask, begin, &run.count)
+              : (map_cursor){0};
+    const int size = element_size(plan->output.type);
     const int64_t head = (int64_t)(-(uintptr_t)run.output % CACHE_LINE);
-    if (head != 0 && run.count >= MAP_ALIGNED_RUN) {
-        run.count = head / element_size(plan->output.type);
+    if (head != 0 && run.count * size >= ALIGNED_RUN) {
+        run.count = head / size;
     }
-    run.streams = plan->streams && head == 0;
-    for (int i = 0; i < plan->program.input_count; i++) {
-        cursors[i] = open_input(state, i, begin, run.count);
+    run.streams = plan->streams && head == 0 && !masks;
+    if (plan->table.segment) {
+        look_up(walk, run, begin);
+    } else {
+        plan->loop(&run);
     }
-    plan->loop(&run);
+    if (masks) {
+        mask_padding(plan, run, mask);
+    }
     if (plan->output.feed == FEED_STAGED) {
-        transfer(state, TRANSFER_SCATTER, &plan->output, begin, run.count);
+        plan->owner->loops->map_move(&(map_transfer){TRANSFER_SCATTER, &plan->output.route,
+                                                     *plan->output.buffer, run.output, begin,
+                                                     run.count});
     }
     return run.count;
 }
 
-void map_range(const map_plan *plan, int64_t begin, int64_t end, void *tile, char *scratch) {
-    range_state state = {plan, scratch, tile, begin, {0}};
-    while (begin < end) {
-        begin += run_once(&state, begin, end - begin);
+void map_walk_begin(map_walk *walk, const map_plan *plan, int64_t end, char *scratch) {
+    walk->plan = plan;
+    walk->scratch = scratch;
+    walk->end = end;
+    walk->table_end = walk->mask.end = 0;
+    for (int i = 0; i < plan->program.input_count; i++) {
+        walk->inputs[i].end = 0;
     }
-    if (plan->streams) {
+}
+
+void map_walk_range(map_walk *walk, int64_t begin, int64_t end, void *tile) {
+    const map_plan *plan = walk->plan;
+    for (int64_t done = 0; begin + done < end;) {
+        done += run_once(walk, begin + done, end - begin - done,
+                         tile ? (char *)tile + done * plan->tile_element_size : NULL);
+    }
+    if (plan->streams && end == walk->end) {
         plan->owner->loops->fence();
     }
+}
+
+void map_range(const map_plan *plan, int64_t begin, int64_t end, void *tile, char *scratch) {
+    map_walk walk;
+    map_walk_begin(&walk, plan, end, scratch);
+    map_walk_range(&walk, begin, end, tile);
 }
 
 static void run_share(const void *plan, const share *work) {

@@ -4,12 +4,11 @@
 #define KERNELS_MAP_RUN_H
 
 #include "common/output.h"
-#include "common/view.h"
 
 #include <ridgebench/problem.h>
 
 enum {
-    MAP_BLOCK = 128, /* the most elements that a loop takes at once */
+    MAP_BLOCK = 128, /* the most elements that a loop on real values takes at once */
     MAP_MAX_INPUTS = RB_MAX_POST_OPS + 4,
     MAP_MAX_STEPS = RB_MAX_POST_OPS + 6,
     NO_INPUT = -1
@@ -21,10 +20,14 @@ enum {
     STEP_LOAD = RB_ALG_COUNT,   /* x */
     STEP_HOLD,                  /* v, holding x */
     STEP_PRELU,                 /* v < 0 ? v * x : v */
-    STEP_ONE_IF_POSITIVE,       /* x > 0 ? 1 : v */
+    STEP_PRELU_GRADIENT,        /* held > 0 ? v : v * x */
     STEP_TIMES_UNLESS_POSITIVE, /* x > 0 ? 0 : v * x */
-    STEP_DIVIDE                 /* v / alpha */
+    STEP_DIVIDE,                /* v / alpha */
+    STEP_AND,                   /* of the stored bits */
+    STEP_LOOK_UP                /* the run's table at the stored byte */
 };
+
+#define LOOP_KEY(type, alg) ((int)(alg)*RB_TYPE_COUNT + (int)(type))
 
 typedef struct {
     int alg;
@@ -47,8 +50,8 @@ static inline bool is_scaled(const map_scaling *scaling) {
 typedef enum {
     /* Stored elements, one after another. */
     CURSOR_LINEAR,
-    /* Real f32 values that repeat with a period of at least MAP_BLOCK. A block more than one period
-     * is there to read. */
+    /* Values that repeat with a period of at least a block; a block more than one period is there
+     * to read. They are real f32 values for the loops that work in those, and else stored ones. */
     CURSOR_PATTERN,
     /* Real f32 values, each of which holds for `period` elements. */
     CURSOR_STAIRS
@@ -63,51 +66,51 @@ typedef struct {
     const int32_t *stair_of; /* i / period, for periods under MAP_BLOCK */
 } map_cursor;
 
+static inline map_cursor linear_cursor(rb_type type, const char *data) {
+    return (map_cursor){CURSOR_LINEAR, type, data, INT64_MAX, 0, NULL};
+}
+
 /* The part of a run that is the same for a whole problem. Each input serves one step. */
 typedef struct {
     map_step steps[MAP_MAX_STEPS];
     map_scaling scalings[MAP_MAX_INPUTS];
     int step_count;
     int input_count;
-    bool masks_padding; /* the last value held is zero where the output is padding */
     output_format output;
     bool prefetches;
+    bool has_integer_terms; /* s32, rather than f32 */
 } map_program;
+
+/* A program in the form that native.h describes. */
+typedef struct {
+    rb_type type;
+    int alg;
+    int inputs[3];
+    bool clamps;
+    int32_t codes[2]; /* stored: the clamp's bounds, or a comparison's false and true */
+    int32_t largest;  /* of a float: the last code before the NaNs */
+} map_native;
 
 typedef struct map_run {
     const map_program *program;
+    const map_native *native;
     map_cursor *cursors; /* the loop may move them */
     char *output;
     int64_t count;
     bool streams; /* the output is then aligned to a cache line */
+    const uint8_t *table;
+    /* If not NULL, STEP_PRELU_GRADIENT also writes held > 0 ? 0 : v * held here, in whole vectors.
+     */
+    char *terms;
 } map_run;
 
-/* Turns `count` stored elements into real f32 values, `copies` times in a row. Reads and writes up
- * to a vector past the ends. */
+/* Turns stored elements into real f32 values. Reads and writes up to a vector past the ends. */
 typedef struct map_conversion {
     rb_type type;
     const map_scaling *scaling;
     const char *from;
     float *to;
     int64_t count;
-    int64_t copies;
 } map_conversion;
-
-typedef enum {
-    TRANSFER_GATHER,  /* tensor to tile; may write a vector past the tile's end */
-    TRANSFER_SCATTER, /* tile to tensor */
-    TRANSFER_ADD      /* f32 tile added into an f32 tensor whose rows are dense or broadcast */
-} transfer_kind;
-
-/* Moves elements [begin, begin + count) of a view to or from a dense tile. */
-typedef struct map_transfer {
-    transfer_kind kind;
-    const view *where;
-    int element_size;
-    char *tensor;
-    char *tile;
-    int64_t begin;
-    int64_t count;
-} map_transfer;
 
 #endif

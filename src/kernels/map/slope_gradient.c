@@ -1,75 +1,109 @@
-/* PReLU's weight gradient. Each thread adds the terms of its share into sums of its own, and those
+/* PReLU's backward pass where weights are shared. A tile at a time, the map of the source's
+ * gradient also gives the terms of the weights'. Each thread adds those into sums of its own, which
  * are then added in thread order, so the result is the same from call to call without atomics. */
+#include "map/boxes.h"
 #include "map/operators.h"
 
+#include <math.h>
 #include <string.h>
 
 __extension__ typedef __int128 wide_sum; /* products of s32 need 63 bits each */
 
-enum { TERM_TILE = 2048 };
+enum {
+    TERM_TILE = 2048,
+    S32_TERMS = 32 * TERM_TILE, /* products of bytes that an s32 can sum */
+    SUM_SLACK = 4 * WIDEST_VECTOR
+};
 
 typedef struct {
     const kernel *owner;
-    bool is_integer;
-    /* Floats: a map for the terms. Integers: one for each factor. */
-    const map_plan *factors[2];
-    size_t tiles[2];
-    view where; /* of the sums, in the source's space */
+    /* The source's gradient; then, unless that gives the terms, a map for them or, where they would
+     * not fit 32 bits, one for each factor. */
+    const map_plan *maps[3];
+    int map_count;
+    size_t tiles[3];
+    transfer_kind adding;
+    map_route to_sums; /* in the source's space */
+    map_route flat;
     int64_t count;
-    size_t pitch; /* bytes from one thread's sums to the next's */
-    char *sums;
-    void *totals; /* f32, or s32 for integers */
+    int64_t pitch;       /* from one thread's sums to the next's */
+    void *sums;          /* f32 or s32; the first thread's become the totals */
+    wide_sum *wide_sums; /* where an s32 might overflow */
 } gradient_plan;
 
-static void add_integers(const gradient_plan *plan, wide_sum *sums, int64_t begin, int64_t count,
-                         const char *scratch) {
-    const int32_t *x = (const int32_t *)(scratch + plan->tiles[0]);
-    const int32_t *dy = (const int32_t *)(scratch + plan->tiles[1]);
-    const view_dim *row = &plan->where.dims[0];
-    for (int64_t i = 0; i < count;) {
-        wide_sum *sum = sums + view_offset(&plan->where, begin + i);
-        const int64_t end = min64(count, i + row->size - (begin + i) % row->size);
-        for (; i < end; i++, sum += row->stride) {
-            *sum += min64(x[i], 0) * dy[i];
+static void add_products(const gradient_plan *plan, wide_sum *sums, const map_transfer *job,
+                         const int32_t *x, const int32_t *dy) {
+    box_walk walk;
+    boxes_start(&walk, job);
+    for (box next; next_box(&walk, &next);) {
+        const bool by_rows = plan->to_sums.dims[0].stride == 0;
+        const int64_t terms = by_rows ? next.width : next.height;
+        const int64_t step = by_rows ? 1 : next.width;
+        for (int64_t i = 0; i < (by_rows ? next.height : next.width); i++) {
+            const int64_t first = next.tile_offset + (by_rows ? i * next.width : i);
+            wide_sum sum = sums[next.offset + i];
+            for (int64_t at = first; at < first + terms * step; at += step) {
+                sum += (int64_t)x[at] * dy[at];
+            }
+            sums[next.offset + i] = sum;
         }
+    }
+}
+
+static void widen_sums(const gradient_plan *plan, int32_t *sums, wide_sum *wide_sums) {
+    for (int64_t i = 0; i < plan->count; i++) {
+        wide_sums[i] += sums[i];
+        sums[i] = 0;
     }
 }
 
 static void add_terms(const void *context, const share *work) {
     const gradient_plan *plan = context;
-    char *sums = plan->sums + plan->pitch * (size_t)work->thread;
-    memset(sums, 0, plan->pitch);
+    int32_t *sums = (int32_t *)plan->sums + plan->pitch * work->thread;
+    wide_sum *wide_sums = plan->wide_sums ? plan->wide_sums + plan->pitch * work->thread : NULL;
+    memset(sums, 0, sizeof *sums * (size_t)plan->count);
+    if (wide_sums) {
+        memset(wide_sums, 0, sizeof *wide_sums * (size_t)plan->count);
+    }
+    map_walk walks[3];
+    for (int i = 0; i < plan->map_count; i++) {
+        map_walk_begin(&walks[i], plan->maps[i], work->end, work->scratch);
+    }
+    char *terms = work->scratch + plan->tiles[plan->map_count - 1];
     for (int64_t begin = work->begin; begin < work->end; begin += TERM_TILE) {
-        const int64_t count = min64(TERM_TILE, work->end - begin);
-        for (int i = 0; i <= plan->is_integer; i++) {
-            map_range(plan->factors[i], begin, begin + count, work->scratch + plan->tiles[i],
-                      work->scratch);
+        const int64_t end = min64(begin + TERM_TILE, work->end);
+        for (int i = 0; i < plan->map_count; i++) {
+            map_walk_range(&walks[i], begin, end, work->scratch + plan->tiles[i]);
         }
-        if (plan->is_integer) {
-            add_integers(plan, (wide_sum *)sums, begin, count, work->scratch);
-        } else {
-            plan->owner->loops->map_move(&(map_transfer){
-                TRANSFER_ADD, &plan->where, 4, sums, work->scratch + plan->tiles[0], begin, count});
+        const map_transfer job = {plan->adding, &plan->to_sums, (char *)sums,
+                                  terms,        begin,          end - begin};
+        if (wide_sums && plan->map_count == 3) {
+            add_products(plan, wide_sums, &job, (int32_t *)(work->scratch + plan->tiles[1]),
+                         (int32_t *)terms);
+            continue;
+        }
+        plan->owner->loops->map_sum(&job);
+        if (wide_sums && (end == work->end || (end - work->begin) % S32_TERMS == 0)) {
+            widen_sums(plan, sums, wide_sums);
         }
     }
 }
 
 static void add_threads(const void *context, const share *work) {
     const gradient_plan *plan = context;
-    for (int thread = 1; thread < plan->owner->threads; thread++) {
-        const char *sums = plan->sums + plan->pitch * (size_t)thread;
-        for (int64_t i = work->begin; i < work->end && plan->is_integer; i++) {
-            ((wide_sum *)plan->sums)[i] += ((const wide_sum *)sums)[i];
-        }
-        for (int64_t i = work->begin; i < work->end && !plan->is_integer; i++) {
-            ((float *)plan->sums)[i] += ((const float *)sums)[i];
-        }
+    int32_t *sums = plan->sums;
+    for (int thread = 1; thread < plan->owner->threads && !plan->wide_sums; thread++) {
+        plan->owner->loops->map_sum(
+            &(map_transfer){plan->adding, &plan->flat, plan->sums,
+                            (char *)(sums + plan->pitch * thread + work->begin), work->begin,
+                            work->end - work->begin});
     }
-    for (int64_t i = work->begin; i < work->end && plan->is_integer; i++) {
-        const wide_sum sum = ((const wide_sum *)plan->sums)[i];
-        ((int32_t *)plan->totals)[i] = (int32_t)(sum < INT32_MIN   ? INT32_MIN
-                                                 : sum > INT32_MAX ? INT32_MAX
-                                                                   : sum);
+    for (int64_t i = work->begin; i < work->end && plan->wide_sums; i++) {
+        wide_sum sum = 0;
+        for (int thread = 0; thread < plan->owner->threads; thread++) {
+            sum += plan->wide_sums[plan->pitch * thread + i];
+        }
+        sums[i] = (int32_t)(sum < INT32_MIN ? INT32_MIN : sum > INT32_MAX ? INT32_MAX : sum);
     }
 }
 
@@ -95,70 +129,79 @@ static rb_tensor sums_tensor(const rb_tensor *src, const rb_tensor *slopes, rb_t
     return sums;
 }
 
-/* A map of dy, or of the whole term if `with_source`, or of x alone if `first` is RB_SRC. */
-static map_plan *plan_factor(kernel *k, rb_arg first, bool with_source, const rb_tensor *output,
-                             void *const *buffer) {
-    const space order = space_of(output);
-    map_plan *plan = map_begin(k, &order, needs_doubles(k->problem));
-    if (!plan) {
-        return NULL;
+/* A map of dy, of min(x, 0), or of the whole term, to a tile. */
+static bool add_map(kernel *k, gradient_plan *plan, const rb_tensor *terms, bool of_dy, bool of_x) {
+    const space order = space_of(terms);
+    map_plan *map = map_begin(k, &order, false);
+    if (!map) {
+        return false;
     }
-    map_argument(plan, STEP_LOAD, first);
-    if (with_source) {
-        map_argument(plan, STEP_TIMES_UNLESS_POSITIVE, RB_SRC);
+    map_argument(map, STEP_LOAD, of_dy ? RB_DIFF_DST : RB_SRC);
+    if (!of_dy) {
+        map_function(map, RB_CLIP, -INFINITY, 0);
+    } else if (of_x) {
+        map_argument(map, STEP_TIMES_UNLESS_POSITIVE, RB_SRC);
     }
-    return map_end(plan, output, buffer) ? plan : NULL;
+    plan->maps[plan->map_count++] = map;
+    return map_end(map, terms, NULL);
+}
+
+static bool needs_wide_terms(const rb_problem *problem) {
+    return is_integer_problem(problem) && (problem->tensors[RB_SRC].type == RB_S32 ||
+                                           problem->tensors[RB_DIFF_DST].type == RB_S32);
+}
+
+static bool plan_terms(kernel *k, gradient_plan *plan, const rb_tensor *terms) {
+    const bool is_planned =
+        needs_wide_terms(k->problem)
+            ? add_map(k, plan, terms, true, false) && add_map(k, plan, terms, false, true)
+            : plan->maps[0]->gives_terms || add_map(k, plan, terms, true, true);
+    for (int i = 0; i < plan->map_count; i++) {
+        plan->tiles[i] = kernel_reserve_scratch(k, TERM_TILE * 4 + SUM_SLACK);
+    }
+    return is_planned;
 }
 
 static bool plan_totals(kernel *k, gradient_plan *plan, const rb_tensor *sums) {
     const rb_tensor *gradient = &k->problem->tensors[RB_DIFF_SRC1];
     const space order = space_of(gradient);
-    map_plan *store = map_begin(k, &order, plan->is_integer);
+    map_plan *store = map_begin(k, &order, false);
     if (!store) {
         return false;
     }
-    const stage_kind kind = plan->count * k->threads < 4 * TERM_TILE ? ON_CALLER : ON_TEAM;
-    kernel_add_stage(k, (stage){add_threads, plan, plan->count, CACHE_LINE, kind});
-    map_input(store, STEP_LOAD, sums, &plan->totals);
+    const stage_kind kind = plan->count * k->threads < 8 * TERM_TILE ? ON_CALLER : ON_TEAM;
+    if (k->threads > 1 || plan->wide_sums) {
+        kernel_add_stage(k, (stage){add_threads, plan, plan->count, CACHE_LINE, kind});
+    }
+    map_input(store, STEP_LOAD, sums, &plan->sums);
     map_add_stage(store, kind);
     return map_end(store, gradient, &k->buffers[RB_DIFF_SRC1]);
 }
 
-static bool plan_sums(kernel *k) {
+bool plan_shared_slopes(kernel *k, const map_plan *source_gradient) {
     const rb_tensor *tensors = k->problem->tensors;
     gradient_plan *plan = kernel_allocate(k, sizeof *plan);
     if (!plan) {
         return false;
     }
-    plan->owner = k;
-    plan->is_integer = is_integer_problem(k->problem);
+    const bool is_integer = is_integer_problem(k->problem);
+    *plan = (gradient_plan){
+        k, {source_gradient}, 1, .adding = is_integer ? TRANSFER_ADD_S32 : TRANSFER_ADD_F32};
     rb_tensor terms = tensors[RB_SRC];
-    terms.type = plan->is_integer ? RB_S32 : RB_F32;
-    for (int i = 0; i <= plan->is_integer; i++) {
-        const rb_arg first = i < plan->is_integer ? RB_SRC : RB_DIFF_DST;
-        plan->factors[i] = plan_factor(k, first, !plan->is_integer, &terms, NULL);
-        plan->tiles[i] = kernel_reserve_scratch(k, TERM_TILE * 4);
-    }
+    terms.type = is_integer ? RB_S32 : RB_F32;
     const space order = space_of(&terms);
     const rb_tensor sums = sums_tensor(&terms, &tensors[RB_SRC1], terms.type);
-    plan->where = view_of(k, &order, &sums, true);
+    const view where = view_of(k, &order, &sums, true);
     plan->count = (int64_t)rb_tensor_span(&sums) / 4;
-    const int64_t size = plan->is_integer ? sizeof(wide_sum) : sizeof(float);
-    plan->pitch = (size_t)round_up(plan->count * size, 2 * CACHE_LINE);
-    plan->sums = kernel_allocate(k, plan->pitch * (size_t)k->threads);
-    plan->totals = plan->is_integer ? kernel_allocate(k, rb_tensor_span(&sums)) : plan->sums;
+    plan->to_sums = route_by_boxes(&where, 4, plan->count);
+    plan->flat = route_by_boxes(&(view){1, {{plan->count, 1, NULL}}, 0}, 4, plan->count);
+    plan->pitch = round_up(plan->count * 4 + SUM_SLACK, 2 * CACHE_LINE) / 4;
+    const size_t all = (size_t)(plan->pitch * k->threads);
+    plan->sums = kernel_allocate(k, all * 4);
+    if (needs_wide_terms(k->problem) ||
+        (is_integer && space_size(&order) > plan->count * S32_TERMS)) {
+        plan->wide_sums = kernel_allocate(k, all * sizeof(wide_sum));
+    }
     kernel_add_stage(k, (stage){add_terms, plan, space_size(&order), MAP_BLOCK, ON_TEAM});
-    return plan_totals(k, plan, &sums);
-}
-
-bool plan_slope_gradient(kernel *k) {
-    const rb_tensor *gradient = &k->problem->tensors[RB_DIFF_SRC1];
-    if (rb_tensor_elements(gradient) < rb_tensor_elements(&k->problem->tensors[RB_SRC])) {
-        return plan_sums(k);
-    }
-    const map_plan *plan = plan_factor(k, RB_DIFF_DST, true, gradient, &k->buffers[RB_DIFF_SRC1]);
-    if (plan) {
-        map_add_stage(plan, ON_TEAM);
-    }
-    return plan != NULL;
+    return plan_terms(k, plan, &terms) && plan_totals(k, plan, &sums);
 }

@@ -1,0 +1,146 @@
+/* Gathers by shuffles and by transposes. Both round the range out to whole slices, and read whole
+ * vectors or pieces, of which they may need only a part. */
+#include "common/loops.h"
+#include "map/boxes.h"
+#include "simd/simd.h"
+
+/* The tensor, with a copy of its end from which a load may overshoot. */
+typedef struct {
+    const char *start;
+    int64_t edge; /* where the copy begins */
+    const char *copy;
+} source;
+
+INLINE const char *address_in(source from, int64_t offset) {
+    return __builtin_expect(offset < from.edge, 1)
+               ? from.start + offset
+               : from.copy + min64(offset - from.edge, SIMD_BYTES);
+}
+
+INLINE vi shuffle_by(int grain, vi value, vi from) {
+    if (grain == 1) {
+        return (vi)vu8_shuffle((vu8)value, (vu8)from);
+    }
+    return grain == 2 ? (vi)vi16_shuffle_pair((vi16)value, (vi16)value, (vi16)from)
+                      : vi_shuffle(value, from);
+}
+
+INLINE void shuffle_slices(int grain, const map_route *route, source from, int64_t offset,
+                           int64_t slices, char *to) {
+    const int vectors = SHUFFLED_CELLS;
+    const int64_t cell = route->cell;
+    const int64_t from_step = cell * route->dims[route->depth].stride * route->element_size;
+    const int64_t to_step = cell * route->slice * route->element_size;
+    const route_window *const first = route->windows;
+    const route_window *const end = first + route->window_count;
+    for (; slices > 0; slices -= vectors * cell) {
+        vi made[SHUFFLED_CELLS] = {0};
+        for (const route_window *window = first; window < end; window++) {
+            const vi lanes = vi_load(window->from, SIMD_BYTES);
+            const vi keep = vi_load(window->keep, SIMD_BYTES);
+            const int64_t at = offset + window->tensor_offset;
+            vi read[SHUFFLED_CELLS];
+            EACH_VECTOR(read[i] = vi_load(address_in(from, at + i * from_step), SIMD_BYTES))
+            EACH_VECTOR(made[i] |= shuffle_by(grain, read[i], lanes) & keep)
+            if (window->is_last) {
+                char *const place = to + window->cell_offset;
+                EACH_VECTOR(vi_store(place + i * to_step, made[i], SIMD_BYTES))
+                EACH_VECTOR(made[i] = vi_splat(0))
+            }
+        }
+        offset += vectors * from_step;
+        to += vectors * to_step;
+    }
+}
+
+/* Reads a piece from each of a vector's worth of rows, and returns the columns. */
+INLINE void read_columns(int size, source from, int64_t offset, const uint32_t rows[],
+                         vi columns[]) {
+    const int vectors = PIECE_BYTES / size;
+    UNROLLED
+    for (int i = 0; i < vectors; i++) {
+        const char *pieces[PIECES];
+        UNROLLED
+        for (int piece = 0; piece < PIECES; piece++) {
+            pieces[piece] = address_in(from, offset + rows[piece * vectors + i]);
+        }
+        columns[i] = vi_load_pieces(pieces);
+    }
+    UNROLLED
+    for (int round = 1; round < vectors; round *= 2) {
+        vi zipped[PIECE_BYTES];
+        UNROLLED
+        for (int i = 0; i < vectors / 2; i++) {
+            vi_zip(size, columns[i], columns[i + vectors / 2], zipped + 2 * i);
+        }
+        EACH_VECTOR(columns[i] = zipped[i])
+    }
+}
+
+INLINE void transpose_slices(int size, const map_route *route, source from, int64_t offset,
+                             int64_t slices, char *to) {
+    const int vectors = PIECE_BYTES / size;
+    const int64_t slice = route->slice;
+    const int64_t last = max64(slice - SIMD_BYTES / size, 0);
+    for (int64_t next = 0; next < slice; next += SIMD_BYTES / size) {
+        const int64_t row = min64(next, last);
+        const uint32_t *rows = route->slice_offsets + row;
+        for (int64_t done = 0; done < slices; done += vectors) {
+            vi columns[PIECE_BYTES];
+            read_columns(size, from, offset + done * size, rows, columns);
+            char *place = to + (done * slice + row) * size;
+            const int64_t left = slices - done;
+            EACH_VECTOR(
+                if (i < left) { vi_store(place + i * slice * size, columns[i], SIMD_BYTES); })
+        }
+    }
+}
+
+INLINE void gather(route_kind kind, int grain, const map_transfer *job) {
+    const map_route *route = job->route;
+    const int size = route->element_size;
+    const int64_t edge = max64(route->span * size - SIMD_BYTES, 0);
+    const vi end[2] = {vi_load(job->tensor + edge, (int)(route->span * size - edge))};
+    const source from = {job->tensor, edge, (const char *)end};
+    const int64_t early = job->begin % route->slice;
+    char *to = job->tile - early * size;
+    odometer at;
+    odometer_start(&at, route, route->depth, job->begin / route->slice);
+    for (int64_t left = divide_up(early + job->count, route->slice); left > 0;) {
+        const int64_t slices = min64(odometer_stretch(&at), left);
+        if (kind == ROUTE_SHUFFLES) {
+            shuffle_slices(grain, route, from, odometer_offset(&at) * size, slices, to);
+        } else {
+            transpose_slices(grain, route, from, odometer_offset(&at) * size, slices, to);
+        }
+        odometer_advance(&at, slices);
+        to += slices * route->slice * size;
+        left -= slices;
+    }
+}
+
+#define EACH_GRAIN(X, KIND) X(KIND, 1) X(KIND, 2) X(KIND, 4)
+#define EACH_GATHER(X) EACH_GRAIN(X, ROUTE_SHUFFLES) EACH_GRAIN(X, ROUTE_TRANSPOSE)
+
+#define DEFINE_GATHER(KIND, GRAIN)                                                                 \
+    static __attribute__((noinline)) void gather_##KIND##_##GRAIN(const map_transfer *job) {       \
+        if ((KIND) != ROUTE_SHUFFLES || SIMD_SHUFFLES) {                                           \
+            gather(KIND, GRAIN, job);                                                              \
+        }                                                                                          \
+    }
+EACH_GATHER(DEFINE_GATHER)
+
+void PER_ISA(map_gather)(const map_transfer *job) {
+    const map_route *route = job->route;
+    /* Rounding a short range out would be most of the work. */
+    const bool is_short = job->count < 2 * route->slice * route->cell;
+    switch (is_short ? ROUTE_BOXES : route->kind * 8 + (unsigned)route->grain) {
+#define CALL_GATHER(KIND, GRAIN)                                                                   \
+    case (KIND)*8 + (GRAIN):                                                                       \
+        gather_##KIND##_##GRAIN(job);                                                              \
+        break;
+        EACH_GATHER(CALL_GATHER)
+    default:
+        PER_ISA(map_move)(job);
+    }
+}

@@ -1,0 +1,168 @@
+/* Loops on stored values; native.h says which. */
+#include "common/loops.h"
+#include "map/block.h"
+#include "map/lanes.h"
+#include "map/native.h"
+
+enum { VECTORS = 4 };
+
+/* A copy of all that the loop needs, which the compiler can keep in registers across stores. */
+typedef struct {
+    map_cursor cursors[3];
+    vi codes[2];
+    vi largest;
+    bool clamps;
+    bool streams;
+    bool prefetches;
+    const uint8_t *table;
+} native_state;
+
+INLINE bool is_comparison(int alg) {
+    return alg == RB_LT || alg == RB_LE || alg == RB_EQ;
+}
+
+INLINE int inputs_of(int alg) {
+    if (alg == RB_SELECT || alg == STEP_PRELU_GRADIENT) {
+        return 3;
+    }
+    return alg == STEP_LOAD || alg == RB_ABS || alg == STEP_LOOK_UP ? 1 : 2;
+}
+
+INLINE vi compare(rb_type type, int alg, const native_state *state, vi v, vi x) {
+    const vi a = lanes_key(type, v);
+    const vi b = lanes_key(type, x);
+    const vi truth = alg == RB_LT   ? IN_LANES(type, a, <, b)
+                     : alg == RB_LE ? IN_LANES(type, a, <=, b)
+                                    : IN_LANES(type, a, ==, b);
+    return lanes_select(truth & ~lanes_have_nan(type, v, x, state->largest), state->codes[1],
+                        state->codes[0]);
+}
+
+/* All ones are a NaN in every format. */
+INLINE vi extreme(rb_type type, int alg, const native_state *state, vi v, vi x) {
+    const vi a = lanes_key(type, v);
+    const vi b = lanes_key(type, x);
+    const vi key = alg == RB_MIN ? lanes_min(type, a, b) : lanes_max(type, a, b);
+    return lanes_key(type, key) | lanes_have_nan(type, v, x, state->largest);
+}
+
+INLINE vi clamped(rb_type type, const native_state *state, vi v) {
+    const vi key = lanes_clamp(type, lanes_key(type, v), state->codes[0], state->codes[1]);
+    return lanes_key(type, key) | lanes_have_nan(type, v, v, state->largest);
+}
+
+INLINE vi compute(rb_type type, int alg, const native_state *state, vi v, vi x, vi held) {
+    const vi zero = vi_splat(0);
+    switch (alg) {
+    case STEP_LOAD:
+        return v;
+    case RB_ABS:
+        return lanes_abs(type, v);
+    case RB_SELECT:
+        return lanes_select(IN_LANES(type, held, ==, zero), x, v);
+    case RB_MIN:
+    case RB_MAX:
+        return extreme(type, alg, state, v, x);
+    case RB_ADD:
+        return lanes_add(type, v, x);
+    case RB_SUB:
+        return lanes_subtract(type, v, x);
+    case RB_MUL:
+        return lanes_multiply(type, v, x);
+    case STEP_PRELU:
+        return type == RB_U8
+                   ? v
+                   : lanes_select(IN_LANES(type, v, <, zero), lanes_multiply(type, v, x), v);
+    case STEP_PRELU_GRADIENT:
+        return lanes_select(IN_LANES(type, held, >, zero), v, lanes_multiply(type, v, x));
+    case STEP_TIMES_UNLESS_POSITIVE:
+        return lanes_multiply(type, v, lanes_min(type, x, zero));
+    case STEP_AND:
+        return v & x;
+    case STEP_LOOK_UP:
+        return (vi)vu8_look_up(state->table, (vu8)v);
+    default:
+        return compare(type, alg, state, v, x);
+    }
+}
+
+/* Reads elements of `stored` bytes into lanes of `size`; only a condition's are narrower. */
+INLINE void read_lanes(int stored, int size, map_cursor *from, bool prefetches, int vectors,
+                       int count, vi x[]) {
+    const char *data = take_elements(from, stored, vectors * count);
+    if (vectors > 1 && prefetches) {
+        prefetch_ahead(data, vectors * count * stored);
+    }
+    EACH_VECTOR(x[i] = stored == size ? vi_load(data + i * SIMD_BYTES, count * size)
+                       : size == 2    ? (vi)vi16_load_s8(data + i * count, count)
+                                      : vi_load_s8(data + i * count, count))
+}
+
+INLINE void native_block(rb_type type, int alg, native_state *state, char *to, int vectors,
+                         int count) {
+    const int size = element_size(type);
+    vi in[3][VECTORS] = {0};
+    UNROLLED
+    for (int input = 0; input < inputs_of(alg); input++) {
+        read_lanes(input == 2 && alg == RB_SELECT ? 1 : size, size, &state->cursors[input],
+                   state->prefetches, vectors, count, in[input]);
+    }
+    vi v[VECTORS];
+    EACH_VECTOR(v[i] = compute(type, alg, state, in[0][i], in[1][i], in[2][i]))
+    if (!is_comparison(alg) && alg != STEP_AND && alg != STEP_LOOK_UP && state->clamps) {
+        EACH_VECTOR(v[i] = clamped(type, state, v[i]))
+    }
+    if (vectors == 1) {
+        vi_store(to, v[0], count * size);
+    } else {
+        put_vectors(to, v, vectors, state->streams);
+    }
+}
+
+INLINE void native_run(rb_type type, int alg, const map_run *run) {
+    const map_native *native = run->native;
+    native_state state = {.largest = lanes_splat(type, native->largest),
+                          .clamps = native->clamps,
+                          .streams = run->streams,
+                          .prefetches = run->program->prefetches};
+    UNROLLED
+    for (int i = 0; i < inputs_of(alg); i++) {
+        state.cursors[i] = run->cursors[native->inputs[i]];
+    }
+    UNROLLED
+    for (int i = 0; i < 2; i++) {
+        const vi code = lanes_splat(type, native->codes[i]);
+        state.codes[i] = is_comparison(alg) ? code : lanes_key(type, code);
+    }
+    _Alignas(SIMD_BYTES) uint8_t table[256];
+    if (alg == STEP_LOOK_UP) {
+        state.table = __builtin_memcpy(table, run->table, sizeof table);
+    }
+    const int lanes = SIMD_BYTES / element_size(type);
+    char *to = run->output;
+    int64_t left = run->count;
+    for (; left >= VECTORS * lanes; left -= VECTORS * lanes, to += VECTORS * SIMD_BYTES) {
+        native_block(type, alg, &state, to, VECTORS, lanes);
+    }
+    for (; left > 0; left -= lanes, to += SIMD_BYTES) {
+        native_block(type, alg, &state, to, 1, (int)min64(left, lanes));
+    }
+}
+
+#define DEFINE_LOOP(TYPE, ALG)                                                                     \
+    static __attribute__((noinline)) void native_##TYPE##_##ALG(const map_run *run) {              \
+        native_run(TYPE, ALG, run);                                                                \
+    }
+EACH_NATIVE(DEFINE_LOOP)
+
+void PER_ISA(map_native)(const map_run *run) {
+    switch (LOOP_KEY(run->native->type, run->native->alg)) {
+#define CALL_LOOP(TYPE, ALG)                                                                       \
+    case LOOP_KEY(TYPE, ALG):                                                                      \
+        native_##TYPE##_##ALG(run);                                                                \
+        break;
+        EACH_NATIVE(CALL_LOOP)
+    default:
+        __builtin_unreachable();
+    }
+}

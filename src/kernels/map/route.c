@@ -1,0 +1,159 @@
+/* Picks the route by which a view is gathered: whichever a rough count of cycles makes cheapest. */
+#include "map/map.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    STRETCH_CYCLES = 16,        /* to get from one box or stretch to the next */
+    LARGEST_CELL = 1024,        /* bytes */
+    MOST_WINDOWS = 64,          /* more would crowd the tile out of the cache */
+    LARGEST_TRANSPOSE = 1 << 23 /* bytes of tile */
+};
+
+static int64_t even_run(const view_dim *dim) {
+    int64_t run = dim->table ? 1 : dim->size;
+    while (run < dim->size && dim->table[run] == run * dim->stride) {
+        run++;
+    }
+    return run;
+}
+
+map_route route_by_boxes(const view *where, int element_size, int64_t span) {
+    map_route route = {.element_size = element_size,
+                       .span = span,
+                       .count = where->count,
+                       .tile = MAP_TILE_BYTES / element_size,
+                       .slack = WIDEST_VECTOR};
+    for (int d = 0; d <= where->count; d++) {
+        route.dims[d] = d < where->count ? where->dims[d] : (view_dim){1, 0, NULL};
+        route.runs[d] = even_run(&route.dims[d]);
+    }
+    const double width = (double)route.runs[0];
+    const double row = route.dims[0].stride > 1 ? .8 * width : 1.5 + width * element_size / 40;
+    route.cycles = (row + (double)STRETCH_CYCLES / (double)route.runs[1]) / width;
+    return route;
+}
+
+/* Whether the bytes of a cell move in groups of `grain`. */
+static bool moves_in_groups(const int64_t offsets[], int bytes, int grain) {
+    bool is_grouped = bytes % grain == 0;
+    for (int i = 0; i < bytes; i++) {
+        is_grouped &= offsets[i] == offsets[i - i % grain] + i % grain;
+    }
+    return is_grouped;
+}
+
+/* Covers the lowest offset that is still wanted, and whatever else it can. -1 marks those done. */
+static route_window next_window(int64_t offsets[], int bytes, int grain, int vector_bytes) {
+    route_window window = {.tensor_offset = INT64_MAX, .is_last = true};
+    for (int i = 0; i < bytes; i += grain) {
+        window.tensor_offset = min64(window.tensor_offset, offsets[i] < 0 ? INT64_MAX : offsets[i]);
+    }
+    for (int i = 0; i < bytes; i += grain) {
+        const int64_t within = offsets[i] - window.tensor_offset;
+        if (offsets[i] >= 0 && within < vector_bytes && within % grain == 0) {
+            window.from[i] = (uint8_t)(within / grain);
+            memset(window.keep + i, 0xff, (size_t)grain);
+            offsets[i] = -1;
+        }
+        window.is_last &= offsets[i] < 0;
+    }
+    return window;
+}
+
+/* Fills in the route's grain and windows. False if there would be too many. */
+static bool find_windows(map_route *route, const view *where, int vector_bytes,
+                         route_window windows[]) {
+    const int size = route->element_size;
+    const int bytes = (int)(route->cell * route->slice) * size;
+    int64_t offsets[LARGEST_CELL] = {0};
+    for (int i = 0; i < bytes; i++) {
+        offsets[i] = i % size ? offsets[i - 1] + 1 : view_offset(where, i / size) * size;
+    }
+    for (route->grain = 4; !moves_in_groups(offsets, bytes, route->grain);) {
+        route->grain /= 2;
+    }
+    route->window_count = 0;
+    for (int start = (bytes - 1) / vector_bytes * vector_bytes; start >= 0;) {
+        if (route->window_count == MOST_WINDOWS) {
+            return false;
+        }
+        route_window *window = &windows[route->window_count++];
+        *window = next_window(offsets + start, (int)min64(bytes - start, vector_bytes),
+                              route->grain, vector_bytes);
+        window->cell_offset = start;
+        start -= window->is_last ? vector_bytes : 0;
+    }
+    return true;
+}
+
+/* `route` has its depth and slice. Its cell is as many slices as fit in `vectors`, or one. */
+static void try_shuffles(kernel *k, const view *where, map_route route, int vectors,
+                         map_route *best) {
+    const int vector_bytes = k->loops->vector_bytes;
+    const int64_t slice_bytes = route.slice * route.element_size;
+    const int64_t run = route.runs[route.depth];
+    route.cell = min64(max64(vectors * vector_bytes / slice_bytes, 1), run);
+    route_window windows[MOST_WINDOWS];
+    if (slice_bytes > LARGEST_CELL || !find_windows(&route, where, vector_bytes, windows)) {
+        return;
+    }
+    const int64_t stores = divide_up(route.cell * slice_bytes, vector_bytes);
+    const int64_t group = route.window_count * (route.grain == 1 ? 10 : 4) + stores * 5;
+    route.cycles = (double)(STRETCH_CYCLES + divide_up(run, SHUFFLED_CELLS * route.cell) * group) /
+                   (double)(run * route.slice);
+    const size_t bytes = sizeof *windows * (size_t)route.window_count;
+    route_window *kept = route.cycles < .95 * best->cycles ? kernel_allocate(k, bytes) : NULL;
+    if (kept) {
+        route.kind = ROUTE_SHUFFLES;
+        route.windows = memcpy(kept, windows, bytes);
+        route.slack += (SHUFFLED_CELLS * route.cell + 1) * slice_bytes;
+        *best = route;
+    }
+}
+
+/* A tile spans whole cache lines of the tensor, however large that makes it. */
+static void try_transpose(kernel *k, const view *where, map_route route, map_route *best) {
+    const int size = route.element_size;
+    const int64_t run = route.runs[route.depth];
+    const int64_t rows = round_up(route.slice, k->loops->vector_bytes / size);
+    const int64_t vectors = rows * round_up(run * size, 16) / k->loops->vector_bytes;
+    route.cycles = (double)(STRETCH_CYCLES + 3 * vectors) / (double)(run * route.slice);
+    const int64_t slices = run * size <= 4 * CACHE_LINE ? run : 2 * CACHE_LINE / size;
+    route.tile = round_up(route.tile, slices * route.slice);
+    while (route.tile * size > LARGEST_TRANSPOSE && route.tile / route.slice * size > 16) {
+        route.tile = divide_up(route.tile / route.slice, 2) * route.slice;
+    }
+    const bool fits = route.tile * size <= LARGEST_TRANSPOSE && route.span * size <= UINT32_MAX;
+    uint32_t *offsets = fits && route.cycles < best->cycles
+                            ? kernel_allocate(k, sizeof *offsets * (size_t)rows)
+                            : NULL;
+    if (!offsets) {
+        return;
+    }
+    for (int64_t i = 0; i < route.slice; i++) {
+        offsets[i] = (uint32_t)(min64(view_offset(where, i), route.span) * size);
+    }
+    route.kind = ROUTE_TRANSPOSE;
+    route.slice_offsets = offsets;
+    route.cell = 1;
+    route.grain = size;
+    route.slack += route.slice * size;
+    *best = route;
+}
+
+map_route route_to_gather(kernel *k, const view *where, int element_size, int64_t span) {
+    map_route route = route_by_boxes(where, element_size, span);
+    map_route best = route;
+    for (route.slice = 1; route.depth < where->count;
+         route.slice *= where->dims[route.depth++].size) {
+        for (int vectors = 1; vectors <= 3 && k->loops->shuffles; vectors++) {
+            try_shuffles(k, where, route, vectors, &best);
+        }
+        if (route.depth > 0 && route.dims[route.depth].stride == 1) {
+            try_transpose(k, where, route, &best);
+        }
+    }
+    return best;
+}

@@ -1,0 +1,70 @@
+/* Moving a stretch of a view between its tensor and a dense tile. A route is the way to do that for
+ * one view, which route.c picks from three. */
+#ifndef KERNELS_MAP_ROUTE_H
+#define KERNELS_MAP_ROUTE_H
+
+#include "common/view.h"
+
+typedef enum {
+    /* Rectangles of the two innermost dimensions, by rows or by elements. Suits any view. */
+    ROUTE_BOXES,
+    /* Each vector of the tile is shuffled together from a few vectors of the tensor. */
+    ROUTE_SHUFFLES,
+    /* The tensor is dense along an outer dimension of the view. */
+    ROUTE_TRANSPOSE
+} route_kind;
+
+enum { SHUFFLED_CELLS = 4 /* done at once */ };
+
+/* One vector of the tensor, and what it gives to one vector of a cell. Offsets are in bytes. */
+typedef struct {
+    _Alignas(WIDEST_VECTOR) uint8_t from[WIDEST_VECTOR]; /* lane numbers, each `grain` wide */
+    uint8_t keep[WIDEST_VECTOR];                         /* all ones in the lanes that it gives */
+    int64_t tensor_offset;
+    int32_t cell_offset;
+    bool is_last; /* for this vector of the cell */
+} route_window;
+
+typedef struct {
+    route_kind kind;
+    int element_size;
+    int64_t span; /* elements; an offset from here on is padding that the tensor lacks */
+    int count;
+    view_dim dims[MAX_DIGITS + 1]; /* the view's, and one of size 1 */
+    int64_t runs[MAX_DIGITS + 1];  /* offsets are evenly spaced between multiples of this */
+
+    /* Shuffles and transposes step along dims[depth], moving whole slices: all that lies inside. */
+    int depth;
+    int64_t slice;
+    const uint32_t *slice_offsets; /* to transpose: each element's, in bytes */
+    int64_t cell;                  /* to shuffle: how many slices the windows cover */
+    int grain;
+    int window_count;
+    const route_window *windows; /* from the cell's last vector to its first */
+
+    int64_t tile;  /* the elements that are best moved at once */
+    int64_t slack; /* the bytes that a gather may write on either side of its tile */
+    double cycles; /* for each element, roughly */
+} map_route;
+
+typedef enum {
+    TRANSFER_GATHER, /* tensor to tile */
+    /* The rest always go by boxes, and touch no other element. */
+    TRANSFER_SCATTER,
+    /* For map_sum: the tile is added into a tensor whose dimensions are dense and broadcast by
+     * turns. Both have four vectors of slack behind them. */
+    TRANSFER_ADD_F32,
+    TRANSFER_ADD_S32
+} transfer_kind;
+
+/* Of elements [begin, begin + count) of the view. */
+typedef struct map_transfer {
+    transfer_kind kind;
+    const map_route *route;
+    char *tensor;
+    char *tile;
+    int64_t begin;
+    int64_t count;
+} map_transfer;
+
+#endif

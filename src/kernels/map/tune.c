@@ -1,0 +1,106 @@
+/* The choices for a map that is a kernel's main work: a table, threads, streaming and prefetch. */
+#include "common/tuning.h"
+#include "map/map.h"
+
+#include <math.h>
+
+enum { SHORTEST_LOOKUP = 1536 }; /* elements that repay making a table */
+
+static bool is_constant_for_long(const map_operand *input) {
+    const view_dim *row = &input->where.dims[0];
+    return input->is_real && dim_has_stride(row, 0) && row->size >= SHORTEST_LOOKUP;
+}
+
+/* From one byte to another, a chain of any length is a table while its other inputs stand still. */
+static void plan_table(map_plan *plan) {
+    map_table table = {.segment = space_size(&plan->order)};
+    int varying = 0;
+    for (int i = 0; i < plan->program.input_count; i++) {
+        if (is_constant_for_long(&plan->inputs[i])) {
+            table.segment = common_divisor(table.segment, plan->inputs[i].where.dims[0].size);
+        } else {
+            table.input = i;
+            varying++;
+        }
+    }
+    const map_operand *input = &plan->inputs[table.input];
+    if (plan->engine != ENGINE_CHAIN || plan->gives_terms || varying != 1 || input->is_real ||
+        element_size(input->type) != 1 || element_size(plan->output.type) != 1 ||
+        table.segment < SHORTEST_LOOKUP) {
+        return;
+    }
+    char *every_byte = kernel_allocate(plan->owner, 256);
+    for (int i = 0; every_byte && i < 256; i++) {
+        every_byte[i] = (char)i;
+    }
+    table.every_byte = every_byte;
+    table.scratch = kernel_reserve_scratch(plan->owner, 256);
+    plan->table = table;
+}
+
+static double chain_cycles(const map_program *program) {
+    double cycles = .06;
+    for (int i = 0; i < program->step_count; i++) {
+        const int alg = program->steps[i].alg;
+        cycles += alg >= RB_SWISH && alg <= RB_GELU_ERF ? .4 : alg == RB_DIV ? .2 : .05;
+    }
+    return cycles;
+}
+
+static double loop_cycles(const map_plan *plan) {
+    const int size = element_size(plan->output.type);
+    if (plan->engine == ENGINE_NATIVE || plan->table.segment) {
+        return .06 * size;
+    }
+    if (plan->engine == ENGINE_FUSED) {
+        return size == 1 ? .19 : .18;
+    }
+    return chain_cycles(&plan->program) * (plan->engine == ENGINE_EXACT ? 4 : size == 1 ? 1.5 : 1);
+}
+
+/* The time that the map takes over the time that streaming its bytes would. */
+static double effort_of(const map_plan *plan) {
+    const kernel *k = plan->owner;
+    const double stream =
+        1.5 * (double)problem_bytes(k->problem) / WIDEST_VECTOR / (double)space_size(&plan->order);
+    double cycles = fmax(stream, loop_cycles(plan)) + plan->output.cycles;
+    for (int i = 0; i < plan->program.input_count; i++) {
+        cycles += plan->inputs[i].cycles;
+    }
+    return cycles / stream;
+}
+
+/* Their branches keep the CPU from running far enough ahead to hide the last-level cache. */
+static bool has_stairs(const map_plan *plan) {
+    for (int i = 0; i < plan->program.input_count; i++) {
+        if (plan->inputs[i].feed == FEED_STAIRS) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void map_tune(map_plan *plan, const rb_tensor *output) {
+    static const char *const names[] = {[ENGINE_CHAIN] = "map.chain",
+                                        [ENGINE_FUSED] = "map.fused",
+                                        [ENGINE_NATIVE] = "map.native",
+                                        [ENGINE_EXACT] = "map.exact"};
+    kernel *k = plan->owner;
+    plan_table(plan);
+    kernel_name(k, plan->table.segment ? "map.table" : names[plan->engine]);
+    choose_threads(k, effort_of(plan));
+    const bool is_exact = plan->engine == ENGINE_EXACT;
+    const bool can_stream = plan->output.feed == FEED_DIRECT && !is_exact &&
+                            plan->output.segment * element_size(output->type) >= 4096;
+    plan->streams =
+        can_stream && may_stream(k, output) && kernel_choose(k, 2, streaming_pays(k, output, 1));
+    if (plan->streams) {
+        kernel_name(k, "stream");
+    }
+    /* While plain stores still find room in the shared cache, prefetches only get in their way. */
+    const bool is_far =
+        has_stairs(plan) && !is_beyond_shared_cache(k)
+            ? problem_bytes(k->problem) > 4 * (int64_t)k->request->caches.l2 * k->threads
+            : is_beyond_shared_cache(k) && streaming_pays(k, output, 1);
+    plan->program.prefetches = !is_exact && choose_prefetch(k, is_far);
+}
