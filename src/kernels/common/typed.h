@@ -105,12 +105,19 @@ INLINE vi to_saturated_s32(vf value) {
     return vi_select(vf_lt(value, limit), rounded, vi_splat(INT32_MAX));
 }
 
+/* Adding the ruler rounds to a whole number, and leaves bits that are ordered as the values are. */
+INLINE vi finish_bytes(const output_format *format, vf value) {
+    const vf ruler = vf_splat(0x1.8p23F);
+    const vi bits = (vi)vf_select(vf_eq(value, value), value + ruler, ruler);
+    return vi_min(vi_max(bits, (vi)(ruler + format->float_low)), (vi)(ruler + format->float_high)) -
+           ((vi)ruler - format->zero_point);
+}
+
 INLINE vi finish_integers(rb_type type, const output_format *format, vf value) {
-    value = vf_select(vf_eq(value, value), value, vf_splat(0));
     if (type != RB_S32) {
-        value = vf_clamp(value, vf_splat(format->float_low), vf_splat(format->float_high));
-        return vf_to_s32(value) + format->zero_point;
+        return finish_bytes(format, value);
     }
+    value = vf_select(vf_eq(value, value), value, vf_splat(0));
     const vi saturated = format->zero_point != 0 ? to_shifted_s32(value, format->zero_point)
                                                  : to_saturated_s32(value);
     return vi_min(vi_max(saturated, vi_splat((int32_t)format->low)),

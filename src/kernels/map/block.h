@@ -53,7 +53,7 @@ INLINE void read_short_stairs(map_cursor *from, int vectors, vf x[]) {
 }
 
 INLINE void read_stairs(map_cursor *from, int vectors, vf x[]) {
-    if (from->period < MAP_BLOCK) {
+    if (from->period < LONG_STAIR) {
         read_short_stairs(from, vectors, x);
         return;
     }
@@ -72,12 +72,6 @@ INLINE void read_stairs(map_cursor *from, int vectors, vf x[]) {
     }
 }
 
-/* A bias of zero is added as -0, which keeps the sign of a zero that is about to be a divisor. */
-INLINE vf apply_scaling(const map_scaling *scaling, vf stored) {
-    return vf_fma(stored - (float)scaling->zero_point, vf_splat(scaling->scale),
-                  vf_splat(-(0 - scaling->bias)));
-}
-
 INLINE void put_vectors(char *to, const vi stored[], int vectors, bool streams) {
     if (SIMD_STREAMS && streams) {
         EACH_VECTOR(vi_stream(to + i * SIMD_BYTES, stored[i], SIMD_BYTES))
@@ -93,7 +87,7 @@ INLINE void write_block(rb_type type, char *to, const vi finished[], int vectors
         return;
     }
     const int group = 4 / element_size(type);
-    vi stored[SIMD_UNROLL];
+    vi stored[2 * SIMD_UNROLL];
     vectors /= group;
     EACH_VECTOR(stored[i] = pack_whole(type, finished + group * i))
     put_vectors(to, stored, vectors, streams);

@@ -1,6 +1,6 @@
-/* Runs any program on any types. A block of vectors stays in registers while the steps are
- * interpreted, so a switch is paid once a block, and the code grows with the number of types plus
- * the number of steps, not with their product. */
+/* Runs any program on any types, as a machine with one accumulator: a block of vectors that stays
+ * in registers while the instructions are interpreted. So a switch is paid once a block, and the
+ * code grows with the number of types plus the number of steps, not with their product. */
 #include "common/loops.h"
 #include "map/block.h"
 #include "map/functions.h"
@@ -8,129 +8,162 @@
 #define REAL vf
 #include "map/combine.h"
 
-INLINE void read_input(const map_run *run, int input, int vectors, int count, vf x[]) {
-    map_cursor *from = &run->cursors[input];
-    if (from->kind == CURSOR_PATTERN) {
-        read_pattern(from, vectors, x);
-        return;
-    }
-    if (from->kind == CURSOR_STAIRS) {
-        read_stairs(from, vectors, x);
-        return;
-    }
-    switch (from->type) {
-#define READ(TYPE)                                                                                 \
-    case TYPE:                                                                                     \
-        read_linear(TYPE, from, vectors, count, run->program->prefetches, x);                      \
-        break;
-        EACH_TYPE(READ)
-    default:
-        __builtin_unreachable();
-    }
-    const map_scaling *scaling = &run->program->scalings[input];
-    if (is_scaled(scaling)) {
-        EACH_VECTOR(x[i] = apply_scaling(scaling, x[i]))
+enum { VECTORS = 2 * SIMD_UNROLL, CHAIN_LANES = VECTORS * LANES };
+
+typedef vf block[VECTORS];
+
+INLINE void load_block(rb_type type, map_cursor *from, vf v[]) {
+    const char *data = take_elements(from, element_size(type), CHAIN_LANES);
+    UNROLLED
+    for (int i = 0; i < VECTORS; i += 2) {
+        load_float_pair(type, data + i * LANES * element_size(type), v + i);
     }
 }
 
-static __attribute__((noinline)) void apply_costly(const map_step *step, int vectors, vf v[]) {
-    switch (step->alg) {
-#define APPLY_ROLLED(ALG)                                                                          \
-    case ALG:                                                                                      \
-        for (int i = 0; i < vectors; i++) {                                                        \
-            v[i] = apply_function(ALG, step, v[i]);                                                \
-        }                                                                                          \
-        break;
-        EACH_COSTLY_FUNCTION(APPLY_ROLLED)
-    default:
-        __builtin_unreachable();
-    }
-}
-
-INLINE void copy_block(int vectors, vf to[], const vf from[]){EACH_VECTOR(to[i] = from[i])}
-
-INLINE void apply_step(const map_step *step, int vectors, vf v[]) {
-    switch (step->alg) {
-#define APPLY(ALG)                                                                                 \
-    case ALG:                                                                                      \
-        UNROLLED                                                                                   \
-        for (int i = 0; i < vectors; i++) {                                                        \
-            v[i] = apply_function(ALG, step, v[i]);                                                \
-        }                                                                                          \
-        break;
-        EACH_CHEAP_FUNCTION(APPLY)
-    default: {
-        vf in_memory[SIMD_UNROLL]; /* taking v's address would keep it out of registers */
-        copy_block(vectors, in_memory, v);
-        apply_costly(step, vectors, in_memory);
-        copy_block(vectors, v, in_memory);
-    }
-    }
-}
-
-INLINE void write_output(rb_type type, const map_run *run, int64_t done, int vectors, int count,
-                         const vf v[]) {
-    vi finished[SIMD_UNROLL];
-    EACH_VECTOR(finished[i] = finish_floats(type, &run->program->output, v[i]))
-    write_block(type, run->output + done * element_size(type), finished, vectors, count,
+INLINE void store_block(rb_type type, const map_run *run, int64_t done, const vf v[]) {
+    const int vectors = VECTORS;
+    const output_format format = run->program->output;
+    vi finished[VECTORS];
+    EACH_VECTOR(finished[i] =
+                    rb_type_is_integer(type) ? finish_integers(type, &format, v[i]) : (vi)v[i])
+    write_block(type, run->output + done * element_size(type), finished, VECTORS, LANES,
                 run->streams);
 }
 
-INLINE void write_terms(const map_run *run, int64_t done, int vectors, const vf v[],
-                        const vf held[]) {
-    vi terms[SIMD_UNROLL];
-    EACH_VECTOR(terms[i] = (vi)combine(STEP_TIMES_UNLESS_POSITIVE, v[i], held[i], NULL))
-    if (run->program->has_integer_terms) {
-        EACH_VECTOR(terms[i] = vf_to_s32((vf)terms[i]))
-    }
-    put_vectors(run->terms + done * 4, terms, vectors, false);
+/* The real values of an input other than the first, in memory. */
+INLINE const float *operand_at(const map_run *run, block saved[], int input) {
+    return run->program->chain.saved_inputs >> input & 1
+               ? (const float *)saved[input]
+               : (const float *)take_elements(&run->cursors[input], 4, CHAIN_LANES);
 }
 
-INLINE void run_block(const map_run *run, int64_t done, int vectors, int count, vf held[]) {
-    const map_program *program = run->program;
-    vf v[SIMD_UNROLL] = {0};
-    for (const map_step *step = program->steps; step < program->steps + program->step_count;
-         step++) {
-        if (step->input == NO_INPUT) {
-            apply_step(step, vectors, v);
-        } else {
-            vf x[SIMD_UNROLL];
-            read_input(run, step->input, vectors, count, x);
-            if (step->alg == STEP_PRELU_GRADIENT && run->terms) {
-                write_terms(run, done, vectors, v, held);
-            }
-            combine_block(step->alg, vectors, v, x, held);
+INLINE void write_terms(const map_run *run, int64_t done, const vf v[], const float *held) {
+    const int vectors = VECTORS;
+    char *to = run->terms + done * 4;
+#define TERM combine(STEP_TIMES_UNLESS_POSITIVE, v[i], vf_load(held + i * LANES, LANES), v[i])
+    if (run->program->has_integer_terms) {
+        EACH_VECTOR(vi_store(to + i * SIMD_BYTES, vf_to_s32(TERM), SIMD_BYTES))
+    } else {
+        EACH_VECTOR(vf_store(to + i * SIMD_BYTES, TERM, LANES))
+    }
+}
+
+INLINE void combine_with(int alg, int input, const map_run *run, int64_t done, block saved[],
+                         vf v[]) {
+    const int vectors = VECTORS;
+    const float *x = operand_at(run, saved, input);
+    const float *held = uses_held(alg) ? operand_at(run, saved, run->program->chain.held_input) : x;
+    if (alg == STEP_PRELU_GRADIENT && run->terms) {
+        write_terms(run, done, v, held);
+    }
+    EACH_VECTOR(
+        v[i] = combine(alg, v[i], vf_load(x + i * LANES, LANES), vf_load(held + i * LANES, LANES)))
+}
+
+/* Returns false after the block's last instruction, its store. */
+INLINE bool execute(const map_step *step, const map_run *run, int64_t done, block saved[], vf v[]) {
+    const int vectors = VECTORS;
+    switch (step->alg) {
+#define LOAD_AND_STORE(TYPE)                                                                       \
+    case CHAIN_LOAD + (TYPE):                                                                      \
+        load_block(TYPE, &run->cursors[step->input], v);                                           \
+        return true;                                                                               \
+    case CHAIN_STORE + (TYPE):                                                                     \
+        store_block(TYPE, run, done, v);                                                           \
+        return false;
+#define COMBINE(ALG)                                                                               \
+    case ALG:                                                                                      \
+        combine_with(ALG, step->input, run, done, saved, v);                                       \
+        return true;
+#define APPLY(ALG)                                                                                 \
+    case ALG:                                                                                      \
+        EACH_VECTOR(v[i] = apply_function(ALG, step, v[i]))                                        \
+        return true;
+        EACH_TYPE(LOAD_AND_STORE)
+        EACH_COMBINING_STEP(COMBINE)
+        EACH_CHEAP_FUNCTION(APPLY)
+    case CHAIN_STAIRS:
+        read_stairs(&run->cursors[step->input], SIMD_UNROLL, v);
+        read_stairs(&run->cursors[step->input], SIMD_UNROLL, v + SIMD_UNROLL);
+        return true;
+    case CHAIN_SAVE:
+        EACH_VECTOR(saved[step->input][i] = v[i])
+        return true;
+    default: /* through memory, since taking v's address would keep it out of registers */
+        EACH_VECTOR(saved[0][i] = v[i])
+        PER_ISA(map_function)
+        (&(map_application){step, (float *)saved[0], min64(run->count, CHAIN_LANES)});
+        EACH_VECTOR(v[i] = saved[0][i])
+        return true;
+    }
+}
+
+INLINE void prefetch_inputs(const map_run *run) {
+    for (int i = 0; i < run->program->input_count; i++) {
+        const map_cursor *from = &run->cursors[i];
+        const int size = element_size(from->type);
+        for (int part = 0; from->kind == CURSOR_LINEAR && part < size; part++) {
+            prefetch_ahead(from->data + from->phase * size + part * CHAIN_LANES, CHAIN_LANES);
         }
     }
-    switch (program->output.type) {
-#define WRITE(TYPE)                                                                                \
-    case TYPE:                                                                                     \
-        write_output(TYPE, run, done, vectors, count, v);                                          \
-        break;
-        EACH_TYPE(WRITE)
-    default:
-        __builtin_unreachable();
+}
+
+/* Rounds the count up to whole blocks. */
+static __attribute__((noinline)) void run_blocks(const map_run *run, block saved[]) {
+    vf v[VECTORS] = {0};
+    for (int64_t done = 0; done < run->count; done += CHAIN_LANES) {
+        if (run->program->prefetches) {
+            prefetch_inputs(run);
+        }
+        for (const map_step *step = run->program->chain.code; execute(step, run, done, saved, v);) {
+            step++;
+        }
     }
 }
 
-static __attribute__((noinline)) void run_tail(const map_run *run, int64_t done, vf held[]) {
-    for (; done < run->count; done += LANES) {
-        run_block(run, done, 1, (int)min64(run->count - done, LANES), held);
+INLINE void copy_bytes(char *to, const char *from, int bytes) {
+    int done = 0;
+    for (; done + SIMD_BYTES <= bytes; done += SIMD_BYTES) {
+        vi_store(to + done, vi_load(from + done, SIMD_BYTES), SIMD_BYTES);
     }
+    vi_store(to + done, vi_load(from + done, bytes - done), bytes - done);
+}
+
+/* What is less than a block runs as a whole one, on copies that zeros fill up. */
+static void run_tail(map_run tail, block saved[]) {
+    for (int input = 0; input < tail.program->input_count; input++) {
+        map_cursor *from = &tail.cursors[input];
+        if (from->kind == CURSOR_LINEAR) {
+            const int vectors = VECTORS;
+            const int size = element_size(from->type);
+            const char *data = from->data + from->phase * size;
+            const int bytes = (int)tail.count * size;
+            EACH_VECTOR(saved[input][i] = vf_splat(0))
+            for (int done = 0; done < bytes; done += SIMD_BYTES) {
+                const int part = (int)min64(bytes - done, SIMD_BYTES);
+                saved[input][done / SIMD_BYTES] = (vf)vi_load(data + done, part);
+            }
+            *from = linear_cursor(from->type, (const char *)saved[input]);
+        }
+    }
+    char *const output = tail.output;
+    tail.output = (char *)saved[0];
+    run_blocks(&tail, saved);
+    copy_bytes(output, tail.output, (int)tail.count * element_size(tail.program->output.type));
 }
 
 void PER_ISA(map_chain)(const map_run *run) {
-    vf held[SIMD_UNROLL];
-    int64_t done = 0;
-    for (; done + BLOCK_LANES <= run->count; done += BLOCK_LANES) {
-        run_block(run, done, SIMD_UNROLL, LANES, held);
+    block saved[MAP_MAX_INPUTS];
+    map_run part = *run;
+    const int64_t whole = part.count -= run->count % CHAIN_LANES;
+    if (whole > 0) {
+        run_blocks(&part, saved);
     }
-    run_tail(run, done, held);
-}
-
-void PER_ISA(map_convert)(const map_conversion *job) {
-    for (int64_t i = 0; i < job->count; i += LANES) {
-        const vf stored = load_floats(job->type, job->from + i * element_size(job->type), LANES);
-        vf_store(job->to + i, apply_scaling(job->scaling, stored), LANES);
+    if (whole < run->count) {
+        part.count = run->count - whole;
+        part.output += whole * element_size(run->program->output.type);
+        part.terms = run->terms ? run->terms + whole * 4 : NULL;
+        part.streams = false;
+        run_tail(part, saved);
     }
 }

@@ -8,10 +8,10 @@
 #define EACH_COMBINING_STEP(X)                                                                     \
     X(RB_ADD) X(RB_SUB) X(RB_MUL) X(RB_DIV) X(RB_MIN) X(RB_MAX)                                    \
     X(RB_GE) X(RB_GT) X(RB_LE) X(RB_LT) X(RB_EQ) X(RB_NE) X(RB_SELECT)                             \
-    X(STEP_LOAD) X(STEP_HOLD) X(STEP_PRELU) X(STEP_PRELU_GRADIENT) X(STEP_TIMES_UNLESS_POSITIVE)
+    X(STEP_PRELU) X(STEP_PRELU_GRADIENT) X(STEP_TIMES_UNLESS_POSITIVE)
 /* clang-format on */
 
-INLINE REAL combine(int alg, REAL v, REAL x, REAL *held) {
+INLINE REAL combine(int alg, REAL v, REAL x, REAL held) {
     const REAL zero = REAL_OP(splat)(0);
     const REAL one = REAL_OP(splat)(1);
     switch (alg) {
@@ -40,34 +40,14 @@ INLINE REAL combine(int alg, REAL v, REAL x, REAL *held) {
     case RB_NE:
         return REAL_OP(select)(REAL_OP(eq)(v, x), zero, one);
     case RB_SELECT:
-        return REAL_OP(select)(REAL_OP(eq)(*held, zero), x, v);
-    case STEP_HOLD:
-        *held = x;
-        return v;
+        return REAL_OP(select)(REAL_OP(eq)(held, zero), x, v);
     case STEP_PRELU:
         return REAL_OP(select)(REAL_OP(lt)(v, zero), v * x, v);
     case STEP_PRELU_GRADIENT:
-        return REAL_OP(select)(REAL_OP(lt)(zero, *held), v, v * x);
+        return REAL_OP(select)(REAL_OP(lt)(zero, held), v, v * x);
     case STEP_TIMES_UNLESS_POSITIVE:
         return REAL_OP(select)(REAL_OP(lt)(zero, x), zero, v * x);
     default:
         return x;
-    }
-}
-
-/* Chooses the step once for a block of vectors. */
-INLINE void combine_block(int alg, int vectors, REAL v[], const REAL x[], REAL held[]) {
-    switch (alg) {
-#define COMBINE(ALG)                                                                               \
-    case ALG:                                                                                      \
-        UNROLLED                                                                                   \
-        for (int i = 0; i < vectors; i++) {                                                        \
-            v[i] = combine(ALG, v[i], x[i], &held[i]);                                             \
-        }                                                                                          \
-        break;
-        EACH_COMBINING_STEP(COMBINE)
-#undef COMBINE
-    default:
-        __builtin_unreachable();
     }
 }

@@ -25,6 +25,19 @@ INLINE vd apply_exactly(const map_step *step, vd v) {
                                : vd_min(vd_max(v, vd_splat(step->alpha)), vd_splat(step->beta));
 }
 
+INLINE void combine_block(int alg, int vectors, vd v[], const vd x[], vd held[]) {
+    switch (alg) {
+#define COMBINE(ALG)                                                                               \
+    case ALG:                                                                                      \
+        EACH_VECTOR(v[i] = combine(ALG, v[i], x[i], held[i]))                                      \
+        break;
+        EACH_COMBINING_STEP(COMBINE)
+        COMBINE(STEP_LOAD)
+    default:
+        EACH_VECTOR(held[i] = x[i])
+    }
+}
+
 INLINE void run_block(const map_run *run, int64_t done, int vectors, int count, vd held[]) {
     const map_program *program = run->program;
     vd v[VECTORS] = {0};

@@ -44,25 +44,24 @@ static void choose_linear(map_operand *operand) {
 }
 
 /* The repeats make a period of at least a block, and of whole vectors if that leaves it short. */
-static int64_t pattern_period(int64_t period, int64_t block, int64_t lanes) {
+static int64_t pattern_period(int64_t period, int64_t lanes) {
     const int64_t whole = period * lanes / common_divisor(period, lanes);
-    return round_up(block, whole <= 4 * block ? whole : period);
+    return round_up(MAP_BLOCK, whole <= 3 * MAP_BLOCK ? whole : period);
 }
 
 static void try_pattern(const map_plan *plan, map_operand *input, double converting) {
     const int size = input->is_real ? 4 : element_size(input->type);
     const int64_t lanes = plan->owner->loops->vector_bytes / size;
-    const int64_t block = max64(MAP_BLOCK, 4 * lanes);
     int64_t period = 1;
     for (int d = 0; d < input->where.count && period * size <= LONGEST_PERIOD; d++) {
         const int64_t segment = period * input->where.dims[d].size;
-        const int64_t length = pattern_period(period, block, lanes) + block;
+        const int64_t length = pattern_period(period, lanes) + MAP_BLOCK;
         const double making = (double)length * (input->route.cycles + converting);
         const double cycles = (2 * RUN_CYCLES + making) / (double)segment;
         if (dim_has_stride(&input->where.dims[d], 0) && cycles < input->cycles) {
             input->feed = FEED_PATTERN;
             input->segment = segment;
-            input->period = length - block;
+            input->period = length - MAP_BLOCK;
             input->length = length;
             input->cycles = cycles;
         }
@@ -80,7 +79,7 @@ static void try_stairs(map_plan *plan, map_operand *input, double converting) {
     const map_route route =
         route_to_gather(plan->owner, &steps, element_size(input->type), input->route.span);
     const double cycles =
-        (route.cycles + converting) / (double)period + (period < MAP_BLOCK ? .06 : 0);
+        (route.cycles + converting) / (double)period + (period < LONG_STAIR ? .06 : 0);
     if (cycles >= input->cycles) {
         return;
     }
@@ -90,8 +89,8 @@ static void try_stairs(map_plan *plan, map_operand *input, double converting) {
     input->length = route.kind == ROUTE_TRANSPOSE ? route.tile : STAIRS;
     input->segment = min64(period, INT64_MAX / input->length) * input->length;
     input->cycles = cycles;
-    int32_t *stair_of = kernel_allocate(plan->owner, sizeof *stair_of * 2 * MAP_BLOCK);
-    for (int i = 0; stair_of && i < 2 * MAP_BLOCK; i++) {
+    int32_t *stair_of = kernel_allocate(plan->owner, sizeof *stair_of * 2 * LONG_STAIR);
+    for (int i = 0; stair_of && i < 2 * LONG_STAIR; i++) {
         stair_of[i] = (int32_t)(i / period);
     }
     input->stair_of = stair_of;
@@ -121,7 +120,7 @@ void feed_input(map_plan *plan, map_operand *input, bool may_convert) {
     input->route =
         route_to_gather(plan->owner, &input->where, element_size(input->type), input->span);
     input->is_real = may_convert && takes_reals(plan);
-    const double converting = input->is_real ? .12 : 0;
+    const double converting = input->is_real ? .09 : 0;
     /* An unconverted input may also keep the program from its fused loop. */
     const bool is_plain = input->type == plan->output.type;
     const double widening = !input->is_real ? 0 : !is_plain ? .1 : input->type == RB_F32 ? 0 : .04;

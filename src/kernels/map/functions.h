@@ -2,6 +2,7 @@
 #ifndef KERNELS_MAP_FUNCTIONS_H
 #define KERNELS_MAP_FUNCTIONS_H
 
+#include "common/loops.h"
 #include "map/run.h"
 #include "simd/simd.h"
 
@@ -54,17 +55,22 @@ INLINE vf vf_erf(vf x) {
 }
 
 #define EACH_CHEAP_FUNCTION(X)                                                                     \
-    X(RB_RELU) X(RB_LINEAR) X(RB_CLIP) X(RB_ABS) X(RB_ROUND) X(RB_HARDSWISH) X(STEP_DIVIDE)
+    X(RB_RELU)                                                                                     \
+    X(RB_LINEAR) X(RB_CLIP) X(RB_ABS) X(RB_ROUND) X(RB_HARDSWISH) X(STEP_DIVIDE) X(CHAIN_CLAMP)
 #define EACH_COSTLY_FUNCTION(X)                                                                    \
     X(RB_SWISH) X(RB_LOGISTIC) X(RB_EXP) X(RB_TANH) X(RB_GELU_TANH) X(RB_GELU_ERF)
+
+void PER_ISA(map_function)(const map_application *job);
 
 INLINE vf apply_function(int alg, const map_step *step, vf v) {
     const vf alpha = vf_splat(step->alpha);
     const vf beta = vf_splat(step->beta);
     const vf zero = vf_splat(0);
     switch (alg) {
-    case RB_RELU:
-        return vf_select(vf_lt(v, zero), step->alpha == 0 ? zero : v * alpha, v);
+    case RB_RELU: /* a plain one is a clamp */
+        return vf_select(vf_lt(v, zero), v * alpha, v);
+    case CHAIN_CLAMP:
+        return vf_clamp(v, alpha, beta);
     case RB_LINEAR:
         return vf_fma(v, alpha, beta);
     case RB_CLIP:

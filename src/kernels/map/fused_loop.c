@@ -61,7 +61,7 @@ INLINE void fuse_block(rb_type type, int alg, cursor_kind kind, fused_state *sta
     }
     read_linear(type, &state->first, vectors, count, state->prefetches, a);
     if (!is_byte_integer(type)) {
-        EACH_VECTOR(finished[i] = (vi)combine(alg, a[i], b[i], NULL))
+        EACH_VECTOR(finished[i] = (vi)combine(alg, a[i], b[i], b[i]))
         if (state->output.clamps) {
             EACH_VECTOR(finished[i] = finish_floats(type, &state->output, (vf)finished[i]))
         }

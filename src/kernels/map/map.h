@@ -139,6 +139,7 @@ void plan_padding(map_plan *plan, const rb_tensor *output);
 /* These two recognise a program that has a loop of its own. */
 bool make_native(map_plan *plan, const rb_tensor *output);
 bool fuse_program(map_plan *plan, float output_scale);
+void compile_chain(map_program *program, const map_operand inputs[]);
 void map_tune(map_plan *plan, const rb_tensor *output);
 
 #endif

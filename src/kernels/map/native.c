@@ -16,15 +16,17 @@ static void find_codes(const map_plan *plan, int first, float scale, float value
     map_program rest = {.steps = {{.alg = STEP_LOAD}},
                         .scalings = {{.scale = 1}},
                         .step_count = 1,
+                        .input_count = 1,
                         .output = plan->program.output};
     for (int i = first; i < plan->program.step_count; i++) {
         rest.steps[rest.step_count++] = plan->program.steps[i];
     }
     rest.steps[rest.step_count++] = (map_step){STEP_DIVIDE, NO_INPUT, scale, 0};
+    compile_chain(&rest, &(map_operand){.type = RB_F32});
     char stored[2 * sizeof *codes];
     plan->owner->loops->map_chain(
         &(map_run){.program = &rest,
-                   .cursors = &(map_cursor){.type = RB_F32, .data = (const char *)values},
+                   .cursors = (map_cursor[]){linear_cursor(RB_F32, (const char *)values)},
                    .output = stored,
                    .count = 2});
     const size_t size = rb_type_size(rest.output.type);

@@ -22,7 +22,7 @@ INLINE bool is_comparison(int alg) {
 }
 
 INLINE int inputs_of(int alg) {
-    if (alg == RB_SELECT || alg == STEP_PRELU_GRADIENT) {
+    if (uses_held(alg)) {
         return 3;
     }
     return alg == STEP_LOAD || alg == RB_ABS || alg == STEP_LOOK_UP ? 1 : 2;

@@ -8,7 +8,8 @@
 #include <ridgebench/problem.h>
 
 enum {
-    MAP_BLOCK = 128, /* the most elements that a loop on real values takes at once */
+    MAP_BLOCK = 256,  /* the most elements that a loop takes at once */
+    LONG_STAIR = 128, /* the most that it takes of stairs */
     MAP_MAX_INPUTS = RB_MAX_POST_OPS + 4,
     MAP_MAX_STEPS = RB_MAX_POST_OPS + 6,
     NO_INPUT = -1
@@ -26,6 +27,19 @@ enum {
     STEP_AND,                   /* of the stored bits */
     STEP_LOOK_UP                /* the run's table at the stored byte */
 };
+
+/* The chain's instructions are the steps, less those that load and hold, and these. */
+enum {
+    CHAIN_CLAMP = STEP_LOOK_UP + 1,          /* within [alpha, beta]; NaN stays */
+    CHAIN_SAVE,                              /* keeps v as the input's real values */
+    CHAIN_STAIRS,                            /* loads them */
+    CHAIN_LOAD,                              /* plus a type */
+    CHAIN_STORE = CHAIN_LOAD + RB_TYPE_COUNT /* plus a type */
+};
+
+static inline bool uses_held(int alg) {
+    return alg == RB_SELECT || alg == STEP_PRELU_GRADIENT;
+}
 
 #define LOOP_KEY(type, alg) ((int)(alg)*RB_TYPE_COUNT + (int)(type))
 
@@ -63,20 +77,29 @@ typedef struct {
     const char *data;
     int64_t period;
     int64_t phase;
-    const int32_t *stair_of; /* i / period, for periods under MAP_BLOCK */
+    const int32_t *stair_of; /* i / period, for periods under LONG_STAIR */
 } map_cursor;
 
 static inline map_cursor linear_cursor(rb_type type, const char *data) {
     return (map_cursor){CURSOR_LINEAR, type, data, INT64_MAX, 0, NULL};
 }
 
-/* The part of a run that is the same for a whole problem. Each input serves one step. */
+typedef struct {
+    map_step code[4 * MAP_MAX_INPUTS + MAP_MAX_STEPS];
+    int length;
+    unsigned saved_inputs; /* a bit for each; the others are f32 as they come */
+    int held_input;
+} map_chain_code;
+
+/* The part of a run that is the same for a whole problem. The first step loads the first
+ * input, and each other input serves one step. */
 typedef struct {
     map_step steps[MAP_MAX_STEPS];
     map_scaling scalings[MAP_MAX_INPUTS];
     int step_count;
     int input_count;
     output_format output;
+    map_chain_code chain;
     bool prefetches;
     bool has_integer_terms; /* s32, rather than f32 */
 } map_program;
@@ -99,10 +122,17 @@ typedef struct map_run {
     int64_t count;
     bool streams; /* the output is then aligned to a cache line */
     const uint8_t *table;
-    /* If not NULL, STEP_PRELU_GRADIENT also writes held > 0 ? 0 : v * held here, in whole vectors.
+    /* If not NULL, STEP_PRELU_GRADIENT also writes held > 0 ? 0 : v * held here, in whole blocks.
      */
     char *terms;
 } map_run;
+
+/* Applies a costly function in place, to a block or the start of one. */
+typedef struct map_application {
+    const map_step *step;
+    float *values;
+    int64_t count;
+} map_application;
 
 /* Turns stored elements into real f32 values. Reads and writes up to a vector past the ends. */
 typedef struct map_conversion {

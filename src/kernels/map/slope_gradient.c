@@ -157,7 +157,7 @@ static bool plan_terms(kernel *k, gradient_plan *plan, const rb_tensor *terms) {
             ? add_map(k, plan, terms, true, false) && add_map(k, plan, terms, false, true)
             : plan->maps[0]->gives_terms || add_map(k, plan, terms, true, true);
     for (int i = 0; i < plan->map_count; i++) {
-        plan->tiles[i] = kernel_reserve_scratch(k, TERM_TILE * 4 + SUM_SLACK);
+        plan->tiles[i] = kernel_reserve_scratch(k, (TERM_TILE + MAP_BLOCK) * 4);
     }
     return is_planned;
 }
