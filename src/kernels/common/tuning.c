@@ -55,7 +55,7 @@ bool streaming_pays(const kernel *k, const rb_tensor *output, double effort) {
         (double)problem_bytes(k->problem) * effort) {
         return exceeds(k, 1.5 * (double)caches->l2 * k->request->threads);
     }
-    return exceeds(k, (k->request->threads > 1 ? 1.15 : 0.85) * (double)caches->last_level);
+    return exceeds(k, (k->request->threads > 1 ? 1.4 : 0.85) * (double)caches->last_level);
 }
 
 bool may_stream(const kernel *k, const rb_tensor *output) {

@@ -37,15 +37,18 @@ INLINE void read_pattern(map_cursor *from, int vectors, vf x[]) {
     EACH_VECTOR(x[i] = vf_load(values + i * SIMD_BYTES, LANES))
 }
 
-/* Many stairs to a block: each vector picks its lanes from the values that start at its first. */
+/* Many stairs to a block. Its vectors pick their lanes from one vector of values if that has them
+ * all, and else each from the values that start at its first. */
 INLINE void read_short_stairs(map_cursor *from, int vectors, vf x[]) {
     const float *values = (const float *)from->data;
     const int32_t *stair = from->stair_of + from->phase;
-    UNROLLED
-    for (int i = 0; i < vectors; i++) {
-        const int32_t first = stair[i * LANES];
-        x[i] = (vf)vi_shuffle(vi_load(values + first, SIMD_BYTES),
-                              vi_load(stair + i * LANES, SIMD_BYTES) - first);
+    if (from->period * (LANES - 1) >= vectors * LANES) {
+        const vi all = vi_load(values, SIMD_BYTES);
+        EACH_VECTOR(x[i] = (vf)vi_shuffle(all, vi_load(stair + i * LANES, SIMD_BYTES)))
+    } else {
+        EACH_VECTOR(x[i] =
+                        (vf)vi_shuffle(vi_load(values + stair[i * LANES], SIMD_BYTES),
+                                       vi_load(stair + i * LANES, SIMD_BYTES) - stair[i * LANES]))
     }
     const int32_t climbed = stair[vectors * LANES];
     from->data = (const char *)(values + climbed);

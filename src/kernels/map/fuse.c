@@ -42,8 +42,8 @@ bool fuse_program(map_plan *plan, float output_scale) {
     map_scaling a = program->scalings[swaps];
     map_scaling b = program->scalings[!swaps];
     const rb_type type = program->output.type;
-    const bool has_types =
-        first.type == type && !first.is_real && (second.type == type || second.is_real);
+    const bool has_types = first.type == type && !first.is_real &&
+                           (second.type == type || (second.is_real && type != RB_BF16));
     /* Only bytes bound the second input's size. */
     const bool has_scales =
         is_byte_integer(type)

@@ -1,5 +1,5 @@
 /* The programs that have loops of their own: one algorithm on two inputs, the first linear and of
- * the output's type, the second of that type too or already converted.
+ * the output's type, the second of that type too or, unless that is bf16, any converted one.
  *
  * Floating-point inputs are unscaled. Integer ones carry all scales, the output's included, in
  * their scalings: an addition's first input has a scale alone, a product's first a zero point

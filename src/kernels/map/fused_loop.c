@@ -47,6 +47,15 @@ INLINE vi pack_and_clamp(rb_type type, const output_format *format, const vi fin
                          : (vi)vu8_min(vu8_max((vu8)bytes, low), high);
 }
 
+/* Results of bf16 operands alone, whose NaNs need no care. */
+INLINE void write_own_bf16(char *to, const vi finished[], bool streams) {
+    const int vectors = SIMD_UNROLL / 2;
+    vi stored[SIMD_UNROLL / 2];
+    EACH_VECTOR(stored[i] = vi16_odds(round_to_bf16((vf)finished[2 * i]),
+                                      round_to_bf16((vf)finished[2 * i + 1])))
+    put_vectors(to, stored, vectors, streams);
+}
+
 INLINE void fuse_block(rb_type type, int alg, cursor_kind kind, fused_state *state, char *to,
                        int vectors, int count) {
     vf a[SIMD_UNROLL];
@@ -65,7 +74,11 @@ INLINE void fuse_block(rb_type type, int alg, cursor_kind kind, fused_state *sta
         if (state->output.clamps) {
             EACH_VECTOR(finished[i] = finish_floats(type, &state->output, (vf)finished[i]))
         }
-        write_block(type, to, finished, vectors, count, state->streams);
+        if (type == RB_BF16 && vectors > 1) {
+            write_own_bf16(to, finished, state->streams);
+        } else {
+            write_block(type, to, finished, vectors, count, state->streams);
+        }
         return;
     }
     fuse_integers(alg, kind, state, vectors, a, b, finished);

@@ -11,8 +11,7 @@
 #define NATIVE_ORDERING(X, TYPE)                                                                   \
     X(TYPE, STEP_LOAD)                                                                             \
     X(TYPE, RB_ABS)                                                                                \
-    X(TYPE, RB_SELECT) X(TYPE, RB_MIN) X(TYPE, RB_MAX) X(TYPE, RB_LT) X(TYPE, RB_LE)               \
-        X(TYPE, RB_EQ)
+    X(TYPE, RB_SELECT) X(TYPE, RB_MIN) X(TYPE, RB_MAX) X(TYPE, RB_LT) X(TYPE, RB_LE) X(TYPE, RB_EQ)
 #define NATIVE_INTEGER(X, TYPE)                                                                    \
     NATIVE_ORDERING(X, TYPE) X(TYPE, RB_ADD) X(TYPE, RB_SUB) X(TYPE, RB_MUL) X(TYPE, STEP_PRELU)
 /* clang-format off */
