@@ -19,15 +19,11 @@ set(loop_files
   pool/direct_loop.c pool/columns_loop.c pool/across_loop.c pool/roll_loop.c
   pool/strip_loop.c pool/argmax_loop.c pool/gradient_loop.c
   box/load_loop.c box/pass_loop.c box/store_loop.c
-  map/chain_loop.c map/function_loop.c map/fused_loop.c map/native_loop.c map/exact_loop.c
+  map/chain_loop.c map/convert_loop.c map/fused_loop.c map/native_loop.c map/exact_loop.c
   map/move_loop.c map/gather_loop.c map/sum_loop.c
   reduce/columns_loop.c reduce/rows_loop.c
   stream/stream_loop.c stream/peak_loop.c
   common/table_loop.c)
-
-# Interleaves the long chains of dependent steps in these, which the CPU cannot see far enough for.
-set_source_files_properties(map/function_loop.c PROPERTIES
-  COMPILE_OPTIONS "$<$<C_COMPILER_ID:GNU>:-fschedule-insns>")
 
 # add_isa(NAME FLAG...). Loops are optimised in every build type: unoptimised, each inlined body
 # keeps the code of every type and algorithm. They unroll by hand, so the compiler need not.

@@ -60,15 +60,16 @@ INLINE void read_stairs(map_cursor *from, int vectors, vf x[]) {
         read_short_stairs(from, vectors, x);
         return;
     }
-    const float *values = (const float *)from->data;
+    int32_t values[2];
+    __builtin_memcpy(values, from->data, sizeof values);
     const int64_t left = from->period - from->phase;
     from->phase += vectors * LANES;
-    EACH_VECTOR(x[i] = vf_splat(values[0]))
+    EACH_VECTOR(x[i] = (vf)vi_splat(values[0]))
     if (left <= vectors * LANES) {
         UNROLLED
         for (int i = 0; i < vectors; i++) {
             const vmask is_before = vi_lt(vi_lane_numbers() + i * LANES, vi_splat((int32_t)left));
-            x[i] = vf_select(is_before, x[i], vf_splat(values[1]));
+            x[i] = vf_select(is_before, x[i], (vf)vi_splat(values[1]));
         }
         from->data += sizeof(float);
         from->phase -= from->period;

@@ -4,9 +4,7 @@
 #include "common/loops.h"
 #include "map/block.h"
 #include "map/functions.h"
-
-#define REAL vf
-#include "map/combine.h"
+#include "map/terms.h"
 
 enum { VECTORS = 2 * SIMD_UNROLL, CHAIN_LANES = VECTORS * LANES };
 
@@ -37,24 +35,15 @@ INLINE const float *operand_at(const map_run *run, block saved[], int input) {
                : (const float *)take_elements(&run->cursors[input], 4, CHAIN_LANES);
 }
 
-INLINE void write_terms(const map_run *run, int64_t done, const vf v[], const float *held) {
-    const int vectors = VECTORS;
-    char *to = run->terms + done * 4;
-#define TERM combine(STEP_TIMES_UNLESS_POSITIVE, v[i], vf_load(held + i * LANES, LANES), v[i])
-    if (run->program->has_integer_terms) {
-        EACH_VECTOR(vi_store(to + i * SIMD_BYTES, vf_to_s32(TERM), SIMD_BYTES))
-    } else {
-        EACH_VECTOR(vf_store(to + i * SIMD_BYTES, TERM, LANES))
-    }
-}
-
 INLINE void combine_with(int alg, int input, const map_run *run, int64_t done, block saved[],
                          vf v[]) {
     const int vectors = VECTORS;
     const float *x = operand_at(run, saved, input);
     const float *held = uses_held(alg) ? operand_at(run, saved, run->program->chain.held_input) : x;
     if (alg == STEP_PRELU_GRADIENT && run->terms) {
-        write_terms(run, done, v, held);
+        vf source[VECTORS];
+        EACH_VECTOR(source[i] = vf_load(held + i * LANES, LANES))
+        write_terms(run->terms + done * 4, run->program->has_integer_terms, vectors, v, source);
     }
     EACH_VECTOR(
         v[i] = combine(alg, v[i], vf_load(x + i * LANES, LANES), vf_load(held + i * LANES, LANES)))
@@ -81,7 +70,7 @@ INLINE bool execute(const map_step *step, const map_run *run, int64_t done, bloc
         return true;
         EACH_TYPE(LOAD_AND_STORE)
         EACH_COMBINING_STEP(COMBINE)
-        EACH_CHEAP_FUNCTION(APPLY)
+        EACH_FUNCTION(APPLY)
     case CHAIN_STAIRS:
         read_stairs(&run->cursors[step->input], SIMD_UNROLL, v);
         read_stairs(&run->cursors[step->input], SIMD_UNROLL, v + SIMD_UNROLL);
@@ -89,12 +78,8 @@ INLINE bool execute(const map_step *step, const map_run *run, int64_t done, bloc
     case CHAIN_SAVE:
         EACH_VECTOR(saved[step->input][i] = v[i])
         return true;
-    default: /* through memory, since taking v's address would keep it out of registers */
-        EACH_VECTOR(saved[0][i] = v[i])
-        PER_ISA(map_function)
-        (&(map_application){step, (float *)saved[0], min64(run->count, CHAIN_LANES)});
-        EACH_VECTOR(v[i] = saved[0][i])
-        return true;
+    default:
+        __builtin_unreachable();
     }
 }
 

@@ -85,6 +85,7 @@ static void try_stairs(map_plan *plan, map_operand *input, double converting) {
     }
     input->feed = FEED_STAIRS;
     input->route = route;
+    input->route.slack += LONG_STAIR * 4; /* a block is read whole */
     input->period = period;
     input->length = route.kind == ROUTE_TRANSPOSE ? route.tile : STAIRS;
     input->segment = min64(period, INT64_MAX / input->length) * input->length;
@@ -127,11 +128,11 @@ void feed_input(map_plan *plan, map_operand *input, bool may_convert) {
     choose_linear(input);
     input->cycles += widening;
     try_pattern(plan, input, converting);
-    if (input->is_real) {
+    if (input->is_real || (plan->engine == ENGINE_NATIVE && element_size(input->type) == 4)) {
         try_stairs(plan, input, converting);
     }
     input->is_real &= input->feed == FEED_PATTERN || input->feed == FEED_STAIRS;
-    input->cycles -= input->is_real || input->feed == FEED_PATTERN ? 0 : widening;
+    input->cycles -= input->is_real ? 0 : widening;
     reserve_tiles(plan, input);
 }
 

@@ -2,7 +2,6 @@
 #ifndef KERNELS_MAP_FUNCTIONS_H
 #define KERNELS_MAP_FUNCTIONS_H
 
-#include "common/loops.h"
 #include "map/run.h"
 #include "simd/simd.h"
 
@@ -54,13 +53,12 @@ INLINE vf vf_erf(vf x) {
     return sigmoid(x, p, q, 6, 3.85F);
 }
 
-#define EACH_CHEAP_FUNCTION(X)                                                                     \
-    X(RB_RELU)                                                                                     \
-    X(RB_LINEAR) X(RB_CLIP) X(RB_ABS) X(RB_ROUND) X(RB_HARDSWISH) X(STEP_DIVIDE) X(CHAIN_CLAMP)
-#define EACH_COSTLY_FUNCTION(X)                                                                    \
-    X(RB_SWISH) X(RB_LOGISTIC) X(RB_EXP) X(RB_TANH) X(RB_GELU_TANH) X(RB_GELU_ERF)
-
-void PER_ISA(map_function)(const map_application *job);
+/* clang-format off */
+#define EACH_FUNCTION(X)                                                                           \
+    X(RB_RELU) X(RB_LINEAR) X(RB_CLIP) X(RB_ABS) X(RB_ROUND) X(RB_HARDSWISH) X(RB_SWISH)           \
+    X(RB_LOGISTIC) X(RB_EXP) X(RB_TANH) X(RB_GELU_TANH) X(RB_GELU_ERF)                             \
+    X(STEP_DIVIDE) X(CHAIN_CLAMP)
+/* clang-format on */
 
 INLINE vf apply_function(int alg, const map_step *step, vf v) {
     const vf alpha = vf_splat(step->alpha);

@@ -32,15 +32,17 @@ static bool fold_scales(int *alg, map_scaling *a, map_scaling *b, double output_
 
 bool fuse_program(map_plan *plan, float output_scale) {
     map_program *program = &plan->program;
-    if (program->step_count != 2 || program->input_count != 2) {
+    const int last = program->step_count - 1;
+    int alg = program->steps[last].alg;
+    const bool holds = alg == STEP_PRELU_GRADIENT;
+    if (last != 1 + holds || program->input_count != program->step_count) {
         return false;
     }
-    int alg = program->steps[1].alg;
     const bool swaps = plan->inputs[0].is_real && (alg == RB_ADD || alg == RB_MUL);
     const map_operand first = plan->inputs[swaps];
-    const map_operand second = plan->inputs[!swaps];
+    const map_operand second = plan->inputs[swaps ? 0 : last];
     map_scaling a = program->scalings[swaps];
-    map_scaling b = program->scalings[!swaps];
+    map_scaling b = program->scalings[swaps ? 0 : last];
     const rb_type type = program->output.type;
     const bool has_types = first.type == type && !first.is_real &&
                            (second.type == type || (second.is_real && type != RB_BF16));
@@ -50,13 +52,14 @@ bool fuse_program(map_plan *plan, float output_scale) {
             ? is_byte_integer(second.type) && fabs(b.zero_point) < 256 &&
                   fold_scales(&alg, &a, &b, output_scale)
             : !is_scaled(&a) && (!is_scaled(&b) || second.is_real) && output_scale == 1;
-    if (!has_types || !has_scales || !has_fused_loop(type, alg)) {
+    const bool suits_held = !holds || (plan->inputs[1].type == type && !plan->inputs[1].is_real);
+    if (!has_types || !suits_held || !has_scales || !has_fused_loop(type, alg)) {
         return false;
     }
-    program->steps[1].alg = alg;
+    program->steps[last].alg = alg;
     plan->inputs[0] = first;
-    plan->inputs[1] = second;
+    plan->inputs[last] = second;
     program->scalings[0] = a;
-    program->scalings[1] = b;
+    program->scalings[last] = b;
     return true;
 }

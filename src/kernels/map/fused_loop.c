@@ -2,9 +2,7 @@
 #include "common/loops.h"
 #include "map/block.h"
 #include "map/fused.h"
-
-#define REAL vf
-#include "map/combine.h"
+#include "map/terms.h"
 
 /* A copy of all that the loop needs, which the compiler can keep in registers across stores. */
 typedef struct {
@@ -16,6 +14,8 @@ typedef struct {
     map_scaling second_scaling;
     bool streams;
     bool prefetches;
+    map_cursor held;
+    char *terms;
 } fused_state;
 
 INLINE void fuse_integers(int alg, cursor_kind kind, const fused_state *state, int vectors, vf a[],
@@ -56,6 +56,15 @@ INLINE void write_own_bf16(char *to, const vi finished[], bool streams) {
     put_vectors(to, stored, vectors, streams);
 }
 
+INLINE void read_held(rb_type type, fused_state *state, int vectors, int count, const vf a[],
+                      vf held[]) {
+    read_linear(type, &state->held, vectors, count, state->prefetches, held);
+    if (state->terms) {
+        write_terms(state->terms, is_byte_integer(type), vectors, a, held);
+        state->terms += vectors * SIMD_BYTES;
+    }
+}
+
 INLINE void fuse_block(rb_type type, int alg, cursor_kind kind, fused_state *state, char *to,
                        int vectors, int count) {
     vf a[SIMD_UNROLL];
@@ -69,8 +78,12 @@ INLINE void fuse_block(rb_type type, int alg, cursor_kind kind, fused_state *sta
         read_stairs(&state->second, vectors, b);
     }
     read_linear(type, &state->first, vectors, count, state->prefetches, a);
+    vf held[SIMD_UNROLL] = {0};
+    if (uses_held(alg)) {
+        read_held(type, state, vectors, count, a, held);
+    }
     if (!is_byte_integer(type)) {
-        EACH_VECTOR(finished[i] = (vi)combine(alg, a[i], b[i], b[i]))
+        EACH_VECTOR(finished[i] = (vi)combine(alg, a[i], b[i], held[i]))
         if (state->output.clamps) {
             EACH_VECTOR(finished[i] = finish_floats(type, &state->output, (vf)finished[i]))
         }
@@ -81,7 +94,11 @@ INLINE void fuse_block(rb_type type, int alg, cursor_kind kind, fused_state *sta
         }
         return;
     }
-    fuse_integers(alg, kind, state, vectors, a, b, finished);
+    if (uses_held(alg)) {
+        EACH_VECTOR(finished[i] = vf_to_s32(combine(alg, a[i], b[i], held[i])))
+    } else {
+        fuse_integers(alg, kind, state, vectors, a, b, finished);
+    }
     if (vectors == 1) {
         vi_store(to, pack_and_clamp(type, &state->output, finished), count);
     } else {
@@ -96,13 +113,15 @@ INLINE void fuse_block(rb_type type, int alg, cursor_kind kind, fused_state *sta
 INLINE void fuse_run(rb_type type, int alg, cursor_kind kind, const map_run *run) {
     const map_program *program = run->program;
     fused_state state = {run->cursors[0],
-                         run->cursors[1],
+                         run->cursors[1 + uses_held(alg)],
                          program->output,
                          program->scalings[0].scale,
                          (int32_t)program->scalings[0].zero_point,
                          program->scalings[1],
                          run->streams,
-                         program->prefetches};
+                         program->prefetches,
+                         run->cursors[1],
+                         run->terms};
     char *to = run->output;
     int64_t left = run->count;
     for (; left >= BLOCK_LANES; left -= BLOCK_LANES, to += BLOCK_LANES * element_size(type)) {
@@ -116,9 +135,9 @@ INLINE void fuse_run(rb_type type, int alg, cursor_kind kind, const map_run *run
 
 #define DEFINE_LOOP(TYPE, ALG)                                                                     \
     static __attribute__((noinline)) void fuse_##TYPE##_##ALG(const map_run *run) {                \
-        if (run->cursors[1].kind == CURSOR_LINEAR) {                                               \
+        if (run->cursors[1 + uses_held(ALG)].kind == CURSOR_LINEAR) {                              \
             fuse_run(TYPE, ALG, CURSOR_LINEAR, run);                                               \
-        } else if (run->cursors[1].kind == CURSOR_PATTERN) {                                       \
+        } else if (run->cursors[1 + uses_held(ALG)].kind == CURSOR_PATTERN) {                      \
             fuse_run(TYPE, ALG, CURSOR_PATTERN, run);                                              \
         } else {                                                                                   \
             fuse_run(TYPE, ALG, CURSOR_STAIRS, run);                                               \
@@ -127,7 +146,8 @@ INLINE void fuse_run(rb_type type, int alg, cursor_kind kind, const map_run *run
 EACH_FUSED(DEFINE_LOOP)
 
 void PER_ISA(map_fused)(const map_run *run) {
-    switch (LOOP_KEY(run->program->output.type, run->program->steps[1].alg)) {
+    const map_program *program = run->program;
+    switch (LOOP_KEY(program->output.type, program->steps[program->step_count - 1].alg)) {
 #define CALL_LOOP(TYPE, ALG)                                                                       \
     case LOOP_KEY(TYPE, ALG):                                                                      \
         fuse_##TYPE##_##ALG(run);                                                                  \

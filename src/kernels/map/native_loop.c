@@ -29,6 +29,12 @@ INLINE int inputs_of(int alg) {
 }
 
 INLINE vi compare(rb_type type, int alg, const native_state *state, vi v, vi x) {
+    if (type == RB_F32) {
+        const vmask holds = alg == RB_LT   ? vf_lt((vf)v, (vf)x)
+                            : alg == RB_LE ? vf_le((vf)v, (vf)x)
+                                           : vf_eq((vf)v, (vf)x);
+        return vi_select(holds, state->codes[1], state->codes[0]);
+    }
     const vi a = lanes_key(type, v);
     const vi b = lanes_key(type, x);
     const vi truth = alg == RB_LT   ? IN_LANES(type, a, <, b)
@@ -40,6 +46,9 @@ INLINE vi compare(rb_type type, int alg, const native_state *state, vi v, vi x) 
 
 /* All ones are a NaN in every format. */
 INLINE vi extreme(rb_type type, int alg, const native_state *state, vi v, vi x) {
+    if (type == RB_F32) {
+        return (vi)(alg == RB_MIN ? vf_min((vf)v, (vf)x) : vf_max((vf)v, (vf)x));
+    }
     const vi a = lanes_key(type, v);
     const vi b = lanes_key(type, x);
     const vi key = alg == RB_MIN ? lanes_min(type, a, b) : lanes_max(type, a, b);
@@ -47,6 +56,9 @@ INLINE vi extreme(rb_type type, int alg, const native_state *state, vi v, vi x) 
 }
 
 INLINE vi clamped(rb_type type, const native_state *state, vi v) {
+    if (type == RB_F32) {
+        return (vi)vf_clamp((vf)v, (vf)state->codes[0], (vf)state->codes[1]);
+    }
     const vi key = lanes_clamp(type, lanes_key(type, v), state->codes[0], state->codes[1]);
     return lanes_key(type, key) | lanes_have_nan(type, v, v, state->largest);
 }
@@ -69,6 +81,8 @@ INLINE vi compute(rb_type type, int alg, const native_state *state, vi v, vi x, 
         return lanes_subtract(type, v, x);
     case RB_MUL:
         return lanes_multiply(type, v, x);
+    case RB_DIV:
+        return (vi)((vf)v / (vf)x);
     case STEP_PRELU:
         return type == RB_U8
                    ? v
@@ -89,6 +103,12 @@ INLINE vi compute(rb_type type, int alg, const native_state *state, vi v, vi x, 
 /* Reads elements of `stored` bytes into lanes of `size`; only a condition's are narrower. */
 INLINE void read_lanes(int stored, int size, map_cursor *from, bool prefetches, int vectors,
                        int count, vi x[]) {
+    if (stored == 4 && from->kind == CURSOR_STAIRS) {
+        vf values[VECTORS];
+        read_stairs(from, vectors, values);
+        EACH_VECTOR(x[i] = (vi)values[i])
+        return;
+    }
     const char *data = take_elements(from, stored, vectors * count);
     if (vectors > 1 && prefetches) {
         prefetch_ahead(data, vectors * count * stored);
@@ -132,7 +152,7 @@ INLINE void native_run(rb_type type, int alg, const map_run *run) {
     UNROLLED
     for (int i = 0; i < 2; i++) {
         const vi code = lanes_splat(type, native->codes[i]);
-        state.codes[i] = is_comparison(alg) ? code : lanes_key(type, code);
+        state.codes[i] = is_comparison(alg) || type == RB_F32 ? code : lanes_key(type, code);
     }
     _Alignas(SIMD_BYTES) uint8_t table[256];
     if (alg == STEP_LOOK_UP) {

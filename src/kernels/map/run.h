@@ -67,7 +67,7 @@ typedef enum {
     /* Values that repeat with a period of at least a block; a block more than one period is there
      * to read. They are real f32 values for the loops that work in those, and else stored ones. */
     CURSOR_PATTERN,
-    /* Real f32 values, each of which holds for `period` elements. */
+    /* 32-bit values, real or stored in the same way, each of which holds for `period` elements. */
     CURSOR_STAIRS
 } cursor_kind;
 
@@ -126,13 +126,6 @@ typedef struct map_run {
      */
     char *terms;
 } map_run;
-
-/* Applies a costly function in place, to a block or the start of one. */
-typedef struct map_application {
-    const map_step *step;
-    float *values;
-    int64_t count;
-} map_application;
 
 /* Turns stored elements into real f32 values. Reads and writes up to a vector past the ends. */
 typedef struct map_conversion {

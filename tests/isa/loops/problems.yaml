@@ -127,9 +127,10 @@ problems:
 defaults: {op: binary, shape: 1x7x3x15}
 problems:
   - {alg: [min, max, lt, ge, ne, select], dtype: [f16, s8, u8, f8_e4m3]}
+  - {alg: [add, sub, mul, div, min, max, ge, gt, le, lt, eq, ne, select], dst_dtype: f16}
   - {alg: [max, le], dtype: [bf16, s32, f8_e5m2], shape: 1x3x20x21, shape1: channel, layout: nhwc, clamp: [1, 6]}
   - {alg: [div, ge], dtype: [f32, f16, s8], shape: 1x5x7x9, shape1: channel, layout: nChw8c}
-  - {op: eltwise, alg: [abs, relu], dtype: [bf16, u8, f8_e5m2]}
+  - {op: eltwise, alg: [abs, relu], dtype: [f32, bf16, u8, f8_e5m2]}
   - {op: eltwise, alg: gelu_erf, shape: 1x1601, dtype: [u8, f8_e4m3]}
   - {alg: div, shape: 1x2x1x1601, shape1: channel, dtype: s8}
 ---
@@ -138,6 +139,6 @@ defaults: {op: binary, dtype: [f32, f16, s8]}
 problems:
   - {shape: [1x18x1x70, 1x3x1x150], layout: nchw, layout1: nhwc}
   - {shape: 1x3x1x150, layout: nhwc, layout1: nchw}
-  - {op: prelu, dir: backward, shape: 1x18x1x21, layout: [nchw, nhwc], dtype: [f32, s8, s32]}
+  - {op: prelu, dir: backward, shape: 1x18x1x21, layout: [nchw, nhwc], dtype: *types}
   - {op: prelu, dir: backward, shape: 1x2x1x150, dtype: [f32, s8]}
   - {op: prelu, dir: backward, shape: 1x7x3x15, shape1: same, dtype: s32}
