@@ -19,8 +19,11 @@ INLINE void read_doubles(rb_type type, const map_run *run, int input, int vector
     }
 }
 
-/* RB_ABS or RB_CLIP. A plain relu is never a step here: it is the output's clamp. */
+/* RB_ABS, RB_CLIP or STEP_DIVIDE. A plain relu is never a step here: it is the output's clamp. */
 INLINE vd apply_exactly(const map_step *step, vd v) {
+    if (step->alg == STEP_DIVIDE) {
+        return v / (double)step->alpha;
+    }
     return step->alg == RB_ABS ? vd_max(v, -v)
                                : vd_min(vd_max(v, vd_splat(step->alpha)), vd_splat(step->beta));
 }

@@ -79,7 +79,8 @@ bool is_integer_problem(const rb_problem *problem);
 output_format problem_output_format(const rb_problem *problem, const rb_tensor *tensor,
                                     bool ends_in_relu);
 
-/* `is_exact` computes in doubles, and allows only unscaled integer inputs, abs and clip. */
+/* `is_exact` computes in doubles, and allows only unscaled integer inputs, abs, clip and
+ * STEP_DIVIDE. */
 map_plan *map_begin(kernel *k, const space *order, bool is_exact);
 /* A step whose input is a tensor's real values. */
 void map_input(map_plan *plan, int alg, const rb_tensor *tensor, void *const *buffer);

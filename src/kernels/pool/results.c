@@ -54,6 +54,8 @@ const map_plan *plan_epilogue(kernel *k, const space *order, rb_type tile_type, 
     } else {
         map_tile_input(plan, tile_type, (map_scaling){scaling.zero_point, 1, 0});
         map_function(plan, STEP_DIVIDE, (float)divisor, 0);
+    }
+    if (divisor != 1 && scaling.scale != 1) {
         map_function(plan, RB_LINEAR, scaling.scale, 0);
     }
     map_post_ops(plan);

@@ -1,9 +1,13 @@
-/* What the reduce engine's loops take. Both leave totals of stored values: doubles for an exact
- * fold, else f32. */
+/* What the reduce engine's loops take. Both leave totals of stored values: in the lanes of the
+ * fold that totals_fold() gives. */
 #ifndef KERNELS_REDUCE_BLOCK_H
 #define KERNELS_REDUCE_BLOCK_H
 
 #include "common/fold_spec.h"
+
+static inline __attribute__((always_inline)) fold_kind totals_fold(fold_kind kind) {
+    return kind == MAX_S32 || kind == SUM_EXACT ? kind : general_fold(traits_of(kind).sums, false);
+}
 
 /* reduce_columns folds `rows` rows of `width` contiguous elements into `width` totals.
  * reduce_rows folds each such row into one total. */

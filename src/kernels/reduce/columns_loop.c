@@ -13,18 +13,13 @@ enum {
     BYTE_ROWS = 256 /* how many bytes a 16-bit lane can sum */
 };
 
-/* The fold that combines totals. */
-INLINE fold_kind totals_fold(fold_kind kind) {
-    return general_fold(traits_of(kind).sums, traits_of(kind).size == 8);
-}
-
 /* Few streams are read fastest, but a fold that widens has more to gain from fewer passes. */
 INLINE int spread_rows(fold_kind kind) {
     return traits_of(kind).size > element_size(traits_of(kind).type) ? 7 : 4;
 }
 
 INLINE bool folds_into_totals(fold_kind kind) {
-    return traits_of(kind).size >= 4 && kind != MAX_S32;
+    return traits_of(kind).size >= 4;
 }
 
 typedef struct {
@@ -154,8 +149,10 @@ INLINE void merge_copies(fold_kind kind, const reduce_block *job) {
     }
 }
 
-INLINE void reduce(fold_kind kind, const reduce_block *given) {
-    const reduce_block job = *given; /* a copy, which no store can be taken to change */
+INLINE void reduce(fold_kind kind, rb_type type, const reduce_block *given) {
+    const fold_spec fold = {kind, type, .scale = 1};
+    reduce_block job = *given; /* a copy, which no store can be taken to change */
+    job.fold = &fold;
     char *buffer = folds_into_totals(kind) ? job.totals : job.buffer;
     const int64_t most = sums_bytes(kind) ? BYTE_ROWS * job.copies : job.rows;
     const int64_t most_lines = sums_bytes(kind) ? max64(BYTE_ROWS / job.rows, 1) : job.lines;
@@ -176,14 +173,22 @@ INLINE void reduce(fold_kind kind, const reduce_block *given) {
     merge_copies(totals_fold(kind), &job);
 }
 
-#define DEFINE_LOOP(KIND, type, sums, size)                                                        \
-    static void reduce_##KIND(const reduce_block *job) {                                           \
-        reduce(KIND, job);                                                                         \
+/* A general fold has a loop for each type that has no native one. */
+#define EACH_GENERAL_LOOP(X)                                                                       \
+    X(MAX_ANY, RB_F8_E5M2, false, 4)                                                               \
+    X(MAX_ANY, RB_F8_E4M3, false, 4)                                                               \
+    X(SUM_ANY, RB_F8_E5M2, true, 4) X(SUM_ANY, RB_F8_E4M3, true, 4) X(SUM_ANY, RB_S32, true, 4)    \
+        X(SUM_EXACT, RB_S32, true, 8)
+#define DEFINE_LOOP(KIND, TYPE, sums, size)                                                        \
+    static void reduce_##KIND##_##TYPE(const reduce_block *job) {                                  \
+        reduce(KIND, TYPE, job);                                                                   \
     }
-EACH_FOLD(DEFINE_LOOP)
+EACH_NATIVE_FOLD(DEFINE_LOOP)
+EACH_GENERAL_LOOP(DEFINE_LOOP)
 
 void PER_ISA(reduce_columns)(const reduce_block *job) {
-#define LIST_LOOP(KIND, type, sums, size) reduce_##KIND,
-    static void (*const loops[])(const reduce_block *) = {EACH_FOLD(LIST_LOOP)};
-    loops[job->fold->kind](job);
+#define LIST_LOOP(KIND, TYPE, sums, size) [KIND][TYPE] = reduce_##KIND##_##TYPE,
+    static void (*const loops[][RB_TYPE_COUNT])(const reduce_block *) = {
+        EACH_NATIVE_FOLD(LIST_LOOP) EACH_GENERAL_LOOP(LIST_LOOP)};
+    loops[job->fold->kind][job->fold->type](job);
 }

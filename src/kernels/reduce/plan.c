@@ -32,10 +32,12 @@ bool can_reduce(const pool_geometry *shape) {
             return false;
         }
     }
-    /* Only a single line is ever cut into parts. */
+    /* The window engine has less overhead for a few taps. Only a single line is cut into parts. */
     const view taps = taps_of(shape);
-    return taps.count <= 1 ||
-           (taps.count == 2 && taps.dims[0].size * taps.dims[1].size <= EXACT_BYTE_SUMS);
+    const bool is_even =
+        taps.count <= 1 ||
+        (taps.count == 2 && taps.dims[0].size * taps.dims[1].size <= EXACT_BYTE_SUMS);
+    return is_even && (global_divisor(shape) || window_taps(shape) > 32);
 }
 
 static void find_windows(kernel *k, reduce_plan *plan, const pool_geometry *shape) {
@@ -106,8 +108,11 @@ static bool plan_finish(kernel *k, reduce_plan *plan, const pool_geometry *shape
     const int64_t zero_points = src->zero_point * (sums ? plan->rows * plan->block.lines : 1);
     const bool is_integer = is_integer_problem(k->problem);
     map_scaling scaling = {(double)zero_points, src->scale, 0};
-    rb_type tile_type = plan->total_size == 8 ? TYPE_F64 : RB_F32;
-    if (sums && is_integer && (tile_type == TYPE_F64 || divisor > EXACT_F32_TAPS)) {
+    rb_type tile_type = traits_of(totals_fold(plan->fold.kind)).type;
+    const bool divides_exactly = tile_type == TYPE_F64
+                                     ? plan->parts == 1 && divisor <= EXACT_F64_TAPS
+                                     : divisor <= EXACT_F32_TAPS;
+    if (sums && is_integer && !divides_exactly) {
         plan->exact_divisor = divisor;
         plan->zero_point_sum = zero_points;
         scaling.zero_point = 0;
@@ -131,12 +136,11 @@ static void add_stages(kernel *k, reduce_plan *plan) {
     if (plan->parts == 1 && !plan->exact_divisor) {
         return;
     }
-    const bool is_double = plan->total_size == 8;
     plan->partial_pitch = round_up(outputs * plan->total_size, 2 * CACHE_LINE);
     plan->partials = kernel_allocate(k, (size_t)(plan->parts * plan->partial_pitch));
-    plan->partial_fold = (fold_spec){
-        .kind = is_double ? MAX_EXACT : native_fold(RB_F32, traits_of(plan->fold.kind).sums),
-        .type = is_double ? TYPE_F64 : RB_F32};
+    const fold_traits totals = traits_of(totals_fold(plan->fold.kind));
+    plan->partial_fold =
+        (fold_spec){.kind = native_fold(totals.type, totals.sums), .type = totals.type};
     kernel_add_stage(k, (stage){combine_parts, plan, outputs, CACHE_LINE,
                                 outputs * plan->parts <= 4 * REDUCE_TILE ? ON_CALLER : ON_TEAM});
 }
@@ -144,14 +148,13 @@ static void add_stages(kernel *k, reduce_plan *plan) {
 static reduce_plan outline(const kernel *k, const pool_geometry *shape) {
     const rb_tensor *src = &k->problem->tensors[RB_SRC];
     const bool sums = k->problem->alg != RB_MAX;
-    const bool is_wide = src->type == RB_S32 && is_integer_problem(k->problem);
+    const bool is_wide = sums && src->type == RB_S32 && is_integer_problem(k->problem);
     const int size = element_size(src->type);
     const view taps = taps_of(shape);
     const space order = output_space(shape);
     reduce_plan plan = {
         .owner = k,
-        .fold = {.kind = is_wide ? general_fold(sums, true) : native_fold(src->type, sums),
-                 .type = src->type},
+        .fold = {.kind = is_wide ? SUM_EXACT : native_fold(src->type, sums), .type = src->type},
         .block = {.row_step = (taps.count > 0 ? taps.dims[0].stride : shape->inner) * size,
                   .lines = taps.count > 1 ? taps.dims[1].size : 1,
                   .line_step = taps.dims[1].stride * size},
@@ -161,26 +164,26 @@ static reduce_plan outline(const kernel *k, const pool_geometry *shape) {
         .total_size = is_wide ? 8 : 4};
     /* Long rows of narrow types do better in their own lanes than widened to 32 bits. */
     const bool suits_columns = traits_of(plan.fold.kind).size < 4 && plan.rows >= 4096;
-    plan.is_planar = plan.inner == 1 && plan.block.row_step == size && plan.block.lines == 1 &&
-                     !is_wide && !suits_columns;
+    plan.is_planar =
+        plan.inner == 1 && plan.block.row_step == size && plan.block.lines == 1 && !suits_columns;
     return plan;
 }
 
 double reduce_cycles(const kernel *k, const pool_geometry *shape) {
     const reduce_plan plan = outline(k, shape);
     const int size = element_size(plan.fold.type);
-    const int lanes =
-        k->loops->vector_bytes / (plan.is_planar ? 4 : traits_of(plan.fold.kind).size);
+    const int lanes = k->loops->vector_bytes /
+                      (plan.is_planar ? plan.total_size : traits_of(plan.fold.kind).size);
     const bool is_dense = plan.block.row_step == plan.inner * size;
     const int64_t vectors = is_dense ? divide_up(plan.rows * plan.inner, lanes)
                                      : plan.rows * divide_up(plan.inner, lanes);
     const bool is_small_float = size == 1 && !rb_type_is_integer(plan.fold.type);
-    const double load = is_small_float         ? 6
-                        : plan.total_size == 8 ? 3
+    const double load = is_small_float         ? 3
+                        : plan.total_size == 8 ? 1.5
                         : plan.block.lines > 1 ? 1.6
                                                : 1.2;
     const double line = plan.is_planar ? 0 : 30;
-    const double output = plan.fold.kind == SUM_EXACT ? 20 : 1. / 8;
+    const double output = plan.fold.kind == SUM_EXACT ? 1.5 : .2;
     const double start = plan.is_planar ? 10 : 130 + (double)plan.inner * output;
     return (double)plan.plane_count *
            (start + (double)plan.block.lines * (line + (double)vectors * load));

@@ -1,94 +1,115 @@
 /* Folds each row to one total: global pooling of planar data. A row is folded down to one vector,
- * and LANES such vectors are then folded across together, which takes three operations a row. */
+ * and as many such vectors as it has lanes are then folded across together, which takes three
+ * operations a row. */
 #include "common/fold.h"
 #include "common/loops.h"
 #include "common/prefetch.h"
 #include "reduce/block.h"
 
-/* Bytes are folded as integers, and all else as f32. */
-INLINE vi combine(rb_type type, bool sums, vi a, vi b) {
-    if (is_byte_integer(type)) {
-        return sums ? a + b : vi_max(a, b);
+/* `type` is the source's. Bytes are folded as 32-bit integers, and all else as the totals are. */
+typedef struct {
+    rb_type type;
+    fold_kind totals;
+    int lanes;
+} row_shape;
+
+INLINE vi combine(row_shape shape, vi a, vi b) {
+    if (is_byte_integer(shape.type)) {
+        return shape.totals == SUM_ANY ? a + b : vi_max(a, b);
     }
-    return fold_combine(general_fold(sums, false), a, b);
+    return fold_combine(shape.totals, a, b);
 }
 
-INLINE vi load(rb_type type, const char *row, int64_t element, int count) {
-    const char *from = row + element * element_size(type);
-    return is_byte_integer(type) ? load_integers(type, from, count)
-                                 : (vi)load_floats(type, from, count);
+INLINE vi load(row_shape shape, const char *row, int64_t element, int count) {
+    const char *from = row + element * element_size(shape.type);
+    return is_byte_integer(shape.type)
+               ? load_integers(shape.type, from, count)
+               : fold_load(shape.totals, &(fold_spec){.type = shape.type}, from, count);
 }
 
-INLINE vi fold_row(rb_type type, bool sums, const char *row, int64_t width, bool prefetches) {
-    const vi identity =
-        fold_identity(is_byte_integer(type) && !sums ? MAX_S32 : general_fold(sums, false));
-    const int tail = (int)((uint64_t)(width - 1) % LANES) + 1;
+INLINE vi fold_row(row_shape shape, const char *row, int64_t width, bool prefetches) {
+    const int lanes = shape.lanes;
+    const int size = element_size(shape.type);
+    const vi identity = fold_identity(
+        is_byte_integer(shape.type) && shape.totals == MAX_ANY ? MAX_S32 : shape.totals);
+    const vi numbers = vi_lane_numbers() / (LANES / lanes);
+    const int tail = (int)((uint64_t)(width - 1) % (unsigned)lanes) + 1;
     const int64_t whole = width - tail;
-    vi folded = SIMD_MASKED_TAILS || whole == 0
-                    ? vi_select(vi_lt(vi_lane_numbers(), vi_splat(tail)),
-                                load(type, row, whole, tail), identity)
-                    : vi_select(vi_lt(vi_lane_numbers(), vi_splat(LANES - tail)), identity,
-                                load(type, row, width - LANES, LANES));
+    vi folded =
+        SIMD_MASKED_TAILS || whole == 0
+            ? vi_select(vi_lt(numbers, vi_splat(tail)), load(shape, row, whole, tail), identity)
+            : vi_select(vi_lt(numbers, vi_splat(lanes - tail)), identity,
+                        load(shape, row, width - lanes, lanes));
     int64_t done = 0;
-    for (; done + 4 * LANES <= whole; done += 4 * LANES) {
+    for (; done + 4 * lanes <= whole; done += 4 * lanes) {
         if (prefetches) {
-            prefetch_ahead(row + done * element_size(type), 4 * LANES * element_size(type));
+            prefetch_ahead(row + done * size, 4 * lanes * size);
         }
         const vi first =
-            combine(type, sums, load(type, row, done, LANES), load(type, row, done + LANES, LANES));
-        const vi second = combine(type, sums, load(type, row, done + 2 * LANES, LANES),
-                                  load(type, row, done + 3 * LANES, LANES));
-        folded = combine(type, sums, folded, combine(type, sums, first, second));
+            combine(shape, load(shape, row, done, lanes), load(shape, row, done + lanes, lanes));
+        const vi second = combine(shape, load(shape, row, done + 2 * lanes, lanes),
+                                  load(shape, row, done + 3 * lanes, lanes));
+        folded = combine(shape, folded, combine(shape, first, second));
     }
     if (prefetches) {
-        prefetch_ahead(row + done * element_size(type), 4 * LANES * element_size(type));
+        prefetch_ahead(row + done * size, 4 * lanes * size);
     }
     UNROLLED
     for (int i = 0; i < 3; i++) {
-        if (done + i * LANES < whole) {
-            folded = combine(type, sums, folded, load(type, row, done + i * LANES, LANES));
+        if (done + i * lanes < whole) {
+            folded = combine(shape, folded, load(shape, row, done + i * lanes, lanes));
         }
     }
     return folded;
 }
 
-INLINE void reduce(rb_type type, bool sums, const reduce_block *given) {
+/* Folds each pair of neighbouring lanes of a, and then of b. */
+INLINE vi fold_pairs(row_shape shape, vi a, vi b) {
+    if (shape.lanes == LANES) {
+        return combine(shape, vi_evens(a, b), vi_odds(a, b));
+    }
+    const vi evens = vi_lane_numbers() + (vi_lane_numbers() & ~1);
+    return combine(shape, vi_shuffle_pair(a, b, evens), vi_shuffle_pair(a, b, evens + 2));
+}
+
+INLINE void reduce(rb_type type, fold_kind totals, const reduce_block *given) {
+    const row_shape shape = {type, totals, fold_lanes(totals)};
     const reduce_block job = *given;
     vi rows[LANES] = {0};
-    for (int64_t first = 0; first < job.rows; first += LANES) {
-        const int count = (int)min64(job.rows - first, LANES);
+    for (int64_t first = 0; first < job.rows; first += shape.lanes) {
+        const int count = (int)min64(job.rows - first, shape.lanes);
         for (int i = 0; i < count; i++) {
-            rows[i] = fold_row(type, sums, job.src + (first + i) * job.row_step, job.width,
-                               job.prefetches);
+            rows[i] =
+                fold_row(shape, job.src + (first + i) * job.row_step, job.width, job.prefetches);
         }
         vi folded[LANES / 2];
         UNROLLED
-        for (int pairs = LANES / 2; pairs > 0; pairs /= 2) {
-            const vi *from = pairs == LANES / 2 ? rows : folded;
+        for (int pairs = shape.lanes / 2; pairs > 0; pairs /= 2) {
+            const vi *from = pairs == shape.lanes / 2 ? rows : folded;
             UNROLLED
             for (int i = 0; i < pairs; i++) {
-                folded[i] = combine(type, sums, vi_evens(from[2 * i], from[2 * i + 1]),
-                                    vi_odds(from[2 * i], from[2 * i + 1]));
+                folded[i] = fold_pairs(shape, from[2 * i], from[2 * i + 1]);
             }
         }
-        vf_store((float *)job.totals + first,
-                 is_byte_integer(type) ? vi_to_f32(folded[0]) : (vf)folded[0], LANES);
+        vi_store((char *)job.totals + first * traits_of(totals).size,
+                 is_byte_integer(type) ? (vi)vi_to_f32(folded[0]) : folded[0], SIMD_BYTES);
     }
 }
 
-void PER_ISA(reduce_rows)(const reduce_block *job) {
-    const bool sums = traits_of(job->fold->kind).sums;
-    switch (job->fold->type) {
-#define REDUCE(TYPE)                                                                               \
-    case TYPE:                                                                                     \
-        if (sums) {                                                                                \
-            reduce(TYPE, true, job);                                                               \
+#define DEFINE_LOOP(TYPE)                                                                          \
+    static void reduce_##TYPE(const reduce_block *job) {                                           \
+        if ((TYPE) == RB_S32 && job->fold->kind == SUM_EXACT) {                                    \
+            reduce(TYPE, SUM_EXACT, job);                                                          \
+        } else if (traits_of(job->fold->kind).sums) {                                              \
+            reduce(TYPE, SUM_ANY, job);                                                            \
         } else {                                                                                   \
-            reduce(TYPE, false, job);                                                              \
+            reduce(TYPE, (TYPE) == RB_S32 ? MAX_S32 : MAX_ANY, job);                               \
         }                                                                                          \
-        break;
-        EACH_TYPE(REDUCE)
-    default:
-        __builtin_unreachable();
     }
+EACH_TYPE(DEFINE_LOOP)
+
+void PER_ISA(reduce_rows)(const reduce_block *job) {
+#define LIST_LOOP(TYPE) [TYPE] = reduce_##TYPE,
+    static void (*const loops[])(const reduce_block *) = {EACH_TYPE(LIST_LOOP)};
+    loops[job->fold->type](job);
 }
