@@ -187,7 +187,7 @@ bool fits_scatter(const axis_list *list) {
         padded *= (double)max64(pooled->along.size, (pooled->outputs - 1) * pooled->window.stride +
                                                         window_reach(&pooled->window));
     }
-    return padded < LARGEST_PLANE / 2;
+    return 2 * padded < LARGEST_PLANE;
 }
 
 static const int32_t *find_origins(kernel *k, const axis_list *list, const scatter_plan *plan) {
