@@ -2,13 +2,13 @@
 # set, against that set's header in simd/.
 add_library(ridgebench_kernels STATIC
   builtin.c isa.c
-  box/axes.c box/factors.c box/passes.c box/plan.c box/run.c box/scatter.c box/schedule.c
-  box/tiling.c
+  box/axes.c box/factors.c box/passes.c box/plan.c box/run.c box/scatter.c
+  box/scatter_run.c box/schedule.c box/tiling.c
   common/kernel.c common/space.c common/tuning.c
   map/chain.c map/feed.c map/fuse.c map/native.c map/operators.c map/padding.c map/plan.c
   map/range.c map/relayout.c map/route.c map/slope_gradient.c map/tune.c
-  pool/backward.c pool/bands.c pool/chunks.c pool/forward.c pool/geometry.c pool/pool.c
-  pool/costs.c pool/method.c pool/results.c pool/rolling.c pool/strips.c
+  pool/backward.c pool/backward_run.c pool/bands.c pool/chunks.c pool/costs.c pool/forward.c
+  pool/geometry.c pool/method.c pool/pool.c pool/results.c pool/rolling.c pool/strips.c
   reduce/plan.c reduce/run.c
   stream/ceilings.c)
 target_include_directories(ridgebench_kernels PUBLIC include PRIVATE .)

@@ -1,29 +1,7 @@
-/* Plans and runs the backward pass of pooling; spread.h explains it. A work unit is one row of the
- * source's gradient. */
+/* Plans the window engine's backward pass. */
+#include "pool/backward.h"
+
 #include "common/tuning.h"
-#include "pool/pool.h"
-#include "pool/spread.h"
-
-/* The windows that cover one phase of an axis, as a stride-1 pooling of the outputs. */
-typedef struct {
-    pool_axis over;
-    int64_t last_tap; /* the real tap that its tap 0 stands for */
-} phase;
-
-typedef struct {
-    const kernel *owner;
-    pool_geometry shape;
-    const phase *phases[WINDOW_AXES];
-    int64_t tap_steps[WINDOW_AXES];
-    axis_weights weights[WINDOW_AXES];
-    view src_planes;
-    view dst_planes;
-    const pool_workspace *workspace;
-    spread_layout layout;
-    size_t lines_scratch;
-    size_t moves_scratch;
-    int64_t plane_windows;
-} backward_plan;
 
 static int64_t phase_count(const pool_axis *axis) {
     return min64(axis->window.stride, axis->along.size);
@@ -49,94 +27,6 @@ static const phase *phases_of(kernel *k, const pool_axis *axis) {
         }
     }
     return phases;
-}
-
-/* One axis's share of each line that covers an input: the windows' offset, tap and divisor. */
-typedef struct {
-    pool_span windows;
-    int64_t tap;
-} cover;
-
-static cover cover_of(const backward_plan *plan, int axis, int64_t input) {
-    const int64_t stride = plan->shape.axes[axis].window.stride;
-    const phase *own = &plan->phases[axis][input % stride];
-    const pool_span windows = span_at(&own->over, input / stride);
-    return (cover){windows, own->last_tap - windows.first_tap * plan->tap_steps[axis]};
-}
-
-static int64_t find_lines(const backward_plan *plan, cover deep, int64_t row, spread_line *lines) {
-    const pool_axis *axes = plan->shape.axes;
-    const cover high = cover_of(plan, HEIGHT, row);
-    int64_t count = 0;
-    for (int64_t i = 0; i < deep.windows.taps; i++) {
-        const int64_t d = deep.windows.input + i * plan->phases[DEPTH]->over.window.dilation;
-        for (int64_t j = 0; j < high.windows.taps; j++) {
-            const int64_t h = high.windows.input + j * plan->phases[HEIGHT]->over.window.dilation;
-            const int64_t tap =
-                (deep.tap - i * plan->tap_steps[DEPTH]) * axes[HEIGHT].window.kernel + high.tap -
-                j * plan->tap_steps[HEIGHT];
-            lines[count] =
-                (spread_line){d * axes[DEPTH].dst_stride + h * axes[HEIGHT].dst_stride,
-                              plan->workspace ? (d * axes[HEIGHT].outputs + h) *
-                                                    axes[WIDTH].outputs * plan->shape.inner
-                                              : 0,
-                              plan->workspace ? (int32_t)(tap * axes[WIDTH].window.kernel) : 0, 0};
-            if (!plan->workspace) {
-                lines[count].weight =
-                    weight_of(&plan->weights[DEPTH], d) * weight_of(&plan->weights[HEIGHT], h);
-            }
-            count++;
-        }
-    }
-    return count;
-}
-
-/* Rows [begin, end) of a plane, counted through its depth. */
-static void run_rows(const backward_plan *plan, pool_spread *job, spread_line *lines, int64_t plane,
-                     int64_t begin, int64_t end) {
-    const kernel *k = plan->owner;
-    const pool_axis *axes = plan->shape.axes;
-    const int64_t origin = view_offset(&plan->src_planes, plane);
-    job->gradient = (const char *)k->buffers[RB_DIFF_DST] +
-                    view_offset(&plan->dst_planes, plane) * element_size(plan->layout.type);
-    if (plan->workspace) {
-        job->numbers = (const char *)plan->workspace->numbers +
-                       plane * plan->plane_windows * plan->workspace->size;
-    }
-    int64_t depth = begin / axes[HEIGHT].along.size;
-    int64_t row = begin % axes[HEIGHT].along.size;
-    cover deep = cover_of(plan, DEPTH, depth);
-    for (int64_t unit = begin; unit < end; unit++, row++) {
-        if (row == axes[HEIGHT].along.size) {
-            row = 0;
-            deep = cover_of(plan, DEPTH, ++depth);
-        }
-        const int64_t offset =
-            origin + depth * axes[DEPTH].src_stride + row * axes[HEIGHT].src_stride;
-        job->line_count = find_lines(plan, deep, row, lines);
-        job->row =
-            (char *)k->buffers[RB_DIFF_SRC] + offset * element_size(plan->layout.output.type);
-        k->loops->pool_gradient(job);
-    }
-}
-
-static void run_share(const void *context, const share *work) {
-    const backward_plan *plan = context;
-    const int64_t rows = plan->shape.axes[DEPTH].along.size * plan->shape.axes[HEIGHT].along.size;
-    spread_line *lines = (spread_line *)(work->scratch + plan->lines_scratch);
-    pool_spread job = {.layout = &plan->layout,
-                       .lines = lines,
-                       .moves = (spread_move *)(work->scratch + plan->moves_scratch)};
-    for (int64_t unit = work->begin; unit < work->end;) {
-        const int64_t plane = unit / rows;
-        const int64_t first = unit % rows;
-        const int64_t count = min64(rows - first, work->end - unit);
-        run_rows(plan, &job, lines, plane, first, first + count);
-        unit += count;
-    }
-    if (plan->layout.streams) {
-        plan->owner->loops->fence();
-    }
 }
 
 /* Ends a span where a tap would pass to a window of another weight. */
@@ -292,6 +182,6 @@ bool plan_backward(kernel *k, const pool_geometry *shape) {
     choose_stores(k, plan);
     const int64_t rows =
         space_size(&shape->planes) * axes[DEPTH].along.size * axes[HEIGHT].along.size;
-    kernel_add_stage(k, (stage){run_share, plan, rows, 1, ON_TEAM});
+    kernel_add_stage(k, (stage){run_backward, plan, rows, 1, ON_TEAM});
     return true;
 }

@@ -174,11 +174,10 @@ INLINE void reduce(fold_kind kind, rb_type type, const reduce_block *given) {
 }
 
 /* A general fold has a loop for each type that has no native one. */
+#define SMALL_FLOAT_LOOPS(X, TYPE) X(MAX_ANY, TYPE, false, 4) X(SUM_ANY, TYPE, true, 4)
+#define S32_LOOPS(X) X(SUM_ANY, RB_S32, true, 4) X(SUM_EXACT, RB_S32, true, 8)
 #define EACH_GENERAL_LOOP(X)                                                                       \
-    X(MAX_ANY, RB_F8_E5M2, false, 4)                                                               \
-    X(MAX_ANY, RB_F8_E4M3, false, 4)                                                               \
-    X(SUM_ANY, RB_F8_E5M2, true, 4) X(SUM_ANY, RB_F8_E4M3, true, 4) X(SUM_ANY, RB_S32, true, 4)    \
-        X(SUM_EXACT, RB_S32, true, 8)
+    SMALL_FLOAT_LOOPS(X, RB_F8_E5M2) SMALL_FLOAT_LOOPS(X, RB_F8_E4M3) S32_LOOPS(X)
 #define DEFINE_LOOP(KIND, TYPE, sums, size)                                                        \
     static void reduce_##KIND##_##TYPE(const reduce_block *job) {                                  \
         reduce(KIND, TYPE, job);                                                                   \

@@ -1,0 +1,32 @@
+/* The plan of the window engine's backward pass; spread.h explains it. A work unit is one row of
+ * the source's gradient. */
+#ifndef KERNELS_POOL_BACKWARD_H
+#define KERNELS_POOL_BACKWARD_H
+
+#include "pool/pool.h"
+#include "pool/spread.h"
+
+/* The windows that cover one phase of an axis, as a stride-1 pooling of the outputs. */
+typedef struct {
+    pool_axis over;
+    int64_t last_tap; /* the real tap that its tap 0 stands for */
+} phase;
+
+typedef struct {
+    const kernel *owner;
+    pool_geometry shape;
+    const phase *phases[WINDOW_AXES];
+    int64_t tap_steps[WINDOW_AXES];
+    axis_weights weights[WINDOW_AXES];
+    view src_planes;
+    view dst_planes;
+    const pool_workspace *workspace;
+    spread_layout layout;
+    size_t lines_scratch;
+    size_t moves_scratch;
+    int64_t plane_windows;
+} backward_plan;
+
+void run_backward(const void *context, const share *work);
+
+#endif
