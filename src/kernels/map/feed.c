@@ -46,7 +46,7 @@ static void choose_linear(map_operand *operand) {
 /* The repeats make a period of at least a block, and of whole vectors if that leaves it short. */
 static int64_t pattern_period(int64_t period, int64_t lanes) {
     const int64_t whole = period * lanes / common_divisor(period, lanes);
-    return round_up(MAP_BLOCK, whole <= 3 * MAP_BLOCK ? whole : period);
+    return round_up(MAP_BLOCK, max64(whole <= 3 * MAP_BLOCK ? whole : period, 1));
 }
 
 static void try_pattern(const map_plan *plan, map_operand *input, double converting) {

@@ -162,13 +162,7 @@ static int64_t run_once(map_walk *walk, int64_t begin, int64_t most, char *tile)
 }
 
 void map_walk_begin(map_walk *walk, const map_plan *plan, int64_t end, char *scratch) {
-    walk->plan = plan;
-    walk->scratch = scratch;
-    walk->end = end;
-    walk->table_end = walk->mask.end = 0;
-    for (int i = 0; i < plan->program.input_count; i++) {
-        walk->inputs[i].end = 0;
-    }
+    *walk = (map_walk){.plan = plan, .scratch = scratch, .end = end};
 }
 
 void map_walk_range(map_walk *walk, int64_t begin, int64_t end, void *tile) {

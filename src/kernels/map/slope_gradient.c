@@ -10,8 +10,8 @@
 __extension__ typedef __int128 wide_sum; /* products of s32 need 63 bits each */
 
 enum {
-    TERM_TILE = 2048,
-    S32_TERMS = 32 * TERM_TILE, /* products of bytes that an s32 can sum */
+    TERM_TILE = 4096,
+    S32_TERMS = 16 * TERM_TILE, /* products of bytes that an s32 can sum */
     SUM_SLACK = 4 * WIDEST_VECTOR
 };
 
@@ -24,6 +24,9 @@ typedef struct {
     size_t tiles[3];
     transfer_kind adding;
     map_route to_sums; /* in the source's space */
+    /* If it has dimensions, terms first add up along the outermost alone, in scratch. */
+    map_route to_layer;
+    size_t layer_scratch;
     map_route flat;
     int64_t count;
     int64_t pitch;       /* from one thread's sums to the next's */
@@ -65,6 +68,9 @@ static void add_terms(const void *context, const share *work) {
     if (wide_sums) {
         memset(wide_sums, 0, sizeof *wide_sums * (size_t)plan->count);
     }
+    const bool is_layered = plan->to_layer.count > 0;
+    char *layer = work->scratch + plan->layer_scratch;
+    memset(layer, 0, sizeof *sums * (size_t)plan->to_layer.span);
     map_walk walks[3];
     for (int i = 0; i < plan->map_count; i++) {
         map_walk_begin(&walks[i], plan->maps[i], work->end, work->scratch);
@@ -75,8 +81,12 @@ static void add_terms(const void *context, const share *work) {
         for (int i = 0; i < plan->map_count; i++) {
             map_walk_range(&walks[i], begin, end, work->scratch + plan->tiles[i]);
         }
-        const map_transfer job = {plan->adding, &plan->to_sums, (char *)sums,
-                                  terms,        begin,          end - begin};
+        const map_transfer job = {plan->adding,
+                                  is_layered ? &plan->to_layer : &plan->to_sums,
+                                  is_layered ? layer : (char *)sums,
+                                  terms,
+                                  begin,
+                                  end - begin};
         if (wide_sums && plan->map_count == 3) {
             add_products(plan, wide_sums, &job, (int32_t *)(work->scratch + plan->tiles[1]),
                          (int32_t *)terms);
@@ -86,6 +96,10 @@ static void add_terms(const void *context, const share *work) {
         if (wide_sums && (end == work->end || (end - work->begin) % S32_TERMS == 0)) {
             widen_sums(plan, sums, wide_sums);
         }
+    }
+    if (is_layered) {
+        plan->owner->loops->map_sum(&(map_transfer){plan->adding, &plan->to_sums, (char *)sums,
+                                                    layer, 0, plan->to_layer.span});
     }
 }
 
@@ -162,6 +176,18 @@ static bool plan_terms(kernel *k, gradient_plan *plan, const rb_tensor *terms) {
     return is_planned;
 }
 
+/* Small boxes are slow to sum. If many layers of them share all weights, only one layer need be. */
+static void plan_layer(kernel *k, gradient_plan *plan, const view *where, int64_t elements) {
+    const view_dim layers = where->dims[where->count - 1];
+    const int64_t size = elements / layers.size;
+    if (!plan->wide_sums && where->count > 2 && layers.stride == 0 &&
+        layers.size >= 4 * k->threads &&
+        where->dims[0].size * where->dims[1].size < TERM_TILE / 4 && size <= 16 * TERM_TILE) {
+        plan->to_layer = route_by_boxes(&(view){2, {{size, 1, NULL}, layers}, 0}, 4, size);
+        plan->layer_scratch = kernel_reserve_scratch(k, size * 4 + SUM_SLACK);
+    }
+}
+
 static bool plan_totals(kernel *k, gradient_plan *plan, const rb_tensor *sums) {
     const rb_tensor *gradient = &k->problem->tensors[RB_DIFF_SRC1];
     const space order = space_of(gradient);
@@ -169,7 +195,7 @@ static bool plan_totals(kernel *k, gradient_plan *plan, const rb_tensor *sums) {
     if (!store) {
         return false;
     }
-    const stage_kind kind = plan->count * k->threads < 8 * TERM_TILE ? ON_CALLER : ON_TEAM;
+    const stage_kind kind = plan->count * k->threads < 4 * TERM_TILE ? ON_CALLER : ON_TEAM;
     if (k->threads > 1 || plan->wide_sums) {
         kernel_add_stage(k, (stage){add_threads, plan, plan->count, CACHE_LINE, kind});
     }
@@ -202,6 +228,7 @@ bool plan_shared_slopes(kernel *k, const map_plan *source_gradient) {
         (is_integer && space_size(&order) > plan->count * S32_TERMS)) {
         plan->wide_sums = kernel_allocate(k, all * sizeof(wide_sum));
     }
+    plan_layer(k, plan, &where, space_size(&order));
     kernel_add_stage(k, (stage){add_terms, plan, space_size(&order), MAP_BLOCK, ON_TEAM});
     return plan_terms(k, plan, &terms) && plan_totals(k, plan, &sums);
 }

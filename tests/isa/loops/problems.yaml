@@ -140,5 +140,6 @@ problems:
   - {shape: [1x18x1x70, 1x3x1x150], layout: nchw, layout1: nhwc}
   - {shape: 1x3x1x150, layout: nhwc, layout1: nchw}
   - {op: prelu, dir: backward, shape: 1x18x1x21, layout: [nchw, nhwc], dtype: *types}
+  - {op: prelu, dir: backward, shape: 13x5x1x7, dtype: [f32, s8]}
   - {op: prelu, dir: backward, shape: 1x2x1x150, dtype: [f32, s8]}
   - {op: prelu, dir: backward, shape: 1x7x3x15, shape1: same, dtype: s32}
