@@ -72,10 +72,13 @@ static void try_pattern(const map_plan *plan, map_operand *input, double convert
 static void try_stairs(map_plan *plan, map_operand *input, double converting) {
     view steps = input->where;
     const int64_t period = steps.dims[0].size;
-    if (steps.count == 1 || !dim_has_stride(&steps.dims[0], 0)) {
+    if (!dim_has_stride(&steps.dims[0], 0)) {
         return;
     }
     memmove(steps.dims, steps.dims + 1, (size_t)--steps.count * sizeof steps.dims[0]);
+    if (steps.count == 0) {
+        steps.dims[steps.count++] = (view_dim){1, 1, NULL};
+    }
     const map_route route =
         route_to_gather(plan->owner, &steps, element_size(input->type), input->route.span);
     const double cycles =

@@ -52,6 +52,7 @@ typedef struct {
     int input;
     const char *every_byte;
     size_t scratch;
+    const uint8_t *fixed; /* made in planning, if there is no other input */
 } map_table;
 
 typedef enum { ENGINE_CHAIN, ENGINE_FUSED, ENGINE_NATIVE, ENGINE_EXACT } map_engine;
@@ -102,6 +103,8 @@ bool map_copy(kernel *k, const rb_tensor *from, void *const *from_buffer, const 
  * tensors, tunes it and adds its stage. */
 bool map_end_as_kernel(map_plan *plan, rb_arg output);
 void map_add_stage(const map_plan *plan, stage_kind kind);
+/* For two maps of one space that share inputs: they take turns, so that those are fetched once. */
+void map_add_joint_stage(const map_plan *first, const map_plan *second);
 
 /* Computes elements [begin, end) of the space. `tile` starts at element `begin`. */
 void map_range(const map_plan *plan, int64_t begin, int64_t end, void *tile, char *scratch);
@@ -141,6 +144,7 @@ void plan_padding(map_plan *plan, const rb_tensor *output);
 bool make_native(map_plan *plan, const rb_tensor *output);
 bool fuse_program(map_plan *plan, float output_scale);
 void compile_chain(map_program *program, const map_operand inputs[]);
+void map_fill_table(const map_plan *plan, const map_cursor cursors[], uint8_t *table);
 void map_tune(map_plan *plan, const rb_tensor *output);
 
 #endif

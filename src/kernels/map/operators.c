@@ -1,5 +1,7 @@
 #include "map/operators.h"
 
+#include <string.h>
+
 bool map_takes_layouts(const rb_problem *problem) {
     const rb_tensor *lead = &problem->tensors[problem->dir == RB_BACKWARD ? RB_SRC : RB_DST];
     const rb_tensor *slopes = &problem->tensors[RB_SRC1];
@@ -50,15 +52,27 @@ bool plan_binary(kernel *k) {
 }
 
 /* Each weight has one term, which is its gradient. */
-static bool plan_own_slopes(kernel *k) {
+static bool plan_own_slopes(kernel *k, const map_plan *source_gradient) {
+    const rb_tensor *gradient = &k->problem->tensors[RB_DIFF_SRC1];
+    const rb_tensor *src = &k->problem->tensors[RB_SRC];
     map_plan *plan = begin_output(k, RB_DIFF_SRC1);
     if (!plan) {
         return false;
     }
     map_argument(plan, STEP_LOAD, RB_DIFF_DST);
     map_argument(plan, STEP_TIMES_UNLESS_POSITIVE, RB_SRC);
-    map_add_stage(plan, ON_TEAM);
-    return map_end(plan, &k->problem->tensors[RB_DIFF_SRC1], &k->buffers[RB_DIFF_SRC1]);
+    if (!map_end(plan, gradient, &k->buffers[RB_DIFF_SRC1])) {
+        return false;
+    }
+    if (same_blocks(gradient, src) &&
+        memcmp(gradient->strides, src->strides, sizeof src->strides) == 0) {
+        plan->streams = source_gradient->streams && plan->output.feed == FEED_DIRECT;
+        map_add_joint_stage(source_gradient, plan);
+    } else {
+        map_add_stage(source_gradient, ON_TEAM);
+        map_add_stage(plan, ON_TEAM);
+    }
+    return true;
 }
 
 static bool plan_prelu_backward(kernel *k) {
@@ -70,17 +84,16 @@ static bool plan_prelu_backward(kernel *k) {
     map_argument(plan, STEP_LOAD, RB_DIFF_DST);
     map_argument(plan, STEP_HOLD, RB_SRC);
     map_argument(plan, STEP_PRELU_GRADIENT, RB_SRC1);
-    if (rb_tensor_elements(&tensors[RB_SRC1]) == rb_tensor_elements(&tensors[RB_SRC])) {
-        return map_end_as_kernel(plan, RB_DIFF_SRC) && plan_own_slopes(k);
-    }
-    plan->gives_terms = true;
+    const bool shares =
+        rb_tensor_elements(&tensors[RB_SRC1]) < rb_tensor_elements(&tensors[RB_SRC]);
+    plan->gives_terms = shares;
     plan->tile_element_size = 4;
     plan->program.has_integer_terms = is_integer_problem(k->problem);
     if (!map_end(plan, &tensors[RB_DIFF_SRC], &k->buffers[RB_DIFF_SRC])) {
         return false;
     }
     map_tune(plan, &tensors[RB_DIFF_SRC]);
-    return plan_shared_slopes(k, plan);
+    return shares ? plan_shared_slopes(k, plan) : plan_own_slopes(k, plan);
 }
 
 bool plan_prelu(kernel *k) {

@@ -99,23 +99,27 @@ static void mask_padding(const map_plan *plan, map_run run, map_cursor mask) {
     plan->owner->loops->map_native(&run);
 }
 
-/* Runs the program on every byte, whenever the other inputs change, and looks the results up. */
+/* Runs the program on every byte, with its other inputs at their cursors. */
+void map_fill_table(const map_plan *plan, const map_cursor cursors[], uint8_t *table) {
+    map_cursor own[MAP_MAX_INPUTS];
+    for (int i = 0; i < plan->program.input_count; i++) {
+        own[i] = i == plan->table.input
+                     ? linear_cursor(plan->inputs[i].type, plan->table.every_byte)
+                     : cursors[i];
+        own[i].phase = 0;
+    }
+    plan->loop(&(map_run){&plan->program, .cursors = own, .output = (char *)table, .count = 256});
+}
+
 static void look_up(map_walk *walk, map_run run, int64_t begin) {
     const map_plan *plan = walk->plan;
     uint8_t *table = (uint8_t *)walk->scratch + plan->table.scratch;
-    if (walk->table_end <= begin) {
+    if (!plan->table.fixed && walk->table_end <= begin) {
         walk->table_end = segment_end(plan->table.segment, begin);
-        map_cursor cursors[MAP_MAX_INPUTS];
-        for (int i = 0; i < plan->program.input_count; i++) {
-            cursors[i] = run.cursors[i];
-            cursors[i].phase = 0;
-        }
-        cursors[plan->table.input].data = plan->table.every_byte;
-        plan->loop(
-            &(map_run){run.program, .cursors = cursors, .output = (char *)table, .count = 256});
+        map_fill_table(plan, run.cursors, table);
     }
     run.native = &(map_native){.type = RB_U8, .alg = STEP_LOOK_UP, .inputs = {plan->table.input}};
-    run.table = table;
+    run.table = plan->table.fixed ? plan->table.fixed : table;
     plan->owner->loops->map_native(&run);
 }
 
@@ -189,4 +193,31 @@ static void run_share(const void *plan, const share *work) {
 void map_add_stage(const map_plan *plan, stage_kind kind) {
     kernel_add_stage(plan->owner,
                      (stage){run_share, plan, space_size(&plan->order), MAP_BLOCK, kind});
+}
+
+typedef struct {
+    const map_plan *plans[2];
+} map_pair;
+
+static void run_pair(const void *context, const share *work) {
+    const map_pair *pair = context;
+    const int64_t turn = MAP_TILE_BYTES / element_size(pair->plans[0]->inputs[0].type);
+    map_walk walks[2];
+    for (int i = 0; i < 2; i++) {
+        map_walk_begin(&walks[i], pair->plans[i], work->end, work->scratch);
+    }
+    for (int64_t begin = work->begin; begin < work->end; begin += turn) {
+        for (int i = 0; i < 2; i++) {
+            map_walk_range(&walks[i], begin, min64(begin + turn, work->end), NULL);
+        }
+    }
+}
+
+void map_add_joint_stage(const map_plan *first, const map_plan *second) {
+    map_pair *pair = kernel_allocate(first->owner, sizeof *pair);
+    if (pair) {
+        *pair = (map_pair){{first, second}};
+        kernel_add_stage(first->owner,
+                         (stage){run_pair, pair, space_size(&first->order), MAP_BLOCK, ON_TEAM});
+    }
 }

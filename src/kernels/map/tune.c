@@ -24,9 +24,10 @@ static void plan_table(map_plan *plan) {
         }
     }
     const map_operand *input = &plan->inputs[table.input];
+    const bool is_fixed = plan->program.input_count == 1;
     if (plan->engine != ENGINE_CHAIN || plan->gives_terms || varying != 1 || input->is_real ||
         element_size(input->type) != 1 || element_size(plan->output.type) != 1 ||
-        table.segment < SHORTEST_LOOKUP) {
+        (table.segment < SHORTEST_LOOKUP && !is_fixed)) {
         return;
     }
     char *every_byte = kernel_allocate(plan->owner, 256);
@@ -36,6 +37,11 @@ static void plan_table(map_plan *plan) {
     table.every_byte = every_byte;
     table.scratch = kernel_reserve_scratch(plan->owner, 256);
     plan->table = table;
+    uint8_t *fixed = is_fixed && every_byte ? kernel_allocate(plan->owner, 256) : NULL;
+    if (fixed) {
+        map_fill_table(plan, &(map_cursor){0}, fixed);
+        plan->table.fixed = fixed;
+    }
 }
 
 static double chain_cycles(const map_program *program) {
@@ -73,7 +79,7 @@ static double effort_of(const map_plan *plan) {
 /* Their branches keep the CPU from running far enough ahead to hide the last-level cache. */
 static bool has_stairs(const map_plan *plan) {
     for (int i = 0; i < plan->program.input_count; i++) {
-        if (plan->inputs[i].feed == FEED_STAIRS) {
+        if (plan->inputs[i].feed == FEED_STAIRS && plan->inputs[i].where.count > 1) {
             return true;
         }
     }
