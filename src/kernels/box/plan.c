@@ -107,8 +107,9 @@ bool fits_boxes(const rb_problem *problem) {
     for (int axis = 0; axis < plan.list.count; axis++) {
         const pool_axis *pooled = &plan.list.axes[axis].pooled;
         const rb_window *window = &pooled->window;
-        if (pooled->outputs > 1 &&
-            window->kernel > min64(MOST_OVERLAP * window->stride, LONGEST_WINDOW)) {
+        const bool is_one_run =
+            pooled->outputs == 1 && window->dilation == 1 && !plan.list.axes[axis].has_empty;
+        if (!is_one_run && window->kernel > min64(MOST_OVERLAP * window->stride, LONGEST_WINDOW)) {
             return false;
         }
     }
