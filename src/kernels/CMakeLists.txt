@@ -36,7 +36,12 @@ function(add_isa name)
     # Else a loop's speed moves by a few percent with where the linker happens to put it.
     -falign-functions=64
     # This pass keeps a second copy of each accumulator that is used as two vector types.
-    $<$<C_COMPILER_ID:GNU>:-fno-tree-pre>)
+    $<$<C_COMPILER_ID:GNU>:-fno-tree-pre>
+    # A few UNROLLED loops have a count that is not constant in every use.
+    $<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
+  if(RIDGEBENCH_SANITIZE) # Nothing is timed in such a build.
+    target_compile_options(ridgebench_${name} PRIVATE -O1 -g1)
+  endif()
   # The loops' source is the same for all, and instrumenting one copy takes minutes. No fuzzer
   # runs them.
   if(RIDGEBENCH_FUZZ OR (RIDGEBENCH_SANITIZE AND NOT name STREQUAL portable))

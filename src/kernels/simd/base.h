@@ -8,7 +8,11 @@
 /* Loop bodies take their type, algorithm and lane count as arguments, and rely on inlining to turn
  * constant ones into specialised code. */
 #define INLINE static inline __attribute__((always_inline))
+#ifdef __clang__ /* which would unroll 16 times before inlining, and take minutes over it */
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#else
 #define UNROLLED _Pragma("GCC unroll 16")
+#endif
 /* Runs a statement for each i below the constant `vectors`. */
 #define EACH_VECTOR(statement)                                                                     \
     UNROLLED                                                                                       \
