@@ -1,5 +1,102 @@
 /* Whole windows in one pass. */
+#define HAS_UNROLLED_WALKS
 #include "pool/tile.h"
+
+enum { WIDE_VECTORS = SIMD_UNROLL };
+
+INLINE void walk_square(tile_shape shape, int side, tile_state *state, const pool_stretch *stretch,
+                        const char *from, char *to) {
+    shape.side = side;
+    shape.may_shuffle = false;
+    const int64_t last = stretch->length - shape.lanes;
+    for (int64_t pixel = stretch->pixels; pixel > 0; pixel--) {
+        if (SIMD_MASKED_TAILS && shape.rows > 1 && !shape.slides && last < 0) {
+            compute_tile(shape, state, from, to, 0, (int)stretch->length, (int)stretch->length);
+        }
+        for (int64_t done = 0; last >= 0 && done < stretch->length; done += shape.lanes) {
+            const int64_t first = min64(done, last); /* the last vector overlaps the one before */
+            compute_tile(shape, state, from + first * shape.src_size, to + first * shape.dst_size,
+                         0, shape.lanes, shape.lanes);
+        }
+        from += state->pass->src_pixel;
+        to += state->pass->dst_pixel;
+    }
+}
+
+/* Whole 2x2 and 3x3 windows, which are most of all pooling, have their taps unrolled. */
+INLINE bool walk_squares(tile_shape shape, tile_state *state, const pool_stretch *stretch,
+                         const char *from, char *to) {
+    const pool_pass *pass = state->pass;
+    const bool takes_part = SIMD_MASKED_TAILS && shape.rows > 1 && !shape.slides;
+    if (state->planes != 1 || state->lines != state->taps ||
+        (stretch->length < shape.lanes && !takes_part)) {
+        return false;
+    }
+    if (state->taps == 3 &&
+        (shape.rows == 1 || shape.slides || pass->row_step == 2 * pass->line_step)) {
+        shape.shares_edges = shape.rows > 1 && !shape.slides;
+        walk_square(shape, 3, state, stretch, from, to);
+    } else if (state->taps == 2 && !shape.slides) {
+        walk_square(shape, 2, state, stretch, from, to);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/* `vectors` neighbouring vectors of one row. */
+INLINE void compute_wide(tile_shape shape, tile_state *state, const char *from, char *to,
+                         int vectors) {
+    int64_t offsets[WIDE_VECTORS];
+    vi folded[WIDE_VECTORS];
+    EACH_VECTOR(offsets[i] = i * shape.lanes * shape.src_size)
+    shape.rows = vectors;
+    prefetch_rows(shape, state);
+    fold_taps(shape, state, from, state->lines, vectors, offsets, shape.lanes, folded);
+    finish_rows(shape.kind, &state->finish, &state->by, 0, vectors, folded);
+    const int bytes = shape.lanes * shape.dst_size;
+    if (SIMD_STREAMS && state->streams) {
+        EACH_VECTOR(vi_stream(to + i * bytes, folded[i], bytes))
+    } else {
+        EACH_VECTOR(vi_store(to + i * bytes, folded[i], bytes))
+    }
+}
+
+/* A row on its own goes several vectors at a time, so that each tap reads a long run of memory. */
+INLINE void walk_wide(tile_shape shape, tile_state *state, const pool_stretch *stretch,
+                      const char *from, char *to) {
+    const pool_pass *pass = state->pass;
+    const int64_t length = stretch->length;
+    const int64_t band = pass->goes_across ? WIDE_VECTORS * shape.lanes : length;
+    for (int64_t first = 0; first < length; first += band) {
+        const int64_t end = min64(first + band, length);
+        for (int64_t pixel = 0; pixel < stretch->pixels; pixel++) {
+            int64_t done = first;
+            UNROLLED
+            for (int vectors = WIDE_VECTORS; vectors > 0; vectors /= 2) {
+                const int64_t lanes = vectors * shape.lanes;
+                for (; end - done > lanes - shape.lanes && length >= lanes; done += lanes) {
+                    done = min64(done, length - lanes); /* overlapping the one before */
+                    compute_wide(shape, state,
+                                 from + pixel * pass->src_pixel + done * shape.src_size,
+                                 to + pixel * pass->dst_pixel + done * shape.dst_size, vectors);
+                }
+            }
+        }
+    }
+}
+
+INLINE bool walk_unrolled(tile_shape shape, tile_state *state, const pool_stretch *stretch,
+                          const char *from, char *to) {
+    if (state->pass->out_lanes != shape.lanes) {
+        return false;
+    }
+    if (shape.rows == 1 && stretch->length * shape.src_size >= GROUP_ROWS * SIMD_BYTES) {
+        walk_wide(shape, state, stretch, from, to);
+        return true;
+    }
+    return walk_squares(shape, state, stretch, from, to);
+}
 
 #define PASS PASS_DIRECT
 EACH_NATIVE_FOLD(DEFINE_ROWS)
