@@ -1,6 +1,6 @@
 # The five families of `headline`, on layers of other networks: channel counts that are no multiple
-# of a vector, odd sizes, large windows, other strides and batches. No kernel was tuned on them, so
-# they show whether gains carry over.
+# of a vector, odd sizes, large windows, other strides and batches. They show whether gains carry
+# over from the shapes that were tuned on.
 defaults:
   layout: nhwc
   batch: [1, 10]

@@ -47,6 +47,14 @@ static double rolling_penalty(const window_plan *plan) {
     return crowding * (is_brief ? 1.35 : is_beyond_private_caches(plan->owner) ? 1.15 : 1);
 }
 
+/* Whether windows overlap by over half, yet one is too large for the next to find it in cache. */
+static bool rereads_from_afar(const window_plan *plan) {
+    const rb_window *width = &plan->shape.axes[WIDTH].window;
+    const int64_t bytes = window_taps(&plan->shape) * plan->shape.inner * plan->src_size;
+    return !slides(plan) && width->kernel > 2 * width->stride &&
+           bytes > 3 * (int64_t)plan->owner->request->caches.l1 / 2;
+}
+
 static double way_cost(const window_plan *plan, window_way way) {
     const kernel *k = plan->owner;
     double cost = row_cost(plan, way.method);
@@ -54,6 +62,7 @@ static double way_cost(const window_plan *plan, window_way way) {
     const int64_t group_scratch = GROUP_ROWS * plan->shape.inner * plan->lane_size * 4 *
                                   plan->shape.axes[WIDTH].window.kernel;
     cost *= way.method == WINDOW_STAGED && group_scratch > (int64_t)k->request->caches.l1 ? 1.4 : 1;
+    cost *= way.method == WINDOW_DIRECT && rereads_from_afar(plan) ? 1.4 : 1;
     cost *= way.method == WINDOW_ROLLING ? rolling_penalty(plan) : 1;
     /* A roll's stores are scattered, and stream no better for being spread out. */
     const double effort =
