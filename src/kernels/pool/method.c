@@ -39,12 +39,12 @@ static double rolling_penalty(const window_plan *plan) {
     if (is_far) {
         return plan->shape.axes[WIDTH].window.kernel > GROUP_ROWS ? 1.6 : 2.2;
     }
-    /* At the end of its rows, a roll's prefetches take cache lines from the next thread. */
-    const bool is_brief =
-        plan->owner->request->threads > 1 &&
-        (size_t)problem_bytes(plan->owner->problem) <
-            2 * plan->owner->request->caches.l2 * (size_t)plan->owner->request->threads;
-    return crowding * (is_brief ? 1.35 : is_beyond_private_caches(plan->owner) ? 1.15 : 1);
+    /* At the end of its rows, a roll's prefetches take cache lines from the next thread. Only a
+     * wide window saves enough to make up for that. */
+    if (plan->owner->request->threads > 1 && plan->shape.axes[WIDTH].window.kernel <= GROUP_ROWS) {
+        return 2.2;
+    }
+    return is_beyond_private_caches(plan->owner) ? 1.15 * crowding : crowding;
 }
 
 /* Whether windows overlap by over half, yet one is too large for the next to find it in cache. */
