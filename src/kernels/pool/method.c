@@ -39,9 +39,10 @@ static double rolling_penalty(const window_plan *plan) {
     if (is_far) {
         return plan->shape.axes[WIDTH].window.kernel > GROUP_ROWS ? 1.6 : 2.2;
     }
-    /* At the end of its rows, a roll's prefetches take cache lines from the next thread. Only a
-     * wide window saves enough to make up for that. */
-    if (plan->owner->request->threads > 1 && plan->shape.axes[WIDTH].window.kernel <= GROUP_ROWS) {
+    /* At the end of its rows, a roll's prefetches take cache lines from the next thread. Only wide
+     * windows, or 16-bit floats with their costly loads, save enough to make up for that. */
+    if (plan->owner->request->threads > 1 && plan->shape.axes[WIDTH].window.kernel <= GROUP_ROWS &&
+        plan->src_size != 2) {
         return 2.2;
     }
     return is_beyond_private_caches(plan->owner) ? 1.15 * crowding : crowding;
