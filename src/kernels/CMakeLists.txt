@@ -39,11 +39,11 @@ function(add_isa name)
     $<$<C_COMPILER_ID:GNU>:-fno-tree-pre>
     # A few UNROLLED loops have a count that is not constant in every use.
     $<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
-  if(RIDGEBENCH_SANITIZE) # Nothing is timed in such a build.
-    target_compile_options(ridgebench_${name} PRIVATE -O1 -g1)
+  # Inlined for every type, an instrumented loop takes many minutes to compile.
+  if(RIDGEBENCH_SANITIZE)
+    target_compile_definitions(ridgebench_${name} PRIVATE SIMD_OUT_OF_LINE)
   endif()
-  # The loops' source is the same for all, and instrumenting one copy takes minutes. No fuzzer
-  # runs them.
+  # The loops' source is the same for all, so one copy is instrumented. No fuzzer runs them.
   if(RIDGEBENCH_FUZZ OR (RIDGEBENCH_SANITIZE AND NOT name STREQUAL portable))
     target_compile_options(ridgebench_${name} PRIVATE -fno-sanitize=all)
   endif()

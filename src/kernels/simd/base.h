@@ -6,8 +6,13 @@
 #include <stdint.h>
 
 /* Loop bodies take their type, algorithm and lane count as arguments, and rely on inlining to turn
- * constant ones into specialised code. */
+ * constant ones into specialised code. They are just as right without it, for a build that is only
+ * checked. */
+#ifdef SIMD_OUT_OF_LINE
+#define INLINE static __attribute__((noinline, unused))
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
 #ifdef __clang__ /* which would unroll 16 times before inlining, and take minutes over it */
 #define UNROLLED _Pragma("clang loop unroll(full)")
 #else
