@@ -6,16 +6,16 @@
 #include "pool/slide.h"
 
 typedef struct {
-    roll_layout layout;
     finisher finish;
+    roll_layout layout;
     int64_t dst_offsets[GROUP_ROWS];
     const char *edges[2 * EDGE_ROWS];
     const char *middle[2]; /* the shared rows of a window of 5 */
     const char *shared;
     int64_t shared_rows;
-    bool streams;
     uintptr_t next_input;
     uintptr_t next_output;
+    bool streams;
 } roll_state;
 
 /* A maximum is not changed by a row that its window has anyway. */
