@@ -31,6 +31,14 @@ printf '%s\n' 'p8,small/n8,beta,Beta,builtin,2,skip,no such kernel,,,,,,,,' \
 sed -i 's/finished: true/finished: false\nwarnings: [The load was 7.]/; s/performance/powersave/' beta.meta.yaml
 probe vendors alpha.csv beta.csv
 
+# The best mix is the add, and the cold rows' stream loops ran at 50 GB/s, above the recorded 31.
+made_up cold cold Alpha 4 1 1
+awk -F, -v OFS=, 'NR == 1 { print $0, "cache,stream_us"; next } { print $0, "cold", $11 / 50000 }' \
+    cold.csv >marked.csv
+mv marked.csv cold.csv
+sed -i 's/copy: 110/copy: 110, add: 140/' cold.meta.yaml
+probe cold cold.csv
+
 made_up hostile "$markup" Alpha 4 1 1
 sed -i "s|,small/|,<b>small/|; s|^p1,|p1\x01\xff,|" hostile.csv
 rm hostile.meta.yaml

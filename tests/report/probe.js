@@ -75,6 +75,9 @@
       find("#theme").click();
       same(background() !== before, true);
     },
+    cold() {
+      says("[data-chart=roofline]", "L2 140 GB/s", "DRAM 50 GB/s");
+    },
     markup() {
       says("h1", "<img src=x onerror=alert(2)>&amp;");
       says("#summary", "\x3c/script>\x3cscript>alert(1)");

@@ -109,10 +109,15 @@ function ceilingsOf(machine, threads) {
   const median = (values) => values.sort(ascending)[values.length >> 1];
   const best = (values) => largest(values.map(Number).filter((value) => value > 0));
   const entries = records.flatMap((record) => listOf(record.bandwidth));
+  // A cold row's stream loop measures memory too, and a shared machine's may have been faster then.
+  const cold = machine.rows.filter((row) => row.cache === "cold" && row.threads === threads && row.stream_us > 0);
+  const streamed = median([...groupBy(cold, (row) => row.host).values()]
+    .map((rows) => best(rows.map((row) => row.bytes / row.stream_us / 1000))));
   const levels = [...groupBy(entries, (entry) => entry.level)].map(([level, same]) => ({
     level,
     bytes: Number(same[0].bytes),
-    gbps: median(same.map((entry) => best([entry.read, entry.write, entry.copy]))),
+    gbps: best([median(same.map((entry) => best([entry.read, entry.write, entry.copy, entry.add]))),
+      level === "DRAM" ? streamed : 0]),
   }));
   const peakOf = (type) =>
     median(records.map((record) => best(listOf(record.peaks).map((peak) => peak[type]))));
