@@ -35,13 +35,14 @@ int64_t number_step(const axis_list *list, int axis);
 /* The windows that may have a tap on some of these inputs. */
 range windows_over(const pool_axis *axis, range inputs);
 
-static inline int64_t window_reach(const rb_window *window) {
-    return (window->kernel - 1) * window->dilation + 1;
-}
-
 static inline bool is_pooled(const pool_axis *axis) {
     return axis->window.kernel > 1 || axis->window.stride > 1 || axis->window.pad_begin != 0 ||
            axis->outputs != axis->along.size;
+}
+
+/* Whether the axis has one window, over neighbouring inputs. */
+static inline bool is_lone_run(const box_axis *axis) {
+    return axis->pooled.outputs == 1 && axis->pooled.window.dilation == 1 && !axis->has_empty;
 }
 
 /* The part of [first, end) that is in [0, size). */

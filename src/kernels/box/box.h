@@ -98,11 +98,14 @@ static inline range tile_results(const axis_cut *cut, int64_t tile) {
 
 /* tiling.c */
 range tile_sources(const box_plan *plan, int axis, int64_t tile);
+int64_t tile_count(const box_plan *plan);
 /* Each sets the cuts, the sides and the passes, but not their schedules. */
 void cut_smallest(box_plan *plan);
 double cut_best(box_plan *plan, int threads); /* returns the cycles that a call should take */
 /* passes.c */
 void list_passes(box_plan *plan);
+/* The product of the sizes of the axes within `axis`. */
+int64_t lanes_inside(const box_plan *plan, const int64_t sizes[], int axis);
 double pass_cycles(const box_plan *plan, const pass_plan *pass);
 int64_t pass_results(const box_plan *plan, const pass_plan *pass);
 int64_t largest_box(const box_plan *plan); /* bytes */

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-static int64_t lanes_inside(const box_plan *plan, const int64_t sizes[], int axis) {
+int64_t lanes_inside(const box_plan *plan, const int64_t sizes[], int axis) {
     int64_t lanes = 1;
     for (int inner = axis + 1; inner < plan->list.count; inner++) {
         lanes *= sizes[inner];
@@ -64,8 +64,7 @@ void list_passes(box_plan *plan) {
     for (int i = 0; i < count; i++) {
         const int axis = plan->is_backward ? count - 1 - i : i;
         const pool_axis *pooled = &plan->list.axes[axis].pooled;
-        const bool is_lone = !plan->is_backward && pooled->outputs == 1 &&
-                             pooled->window.dilation == 1 && !plan->list.axes[axis].has_empty;
+        const bool is_lone = !plan->is_backward && is_lone_run(&plan->list.axes[axis]);
         if (is_lone && sizes[axis] > 4 && lanes_inside(plan, sizes, axis) < plan->lanes) {
             add_steps(plan, sizes, axis);
         } else if (is_pooled(pooled)) {

@@ -46,9 +46,7 @@ static bool needs_no_epilogue(const rb_problem *problem, const box_plan *plan) {
     const rb_tensor *src = &problem->tensors[RB_SRC];
     const rb_tensor *dst = &problem->tensors[RB_DST];
     if (holds_keys(plan->form) && !plan->recasts) {
-        return src->type == dst->type && src->scale == dst->scale &&
-               src->zero_point == dst->zero_point && problem->post_op_count == 0 &&
-               !problem->has_clamp;
+        return keeps_type_and_units(problem) && problem->post_op_count == 0 && !problem->has_clamp;
     }
     return is_plain_or_relu(problem) && !spoils_padding(problem, plan->recasts) &&
            has_plain_scale(src) && has_plain_scale(dst);
@@ -105,11 +103,9 @@ bool fits_boxes(const rb_problem *problem) {
     box_plan plan = {0};
     outline(problem, &plan, WIDEST_VECTOR);
     for (int axis = 0; axis < plan.list.count; axis++) {
-        const pool_axis *pooled = &plan.list.axes[axis].pooled;
-        const rb_window *window = &pooled->window;
-        const bool is_one_run =
-            pooled->outputs == 1 && window->dilation == 1 && !plan.list.axes[axis].has_empty;
-        if (!is_one_run && window->kernel > min64(MOST_OVERLAP * window->stride, LONGEST_WINDOW)) {
+        const rb_window *window = &plan.list.axes[axis].pooled.window;
+        if (!is_lone_run(&plan.list.axes[axis]) &&
+            window->kernel > min64(MOST_OVERLAP * window->stride, LONGEST_WINDOW)) {
             return false;
         }
     }

@@ -135,9 +135,5 @@ static void run_share(const void *context, const share *work) {
 }
 
 void add_box_stage(const box_plan *plan, stage_kind kind) {
-    int64_t tiles = 1;
-    for (int axis = 0; axis < plan->list.count; axis++) {
-        tiles *= plan->cuts[axis].tiles;
-    }
-    kernel_add_stage(plan->owner, (stage){run_share, plan, tiles, 1, kind});
+    kernel_add_stage(plan->owner, (stage){run_share, plan, tile_count(plan), 1, kind});
 }

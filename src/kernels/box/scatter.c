@@ -28,8 +28,7 @@ bool fits_scatter(const axis_list *list) {
     double padded = 1;
     for (int axis = first_pooled(list); axis < list->count; axis++) {
         const pool_axis *pooled = &list->axes[axis].pooled;
-        padded *= (double)max64(pooled->along.size, (pooled->outputs - 1) * pooled->window.stride +
-                                                        window_reach(&pooled->window));
+        padded *= (double)max64(pooled->along.size, window_extent(pooled, pooled->outputs));
     }
     return 2 * padded < LARGEST_PLANE;
 }

@@ -184,10 +184,7 @@ static void add_step(scheduler *state, int64_t first) {
 /* Results that no vector should reach out of, as their sources are side by side and the next ones'
  * are not. The last vector of such a stretch overlaps the one before. */
 static int64_t stretch_length(const box_plan *plan, const pass_plan *pass) {
-    int64_t pixel = 1;
-    for (int axis = pass->axis + 1; axis < plan->list.count; axis++) {
-        pixel *= pass->sizes[axis];
-    }
+    const int64_t pixel = lanes_inside(plan, pass->sizes, pass->axis);
     const rb_window *window = &pass->pooled.window;
     const int64_t length = window->stride == 1 ? pixel * pass->sizes[pass->axis] : pixel;
     const bool pays = length >= 3 * plan->lanes || pixel * window->dilation >= plan->lanes;

@@ -13,8 +13,7 @@ range tile_sources(const box_plan *plan, int axis, int64_t tile) {
         return windows_over(pooled, results);
     }
     const int64_t first = results.first * window->stride - window->pad_begin;
-    return clip_range(first, first + (results.count - 1) * window->stride + window_reach(window),
-                      pooled->along.size);
+    return clip_range(first, first + window_extent(pooled, results.count), pooled->along.size);
 }
 
 static int64_t result_count(const box_plan *plan, int axis) {
@@ -51,7 +50,7 @@ static void cut_axis(box_plan *plan, int axis, int64_t wanted) {
     plan->cuts[axis] =
         (axis_cut){results, tile, divide_up(results, tile),
                    plan->is_backward ? min64((tile + reach - 2) / stride + 1, pooled->outputs)
-                                     : min64((tile - 1) * stride + reach, pooled->along.size),
+                                     : min64(window_extent(pooled, tile), pooled->along.size),
                    clip_range(first, (inner.first + inner.count) / tile, INT64_MAX)};
 }
 
@@ -84,6 +83,14 @@ static void follow_cuts(box_plan *plan) {
     list_passes(plan);
 }
 
+int64_t tile_count(const box_plan *plan) {
+    int64_t tiles = 1;
+    for (int axis = 0; axis < plan->list.count; axis++) {
+        tiles *= plan->cuts[axis].tiles;
+    }
+    return tiles;
+}
+
 static double side_cycles(const box_plan *plan, const box_side *side, double per_vector) {
     const double vectors = (double)side->size / plan->lanes;
     return side->is_mapped
@@ -103,11 +110,7 @@ static double call_cycles(const box_plan *plan, int threads) {
     const double bytes = (double)largest_box(plan);
     const double spilled = fmin(fmax(bytes / (double)caches->l1 - .35, 0), 1);
     cycles *= bytes > LARGEST_BOX ? 100 : bytes > 0.3 * (double)caches->l2 ? 3 : 1 + .6 * spilled;
-    int64_t tiles = 1;
-    for (int axis = 0; axis < plan->list.count; axis++) {
-        tiles *= plan->cuts[axis].tiles;
-    }
-    return 1.3 * (cycles + 300) * (double)divide_up(tiles, threads);
+    return 1.3 * (cycles + 300) * (double)divide_up(tile_count(plan), threads);
 }
 
 void cut_smallest(box_plan *plan) {

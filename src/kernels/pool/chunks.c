@@ -1,11 +1,6 @@
 /* Lays out a row's work: its chunks, their stretches, and the steps of each pass. */
 #include "pool/window.h"
 
-static int64_t window_extent(const pool_axis *axis, int64_t outputs) {
-    return (outputs - 1) * axis->window.stride + (axis->window.kernel - 1) * axis->window.dilation +
-           1;
-}
-
 /* Padding in scratch lets a row of few channels run as one stretch, borders and all. */
 static bool wants_borders(const window_plan *plan) {
     const pool_axis *width = &plan->shape.axes[WIDTH];

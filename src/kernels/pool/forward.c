@@ -40,11 +40,7 @@ static void set_dense_output(window_plan *plan) {
 /* Whether results can go straight to the output, in the source's type and units. */
 static bool keeps_form(const window_plan *plan) {
     const rb_problem *problem = plan->owner->problem;
-    const rb_tensor *src = &problem->tensors[RB_SRC];
-    const rb_tensor *dst = &problem->tensors[RB_DST];
-    return src->type == dst->type && src->scale == dst->scale &&
-           src->zero_point == dst->zero_point && is_plain_or_relu(problem) &&
-           plan->shape.dst_matches &&
+    return keeps_type_and_units(problem) && is_plain_or_relu(problem) && plan->shape.dst_matches &&
            !spoils_padding(problem, problem->alg == RB_MAX && has_empty_windows(plan));
 }
 

@@ -25,6 +25,16 @@ typedef struct {
     bool dst_matches; /* the output has the same inner elements, contiguous */
 } pool_geometry;
 
+/* The inputs, padding included, from a window's first tap to its last. */
+static inline int64_t window_reach(const rb_window *window) {
+    return (window->kernel - 1) * window->dilation + 1;
+}
+
+/* The same, for that many neighbouring windows. */
+static inline int64_t window_extent(const pool_axis *axis, int64_t outputs) {
+    return (outputs - 1) * axis->window.stride + window_reach(&axis->window);
+}
+
 pool_geometry geometry_of(const rb_problem *problem);
 /* If there is one window axis alone, makes a plane axis the height, so that rows come in groups. */
 void borrow_height(pool_geometry *shape, const rb_problem *problem);

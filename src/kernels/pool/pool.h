@@ -37,6 +37,8 @@ bool plan_backward(kernel *k, const pool_geometry *shape);
 const pool_workspace *plan_workspace(kernel *k, int64_t windows, int64_t taps);
 /* Whether a maximum's gradient is an exact sum that f32 may not hold. */
 bool has_wide_gradient(const rb_problem *problem, int64_t taps);
+/* Whether the output has the source's type, scale and zero point. */
+bool keeps_type_and_units(const rb_problem *problem);
 /* Whether the post-ops are at most a relu without a slope, which is a clamp. */
 bool is_plain_or_relu(const rb_problem *problem);
 /* Whether pooling the source's block padding gives other than the zeros that the output's needs. */

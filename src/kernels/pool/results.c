@@ -15,6 +15,12 @@ bool has_wide_gradient(const rb_problem *problem, int64_t taps) {
            (problem->tensors[RB_DIFF_DST].type == RB_S32 || taps > EXACT_BYTE_SUMS);
 }
 
+bool keeps_type_and_units(const rb_problem *problem) {
+    const rb_tensor *src = &problem->tensors[RB_SRC];
+    const rb_tensor *dst = &problem->tensors[RB_DST];
+    return src->type == dst->type && src->scale == dst->scale && src->zero_point == dst->zero_point;
+}
+
 bool is_plain_or_relu(const rb_problem *problem) {
     return problem->post_op_count == 0 ||
            (problem->post_op_count == 1 && problem->post_ops[0].alg == RB_RELU &&
