@@ -18,7 +18,8 @@ endforeach()
 function(add_conformance name isa)
   set(code isa_conformance_${name}_code)
   add_library(${code} OBJECT ${here}/conformance/memory.c ${here}/conformance/floats.c
-              ${here}/conformance/integers.c ${here}/conformance/conversions.c)
+              ${here}/conformance/integers.c ${here}/conformance/conversions.c
+              ${here}/conformance/functions.c)
   target_link_libraries(${code} PUBLIC isa_support)
   foreach(property COMPILE_DEFINITIONS COMPILE_OPTIONS INCLUDE_DIRECTORIES)
     get_target_property(value ridgebench_${isa} ${property})

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { PAGE = 4096, HUGE_PAGE = 2 << 20 };
+enum { PAGE = 4096, HUGE_PAGE = 2 << 20, SCRATCH_HEADER = CACHE_LINE };
 
 struct allocation {
     struct allocation *next;
@@ -33,7 +33,7 @@ void *kernel_allocate(kernel *k, size_t bytes) {
 }
 
 size_t kernel_reserve_scratch(kernel *k, int64_t bytes) {
-    const size_t offset = k->scratch_bytes;
+    const size_t offset = SCRATCH_HEADER + k->scratch_bytes;
     k->scratch_bytes += (size_t)round_up(bytes + WIDEST_VECTOR, CACHE_LINE);
     return offset;
 }
@@ -71,7 +71,7 @@ bool kernel_wants_runner_up(kernel *k) {
 bool kernel_finish_planning(kernel *k) {
     k->info->variants += k->has_runner_up;
     /* A page apart, so that no prefetcher pulls in another thread's scratch. */
-    k->scratch_bytes = (size_t)round_up((int64_t)k->scratch_bytes, PAGE) + PAGE;
+    k->scratch_bytes = (size_t)round_up(SCRATCH_HEADER + (int64_t)k->scratch_bytes, PAGE) + PAGE;
     k->scratch = kernel_allocate(k, k->scratch_bytes * (size_t)k->threads);
     return k->status == RB_OK;
 }
@@ -89,6 +89,7 @@ static void run_share(const kernel *k, const stage *work, int thread, int thread
     if (threads > 1) {
         stage_split(work, thread, threads, &part.begin, &part.end);
     }
+    ++*(uint64_t *)part.scratch;
     work->run(work->plan, &part);
 }
 

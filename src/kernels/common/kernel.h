@@ -16,6 +16,11 @@ typedef struct {
     char *scratch; /* the thread's own; see kernel_reserve_scratch */
 } share;
 
+/* Differs from each share to the next, and is never 0. It dates what is kept in scratch. */
+static inline uint64_t share_serial(const char *scratch) {
+    return *(const uint64_t *)scratch;
+}
+
 typedef enum {
     ON_TEAM,
     ON_CALLER, /* too small to be worth a barrier */

@@ -12,7 +12,7 @@
     X(map_native, map_run)                                                                         \
     X(map_exact, map_run)                                                                          \
     X(map_convert, map_conversion)                                                                 \
-    X(map_gather, map_transfer)                                                                    \
+    X(map_transfer, map_transfer)                                                                  \
     X(map_sum, map_transfer)                                                                       \
     X(map_move, map_transfer)                                                                      \
     X(pool_direct, pool_sweep)                                                                     \

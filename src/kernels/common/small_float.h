@@ -61,14 +61,15 @@ INLINE vi encode_small_float(float_format format, vf value) {
     return code | (vi)((vu)value >> 31 << (format.bits - 1));
 }
 
-/* Unlike the others, the code is in the high bits. Rounding leaves a NaN alone if it is one in
- * those bits and the low ones are zero, as they are in whatever comes of bf16 operands alone. */
-INLINE vi round_to_bf16(vf value) {
-    return (vi)((vu)value + 0x7fff + ((vu)value >> 16 & 1));
+/* Two vectors, as stored. A NaN must be one in its high half, and have a low half of zero. */
+INLINE vi pack_bf16(vf a, vf b) {
+    const vu16 high = (vu16)vi16_odds((vi)a, (vi)b);
+    const vu16 low = (vu16)vi16_evens((vi)a, (vi)b);
+    return (vi)(high - (vu16)((low | (high & 1)) > 0x8000));
 }
 
-INLINE vi encode_bf16(vf value) {
-    return vi_select(vf_eq(value, value), round_to_bf16(value), vi_splat(0x7fc00000));
+INLINE vf with_plain_nan(vf value) {
+    return vf_select(vf_eq(value, value), value, (vf)vi_splat(0x7fc00000));
 }
 
 /* Where the instruction set converts f16, the 8-bit formats go by way of it, which leaves the rest
@@ -89,16 +90,20 @@ INLINE vi f8_to_f16(float_format format, vi16 codes) {
     return (vi)(halves ^ ((halves + 0x80) & 0x4000));
 }
 
-/* Scales by f16_factor, and rounds to odd at six bits: few enough that f16 holds any value that
- * matters exactly, and enough that rounding once more is as good as rounding once. */
-INLINE vf prepare_for_f8(float_format format, vf value) {
+/* Rounds to odd at six bits: few enough that f16 holds any value that matters exactly, and enough
+ * that rounding once more is as good as rounding once. */
+INLINE vf round_to_odd(vf value) {
     const uint32_t dropped = (1 << 18) - 1;
-    const vu bits = (vu)(format.bias == FORMAT_F16.bias ? value : value * f16_factor(format));
+    const vu bits = (vu)value;
     return (vf)((bits | ((bits & dropped) + dropped)) & ~dropped);
 }
 
-/* To codes in the high bytes of 16-bit lanes. */
-INLINE vi f16_to_f8(float_format format, vi halves) {
+/* To codes in the high bytes of 16-bit lanes. `are_own` promises that no NaN has a longer payload
+ * than the format's. */
+INLINE vi f16_to_f8(float_format format, vi halves, bool are_own) {
+    if (format.bias == FORMAT_F16.bias && are_own) {
+        return (vi)((vu16)halves + 0x7f + ((vu16)halves >> 8 & 1));
+    }
     const int dropped = FORMAT_F16.fraction_bits - format.fraction_bits;
     const vu16 magnitude =
         (vu16)vi16_min((vi16)halves & INT16_MAX, vi16_splat(format.nan << dropped))

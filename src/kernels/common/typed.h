@@ -44,7 +44,7 @@ INLINE vf load_floats(rb_type type, const void *from, int count) {
         return decode_small_float(FORMAT_F16, vi_load_u16(from, count));
 #endif
     case RB_BF16:
-        return (vf)((vu)vi_load_u16(from, count) << 16);
+        return vf_load_bf16(from, count);
     case RB_F8_E5M2:
         load_f8(FORMAT_E5M2, from, count, pair);
         return pair[0];
@@ -92,17 +92,12 @@ INLINE vi unwrap_s32(vi wrapped, vf roughly) {
 /* A zero point can bring a value from beyond s32 into it, so the value is converted in two parts.
  */
 INLINE vi to_shifted_s32(vf value, int32_t zero_point) {
+    value = vf_select(vf_eq(value, value), value, vf_splat(0));
     value = vf_clamp(value, vf_splat(-0x1p33F), vf_splat(0x1p33F));
     const vi high = vf_to_s32(value * 0x1p-8F);
     const vi low = vf_to_s32(vf_fma(vi_to_f32(high), vf_splat(-0x1p8F), value));
     return unwrap_s32((vi)(((vu)high << 8) + (vu)low + (uint32_t)zero_point),
                       value + (float)zero_point);
-}
-
-INLINE vi to_saturated_s32(vf value) {
-    const vf limit = vf_splat(0x1p31F);
-    const vi rounded = vf_to_s32(vf_clamp(value, -limit, vf_splat(0x1.fffffep30F)));
-    return vi_select(vf_lt(value, limit), rounded, vi_splat(INT32_MAX));
 }
 
 /* Adding the ruler rounds to a whole number, and leaves bits that are ordered as the values are. */
@@ -117,9 +112,11 @@ INLINE vi finish_integers(rb_type type, const output_format *format, vf value) {
     if (type != RB_S32) {
         return finish_bytes(format, value);
     }
-    value = vf_select(vf_eq(value, value), value, vf_splat(0));
     const vi saturated = format->zero_point != 0 ? to_shifted_s32(value, format->zero_point)
-                                                 : to_saturated_s32(value);
+                                                 : vf_saturate_s32(value);
+    if (!format->clamps) {
+        return saturated;
+    }
     return vi_min(vi_max(saturated, vi_splat((int32_t)format->low)),
                   vi_splat((int32_t)format->high));
 }
@@ -136,14 +133,19 @@ INLINE vi finish_floats(rb_type type, const output_format *format, vf value) {
     return (vi)vf_clamp(value, vf_splat(format->float_low), vf_splat(format->float_high));
 }
 
-INLINE vi pack_f8(float_format format, const vi finished[4]) {
+INLINE vi pack_f8(float_format format, const vi finished[4], bool are_own) {
     vi parts[4];
     const int vectors = 4;
 #if SIMD_F16
-    EACH_VECTOR(parts[i] = vf_to_f16(prepare_for_f8(format, (vf)finished[i])))
-    return vi8_odds(f16_to_f8(format, vi_join_halves(parts[0], parts[1])),
-                    f16_to_f8(format, vi_join_halves(parts[2], parts[3])));
+    EACH_VECTOR(parts[i] = are_own ? finished[i] : (vi)round_to_odd((vf)finished[i]))
+    if (format.bias != FORMAT_F16.bias) {
+        EACH_VECTOR(parts[i] = (vi)((vf)parts[i] * f16_factor(format)))
+    }
+    EACH_VECTOR(parts[i] = vf_to_f16((vf)parts[i]))
+    return vi8_odds(f16_to_f8(format, vi_join_halves(parts[0], parts[1]), are_own),
+                    f16_to_f8(format, vi_join_halves(parts[2], parts[3]), are_own));
 #else
+    (void)are_own;
     EACH_VECTOR(parts[i] = encode_small_float(format, (vf)finished[i]))
     return vi_pack_u8(parts[0], parts[1], parts[2], parts[3]);
 #endif
@@ -152,7 +154,7 @@ INLINE vi pack_f8(float_format format, const vi finished[4]) {
 /* Four finished vectors of a one-byte type, as stored. */
 INLINE vi pack_bytes(rb_type type, const vi finished[4]) {
     if (is_f8(type)) {
-        return pack_f8(f8_format(type), finished);
+        return pack_f8(f8_format(type), finished, false);
     }
     return type == RB_S8 ? vi_pack_s8(finished[0], finished[1], finished[2], finished[3])
                          : vi_pack_u8(finished[0], finished[1], finished[2], finished[3]);
@@ -171,7 +173,7 @@ INLINE vi pack_finished(rb_type type, vi finished) {
         return vi_narrow(encode_small_float(FORMAT_F16, (vf)finished));
 #endif
     case RB_BF16:
-        return vi_narrow(encode_bf16((vf)finished) >> 16);
+        return vi_narrow(round_off_bits((vu)with_plain_nan((vf)finished), 16));
     default:
         return pack_bytes(type, (const vi[4]){finished, finished, finished, finished});
     }
@@ -180,12 +182,23 @@ INLINE vi pack_finished(rb_type type, vi finished) {
 /* As many finished vectors as fill one when they are stored: 4 over the type's size. */
 INLINE vi pack_whole(rb_type type, const vi finished[]) {
     if (type == RB_BF16) {
-        return vi16_odds(encode_bf16((vf)finished[0]), encode_bf16((vf)finished[1]));
+        return pack_bf16(with_plain_nan((vf)finished[0]), with_plain_nan((vf)finished[1]));
     }
     if (type == RB_F16) {
         return vi_join_halves(pack_finished(type, finished[0]), pack_finished(type, finished[1]));
     }
     return element_size(type) == 1 ? pack_bytes(type, finished) : finished[0];
+}
+
+/* The same, for the results of one step on values of the type itself. Their NaNs have short
+ * payloads, and f16 has over twice the digits of an 8-bit float, so that rounding to it first
+ * changes no sum, product or quotient. */
+INLINE vi pack_own(rb_type type, const vi finished[]) {
+    if (is_f8(type)) {
+        return pack_f8(f8_format(type), finished, true);
+    }
+    return type == RB_BF16 ? pack_bf16((vf)finished[0], (vf)finished[1])
+                           : pack_whole(type, finished);
 }
 
 /* Stores a whole or half vector, past the caches if `streams`. */

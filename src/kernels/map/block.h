@@ -8,6 +8,10 @@
 
 enum { BLOCK_LANES = SIMD_UNROLL * LANES };
 
+INLINE vi lanes_splat(int size, int32_t value) {
+    return size == 1 ? (vi)vu8_splat(value) : size == 2 ? (vi)vi16_splat(value) : vi_splat(value);
+}
+
 INLINE void read_linear(rb_type type, map_cursor *from, int vectors, int count, bool prefetches,
                         vf x[]) {
     const int bytes = LANES * element_size(type);
@@ -39,41 +43,68 @@ INLINE void read_pattern(map_cursor *from, int vectors, vf x[]) {
 
 /* Many stairs to a block. Its vectors pick their lanes from one vector of values if that has them
  * all, and else each from the values that start at its first. */
-INLINE void read_short_stairs(map_cursor *from, int vectors, vf x[]) {
+INLINE void read_short_stairs(map_cursor *from, int vectors, vi x[]) {
     const float *values = (const float *)from->data;
     const int32_t *stair = from->stair_of + from->phase;
     if (from->period * (LANES - 1) >= vectors * LANES) {
         const vi all = vi_load(values, SIMD_BYTES);
-        EACH_VECTOR(x[i] = (vf)vi_shuffle(all, vi_load(stair + i * LANES, SIMD_BYTES)))
+        EACH_VECTOR(x[i] = vi_shuffle(all, vi_load(stair + i * LANES, SIMD_BYTES)))
     } else {
-        EACH_VECTOR(x[i] =
-                        (vf)vi_shuffle(vi_load(values + stair[i * LANES], SIMD_BYTES),
-                                       vi_load(stair + i * LANES, SIMD_BYTES) - stair[i * LANES]))
+        EACH_VECTOR(x[i] = vi_shuffle(vi_load(values + stair[i * LANES], SIMD_BYTES),
+                                      vi_load(stair + i * LANES, SIMD_BYTES) - stair[i * LANES]))
     }
     const int32_t climbed = stair[vectors * LANES];
     from->data = (const char *)(values + climbed);
     from->phase += vectors * LANES - climbed * from->period;
 }
 
-INLINE void read_stairs(map_cursor *from, int vectors, vf x[]) {
-    if (from->period < LONG_STAIR) {
-        read_short_stairs(from, vectors, x);
+INLINE vi repeat_element(int size, const char *from) {
+    uint32_t bits = 0;
+    __builtin_memcpy(&bits, from, (unsigned)size);
+    return lanes_splat(size, (int32_t)bits);
+}
+
+/* At most two stairs to a block. */
+INLINE void read_long_stairs(int size, map_cursor *from, int vectors, vi x[]) {
+    const int lanes = SIMD_BYTES / size;
+    const int64_t left = from->period - from->phase;
+    from->phase += vectors * lanes;
+    EACH_VECTOR(x[i] = repeat_element(size, from->data))
+    if (left > vectors * lanes) {
         return;
     }
-    int32_t values[2];
-    __builtin_memcpy(values, from->data, sizeof values);
-    const int64_t left = from->period - from->phase;
-    from->phase += vectors * LANES;
-    EACH_VECTOR(x[i] = (vf)vi_splat(values[0]))
-    if (left <= vectors * LANES) {
-        UNROLLED
-        for (int i = 0; i < vectors; i++) {
-            const vmask is_before = vi_lt(vi_lane_numbers() + i * LANES, vi_splat((int32_t)left));
-            x[i] = vf_select(is_before, x[i], (vf)vi_splat(values[1]));
+    from->data += size;
+    from->phase -= from->period;
+    const vi next = repeat_element(size, from->data);
+#define NUMBER(i) (i)
+    /* The last lane of the first stair. A block has at most 256, so unsigned bytes can count them.
+     */
+    const vi last = lanes_splat(size, (int32_t)left - 1);
+    UNROLLED
+    for (int i = 0; i < vectors; i++) {
+        if (size == 4) {
+            x[i] = vi_select(vi_lt(last, vi_lane_numbers() + i * lanes), next, x[i]);
+        } else {
+            const vi is_after =
+                size == 1 ? (vi)((vu8){EACH_8(NUMBER)} + (uint8_t)(i * lanes) > (vu8)last)
+                          : (vi)((vi16){EACH_16(NUMBER)} + (int16_t)(i * lanes) > (vi16)last);
+            x[i] ^= (x[i] ^ next) & is_after;
         }
-        from->data += sizeof(float);
-        from->phase -= from->period;
     }
+}
+
+INLINE void read_stored_stairs(int size, map_cursor *from, int vectors, vi x[]) {
+    if (size == 4 && from->period < LONG_STAIR) {
+        read_short_stairs(from, vectors, x);
+    } else {
+        read_long_stairs(size, from, vectors, x);
+    }
+}
+
+INLINE void read_stairs(map_cursor *from, int vectors, vf x[]) {
+    vi bits[SIMD_UNROLL];
+    read_stored_stairs(4, from, vectors, bits);
+    EACH_VECTOR(x[i] = (vf)bits[i])
 }
 
 INLINE void put_vectors(char *to, const vi stored[], int vectors, bool streams) {
@@ -84,17 +115,14 @@ INLINE void put_vectors(char *to, const vi stored[], int vectors, bool streams) 
     }
 }
 
-INLINE void write_block(rb_type type, char *to, const vi finished[], int vectors, int count,
-                        bool streams) {
-    if (vectors == 1) {
-        store_finished(type, to, finished[0], count);
-        return;
+/* finish_floats, with its tests made once. */
+INLINE void finish_block(rb_type type, const output_format *format, int vectors, const vf v[],
+                         vi finished[]) {
+    if (is_byte_integer(type) || format->clamps || (type == RB_S32 && format->zero_point != 0)) {
+        EACH_VECTOR(finished[i] = finish_floats(type, format, v[i]))
+    } else {
+        EACH_VECTOR(finished[i] = type == RB_S32 ? vf_saturate_s32(v[i]) : (vi)v[i])
     }
-    const int group = 4 / element_size(type);
-    vi stored[2 * SIMD_UNROLL];
-    vectors /= group;
-    EACH_VECTOR(stored[i] = pack_whole(type, finished + group * i))
-    put_vectors(to, stored, vectors, streams);
 }
 
 #endif

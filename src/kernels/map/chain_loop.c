@@ -18,14 +18,17 @@ INLINE void load_block(rb_type type, map_cursor *from, vf v[]) {
     }
 }
 
+/* Floats have been clamped already. */
 INLINE void store_block(rb_type type, const map_run *run, int64_t done, const vf v[]) {
-    const int vectors = VECTORS;
-    const output_format format = run->program->output;
+    output_format format = run->program->output;
+    format.clamps &= rb_type_is_integer(type);
     vi finished[VECTORS];
-    EACH_VECTOR(finished[i] =
-                    rb_type_is_integer(type) ? finish_integers(type, &format, v[i]) : (vi)v[i])
-    write_block(type, run->output + done * element_size(type), finished, VECTORS, LANES,
-                run->streams);
+    finish_block(type, &format, VECTORS, v, finished);
+    const int group = 4 / element_size(type);
+    const int vectors = VECTORS / group;
+    vi stored[VECTORS];
+    EACH_VECTOR(stored[i] = pack_whole(type, finished + group * i))
+    put_vectors(run->output + done * element_size(type), stored, vectors, run->streams);
 }
 
 /* The real values of an input other than the first, in memory. */
@@ -66,7 +69,7 @@ INLINE bool execute(const map_step *step, const map_run *run, int64_t done, bloc
         return true;
 #define APPLY(ALG)                                                                                 \
     case ALG:                                                                                      \
-        EACH_VECTOR(v[i] = apply_function(ALG, step, v[i]))                                        \
+        apply_function(ALG, step, vectors, v);                                                     \
         return true;
         EACH_TYPE(LOAD_AND_STORE)
         EACH_COMBINING_STEP(COMBINE)

@@ -72,7 +72,8 @@ static void try_pattern(const map_plan *plan, map_operand *input, double convert
 static void try_stairs(map_plan *plan, map_operand *input, double converting) {
     view steps = input->where;
     const int64_t period = steps.dims[0].size;
-    if (!dim_has_stride(&steps.dims[0], 0)) {
+    const int size = input->is_real ? 4 : element_size(input->type);
+    if (!dim_has_stride(&steps.dims[0], 0) || (size < 4 && period * size < MAP_BLOCK)) {
         return;
     }
     memmove(steps.dims, steps.dims + 1, (size_t)--steps.count * sizeof steps.dims[0]);
@@ -88,8 +89,8 @@ static void try_stairs(map_plan *plan, map_operand *input, double converting) {
     }
     input->feed = FEED_STAIRS;
     input->route = route;
-    input->route.slack += LONG_STAIR * 4; /* a block is read whole */
     input->period = period;
+    input->stairs = space_size(&plan->order) / period;
     input->length = route.kind == ROUTE_TRANSPOSE ? route.tile : STAIRS;
     input->segment = min64(period, INT64_MAX / input->length) * input->length;
     input->cycles = cycles;
@@ -107,34 +108,39 @@ static void reserve_tiles(const map_plan *plan, map_operand *operand) {
     if (operand->feed == FEED_STAGED) {
         operand->length = min64(operand->segment, space_size(&plan->order));
     }
+    /* A block is read whole. */
     const int64_t slack = round_up(operand->route.slack, CACHE_LINE);
-    const int64_t bytes = operand->length * element_size(operand->type);
+    const int64_t bytes = (operand->length + MAP_BLOCK) * element_size(operand->type);
     operand->stored_scratch =
         kernel_reserve_scratch(plan->owner, bytes + 2 * slack) + (size_t)slack;
-    if (operand->is_real) {
+    if (operand->converts) {
         operand->real_scratch =
             kernel_reserve_scratch(plan->owner, (operand->length + MAP_BLOCK) * 4);
     }
 }
 
-void feed_input(map_plan *plan, map_operand *input, bool may_convert) {
+void feed_input(map_plan *plan, map_operand *input, const map_scaling *scaling) {
     if (input->feed == FEED_TILE) {
         return;
     }
     input->route =
         route_to_gather(plan->owner, &input->where, element_size(input->type), input->span);
-    input->is_real = may_convert && takes_reals(plan);
-    const double converting = input->is_real ? .09 : 0;
+    input->is_real = scaling && takes_reals(plan);
+    input->converts = input->is_real && (input->type != RB_F32 || is_scaled(scaling));
+    const double converting = input->converts ? .09 : 0;
     /* An unconverted input may also keep the program from its fused loop. */
     const bool is_plain = input->type == plan->output.type;
     const double widening = !input->is_real ? 0 : !is_plain ? .1 : input->type == RB_F32 ? 0 : .04;
     choose_linear(input);
     input->cycles += widening;
     try_pattern(plan, input, converting);
-    if (input->is_real || (plan->engine == ENGINE_NATIVE && element_size(input->type) == 4)) {
+    /* A condition that is narrower than the lanes is widened as it is read. */
+    const bool may_climb = element_size(input->type) == element_size(plan->output.type);
+    if (input->is_real || (plan->engine == ENGINE_NATIVE && may_climb)) {
         try_stairs(plan, input, converting);
     }
     input->is_real &= input->feed == FEED_PATTERN || input->feed == FEED_STAIRS;
+    input->converts &= input->is_real;
     input->cycles -= input->is_real ? 0 : widening;
     reserve_tiles(plan, input);
 }
@@ -142,7 +148,8 @@ void feed_input(map_plan *plan, map_operand *input, bool may_convert) {
 void feed_output(map_plan *plan) {
     map_operand *output = &plan->output;
     if (output->feed != FEED_TILE) {
-        output->route = route_by_boxes(&output->where, element_size(output->type), output->span);
+        output->route =
+            route_to_scatter(plan->owner, &output->where, element_size(output->type), output->span);
         choose_linear(output);
         reserve_tiles(plan, output);
     }

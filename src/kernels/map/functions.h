@@ -1,56 +1,88 @@
-/* The element-wise functions of post-ops, on f32. */
+/* The element-wise functions of post-ops, on f32. Each takes a few vectors through one stage after
+ * another, since a CPU does not look far enough ahead to overlap them by itself. */
 #ifndef KERNELS_MAP_FUNCTIONS_H
 #define KERNELS_MAP_FUNCTIONS_H
 
 #include "map/run.h"
 #include "simd/simd.h"
 
+enum { FUNCTION_VECTORS = SIMD_UNROLL / 2 }; /* the most at once */
+
+#define LN_2 0.693147180559945309
+
 /* Coefficients from the highest power down. */
-INLINE vf polynomial(vf x, const float coefficients[], int count) {
-    vf sum = vf_splat(coefficients[0]);
+INLINE void polynomial(const float coefficients[], int count, int vectors, const vf x[],
+                       vf sums[]) {
+    EACH_VECTOR(sums[i] = vf_splat(coefficients[0]))
     UNROLLED
-    for (int i = 1; i < count; i++) {
-        sum = vf_fma(sum, x, vf_splat(coefficients[i]));
+    for (int power = 1; power < count; power++) {
+        EACH_VECTOR(sums[i] = vf_fma(sums[i], x[i], vf_splat(coefficients[power])))
     }
-    return sum;
 }
 
-/* The coefficients below are minimax fits. exp(x) = 2^n * exp(r) with |r| <= ln(2) / 2, where the
- * polynomial is good to 1e-7. Results under 2^-126.5 flush, and those over 2^127.5 overflow. */
-INLINE vf vf_exp(vf x) {
-    static const float fit[] = {.00829028338F, .0418981016F, .166676372F,
-                                .499991477F,   .999999702F,  1};
-    x = vf_clamp(x, vf_splat(-88), vf_splat(89));
-    const vf ruler =
-        vf_splat(0x1.8p23F + 127); /* its last place is 1; 127 is the exponent's bias */
-    const vf shifted = vf_fma(x, vf_splat(1.44269504F), ruler);
-    const vf n = shifted - ruler;
-    /* ln(2) in two parts, the first short enough that its product with n is exact. */
-    const vf r = vf_fma(n, vf_splat(-1.42860682e-6F), vf_fma(n, vf_splat(-0x1.62e4p-1F), x));
-    return polynomial(r, fit, 6) * (vf)((vu)shifted << 23);
+/* 2^(n / LANES), for the n in the low bits of each lane. */
+INLINE vf two_to_the(vi n) {
+    static const float roots[16] = {1,
+                                    0x1.0b5586p0F,
+                                    0x1.172b84p0F,
+                                    0x1.2387a6p0F,
+                                    0x1.306fep0F,
+                                    0x1.3dea64p0F,
+                                    0x1.4bfdaep0F,
+                                    0x1.5ab07ep0F,
+                                    0x1.6a09e6p0F,
+                                    0x1.7a1148p0F,
+                                    0x1.8ace54p0F,
+                                    0x1.9c4918p0F,
+                                    0x1.ae89fap0F,
+                                    0x1.c199bep0F,
+                                    0x1.d5818ep0F,
+                                    0x1.ea4afap0F};
+#define ROOT(i) roots[(i) * (16 / LANES)]
+    /* The whole part of n / LANES lands on the exponent. The table makes up for the rest. */
+    const int shift = 23 - __builtin_ctz(LANES);
+    const vi table = (vi)(vf){EACH_32(ROOT)} - (vi_lane_numbers() << shift);
+    return (vf)((vu)vi_shuffle_wrapping(table, n) + ((vu)n << shift));
 }
 
-/* An odd function that is x P(x^2) / Q(x^2) up to `limit`, where it has all but reached 1. */
-INLINE vf sigmoid(vf x, const float p[], const float q[], int count, float limit) {
-    const vf one = vf_splat(1);
-    const vf size = vf_abs(x);
-    const vf ratio = size * polynomial(x * x, p, count) / polynomial(x * x, q, count);
-    const vf held = vf_select(vf_le(vf_splat(limit), size), one, vf_min(ratio, one));
-    return (vf)((vi)held | ((vi)x & INT32_MIN));
+/* Replaces x with exp(rate * x) + addend, for a rate that is plus or minus a power of two. That is
+ * 2^(n / LANES) * exp(r) with a small r, where minimax fits are good to 7 roundoffs. Results under
+ * 2^-126 flush. */
+INLINE void exponential(float rate, float addend, int vectors, vf x[]) {
+    const float square = rate * rate;
+    const float fine[] = {.499999851F * square, 1.00005853F * rate, 1};
+    const float coarse[] = {.166572019F * square * rate, .500259221F * square, 1.00000083F * rate,
+                            1};
+    const float zero = (float)(-127 * LN_2) / rate;
+    const float infinite = (float)(128 * LN_2) / rate;
+    const double step = LN_2 / LANES / rate;
+    /* Without a fused product, the step comes in two parts, the first of which multiplies exactly.
+     */
+    const float first = SIMD_FMA ? (float)step : 0x1.63p-1F / LANES / rate;
+    const vf ruler = vf_splat(0x1.8p23F); /* its last place is 1 */
+    vf n[FUNCTION_VECTORS];
+    vf fit[FUNCTION_VECTORS];
+    EACH_VECTOR(x[i] = vf_clamp(x[i], vf_splat(rate > 0 ? zero : infinite),
+                                vf_splat(rate > 0 ? infinite : zero)))
+    EACH_VECTOR(n[i] = vf_fma(x[i], vf_splat((float)(1 / step)), ruler))
+    EACH_VECTOR(x[i] = vf_fma(n[i] - ruler, vf_splat(-first), x[i]))
+    if (!SIMD_FMA) {
+        EACH_VECTOR(x[i] -= (n[i] - ruler) * (float)(step - first))
+    }
+    EACH_VECTOR(n[i] = two_to_the((vi)n[i]))
+    polynomial(LANES == 16 ? fine : coarse, LANES == 16 ? 3 : 4, vectors, x, fit);
+    EACH_VECTOR(x[i] = addend == 0 ? fit[i] * n[i] : vf_fma(fit[i], n[i], vf_splat(addend)))
 }
 
-INLINE vf vf_tanh(vf x) {
-    static const float p[] = {1.43330254e-8F, 2.12993855e-5F, .00353707862F, .134158596F, 1};
-    static const float q[] = {8.17188891e-7F, .000335377263F, .0260344911F, .467491865F, 1};
-    return sigmoid(x, p, q, 5, 8.5F);
-}
-
-INLINE vf vf_erf(vf x) {
-    static const float p[] = {2.11250017e-6F, .000285283109F, .00365461898F,
-                              .0524211228F,   .187441975F,    1.12837923F};
-    static const float q[] = {3.8754788e-5F, .00114087749F, .0147465169F,
-                              .112941988F,   .499449164F,   1};
-    return sigmoid(x, p, q, 6, 3.85F);
+/* v times the logistic of v P(v^2). */
+INLINE void gate_by_logistic(const float coefficients[], int count, int vectors, vf v[]) {
+    vf squares[FUNCTION_VECTORS];
+    vf gates[FUNCTION_VECTORS];
+    EACH_VECTOR(squares[i] = v[i] * v[i])
+    polynomial(coefficients, count, vectors, squares, gates);
+    EACH_VECTOR(gates[i] *= v[i])
+    exponential(-1, 1, vectors, gates);
+    EACH_VECTOR(v[i] /= gates[i])
 }
 
 /* clang-format off */
@@ -60,9 +92,7 @@ INLINE vf vf_erf(vf x) {
     X(STEP_DIVIDE) X(CHAIN_CLAMP)
 /* clang-format on */
 
-INLINE vf apply_function(int alg, const map_step *step, vf v) {
-    const vf alpha = vf_splat(step->alpha);
-    const vf beta = vf_splat(step->beta);
+INLINE vf apply_simple(int alg, vf alpha, vf beta, vf v) {
     const vf zero = vf_splat(0);
     switch (alg) {
     case RB_RELU: /* a plain one is a clamp */
@@ -79,21 +109,47 @@ INLINE vf apply_function(int alg, const map_step *step, vf v) {
         return vf_round(v);
     case RB_HARDSWISH:
         return v * vf_clamp(vf_fma(v, alpha, beta), zero, vf_splat(1));
-    case RB_SWISH:
-        return v / (1.F + vf_exp(-alpha * v));
-    case RB_LOGISTIC:
-        return 1.F / (1.F + vf_exp(-v));
-    case RB_EXP:
-        return vf_exp(v);
-    case RB_TANH:
-        return vf_tanh(v);
-    case RB_GELU_TANH: /* (1 + tanh(u)) / 2 is the logistic of 2u */
-        return v /
-               (1.F + vf_exp(v * vf_fma(v * v, vf_splat(-.0713548163F), vf_splat(-1.59576912F))));
-    case RB_GELU_ERF:
-        return v * .5F * (1.F + vf_erf(v * .707106781F));
     default:
         return v / alpha;
+    }
+}
+
+INLINE void apply_to_few(int alg, const map_step *step, int vectors, vf v[]) {
+    /* (1 + tanh(u)) / 2 is the logistic of 2u. The normal distribution is that of a minimax fit. */
+    static const float of_tanh[] = {.0713548163F, 1.59576912F};
+    static const float of_erf[] = {3.60063579e-9F,  -2.67541566e-7F, 7.9647516e-6F, -.000110783054F,
+                                   -6.48677451e-5F, .0726660043F,    1.59576988F};
+    switch (alg) {
+    case RB_EXP:
+        exponential(1, 0, vectors, v);
+        break;
+    case RB_LOGISTIC:
+        exponential(-1, 1, vectors, v);
+        EACH_VECTOR(v[i] = 1.F / v[i])
+        break;
+    case RB_TANH:
+        exponential(2, 1, vectors, v);
+        EACH_VECTOR(v[i] = 1.F - 2.F / v[i])
+        break;
+    case RB_SWISH:
+        gate_by_logistic(&step->alpha, 1, vectors, v);
+        break;
+    case RB_GELU_TANH:
+        gate_by_logistic(of_tanh, 2, vectors, v);
+        break;
+    case RB_GELU_ERF:
+        gate_by_logistic(of_erf, 7, vectors, v);
+        break;
+    default:
+        EACH_VECTOR(v[i] = apply_simple(alg, vf_splat(step->alpha), vf_splat(step->beta), v[i]))
+    }
+}
+
+/* `vectors` is 1 or a multiple of FUNCTION_VECTORS. */
+INLINE void apply_function(int alg, const map_step *step, int vectors, vf v[]) {
+    UNROLLED
+    for (int i = 0; i < vectors; i += FUNCTION_VECTORS) {
+        apply_to_few(alg, step, vectors == 1 ? 1 : FUNCTION_VECTORS, v + i);
     }
 }
 

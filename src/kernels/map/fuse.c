@@ -20,8 +20,11 @@ static bool fold_scales(int *alg, map_scaling *a, map_scaling *b, double output_
         b->scale = -b->scale;
     }
     const double first = a->scale / output_scale;
-    const double second = b->scale * (*alg == RB_MUL ? first : 1 / output_scale);
-    if (!is_moderate(first) || !is_moderate(second)) {
+    const double second = b->scale * (*alg == RB_MUL   ? first
+                                      : *alg == RB_ADD ? 1 / output_scale
+                                                       : 1);
+    if (!is_moderate(first) || !is_moderate(second) ||
+        (*alg == STEP_PRELU && (first < 0 || !is_moderate(first * second)))) {
         return false;
     }
     b->scale = (float)second;
@@ -35,23 +38,30 @@ bool fuse_program(map_plan *plan, float output_scale) {
     const int last = program->step_count - 1;
     int alg = program->steps[last].alg;
     const bool holds = alg == STEP_PRELU_GRADIENT;
-    if (last != 1 + holds || program->input_count != program->step_count) {
+    if (last != 1 + holds) {
         return false;
+    }
+    const rb_type type = program->output.type;
+    if (program->input_count == 1) {
+        return has_fused_loop(type, alg) && plan->inputs[0].type == type &&
+               !plan->inputs[0].is_real && !is_scaled(&program->scalings[0]) && output_scale == 1 &&
+               program->output.zero_point == 0;
     }
     const bool swaps = plan->inputs[0].is_real && (alg == RB_ADD || alg == RB_MUL);
     const map_operand first = plan->inputs[swaps];
     const map_operand second = plan->inputs[swaps ? 0 : last];
     map_scaling a = program->scalings[swaps];
     map_scaling b = program->scalings[swaps ? 0 : last];
-    const rb_type type = program->output.type;
-    const bool has_types = first.type == type && !first.is_real &&
-                           (second.type == type || (second.is_real && type != RB_BF16));
+    const bool takes_any_real = second.is_real && (type == RB_F32 || type == RB_F16);
+    const bool has_types =
+        first.type == type && !first.is_real &&
+        (second.type == type || takes_any_real || (second.is_real && is_byte_integer(type)));
     /* Only bytes bound the second input's size. */
     const bool has_scales =
         is_byte_integer(type)
             ? is_byte_integer(second.type) && fabs(b.zero_point) < 256 &&
                   fold_scales(&alg, &a, &b, output_scale)
-            : !is_scaled(&a) && (!is_scaled(&b) || second.is_real) && output_scale == 1;
+            : !is_scaled(&a) && (!is_scaled(&b) || takes_any_real) && output_scale == 1;
     const bool suits_held = !holds || (plan->inputs[1].type == type && !plan->inputs[1].is_real);
     if (!has_types || !suits_held || !has_scales || !has_fused_loop(type, alg)) {
         return false;

@@ -1,147 +1,144 @@
-/* Loops with the type, the algorithm and the kind of input all constant; fused.h says which. */
+/* Loops with the type and the algorithm constant; fused.h says which. */
 #include "common/loops.h"
 #include "map/block.h"
+#include "map/functions.h"
 #include "map/fused.h"
+#include "map/lanes.h"
 #include "map/terms.h"
 
 /* A copy of all that the loop needs, which the compiler can keep in registers across stores. */
 typedef struct {
     map_cursor first;
+    map_cursor held;
     map_cursor second;
+    map_step step;
     output_format output;
     float first_scale;
-    int32_t first_zero_point;
-    map_scaling second_scaling;
+    float first_zero_point;
+    float second_scale;
+    float second_bias;
     bool streams;
     bool prefetches;
-    map_cursor held;
     char *terms;
 } fused_state;
 
-INLINE void fuse_integers(int alg, cursor_kind kind, const fused_state *state, int vectors, vf a[],
-                          vf b[], vi finished[]) {
-    const map_scaling *scaling = &state->second_scaling;
-    if (kind == CURSOR_LINEAR) {
-        const float bias = scaling->bias - (float)scaling->zero_point * scaling->scale;
-        EACH_VECTOR(b[i] = vf_fma(b[i], vf_splat(scaling->scale), vf_splat(bias)))
-    }
-    if (alg == RB_MUL && state->first_zero_point != 0) {
-        EACH_VECTOR(a[i] -= (float)state->first_zero_point)
-    }
-    EACH_VECTOR(finished[i] = vf_to_s32(
-                    alg == RB_ADD ? vf_fma(a[i], vf_splat(state->first_scale), b[i]) : a[i] * b[i]))
-    if (state->output.zero_point != 0) {
-        EACH_VECTOR(finished[i] += state->output.zero_point)
-    }
-}
-
-/* Clamping after the pack takes a quarter of the instructions. */
-INLINE vi pack_and_clamp(rb_type type, const output_format *format, const vi finished[4]) {
-    const vi bytes = pack_bytes(type, finished);
-    if (!format->clamps) {
-        return bytes;
-    }
-    const vu8 low = vu8_splat((int)format->low);
-    const vu8 high = vu8_splat((int)format->high);
-    return type == RB_S8 ? (vi)vi8_min(vi8_max((vi8)bytes, (vi8)low), (vi8)high)
-                         : (vi)vu8_min(vu8_max((vu8)bytes, low), high);
-}
-
-/* Results of bf16 operands alone, whose NaNs need no care. */
-INLINE void write_own_bf16(char *to, const vi finished[], bool streams) {
-    const int vectors = SIMD_UNROLL / 2;
-    vi stored[SIMD_UNROLL / 2];
-    EACH_VECTOR(stored[i] = vi16_odds(round_to_bf16((vf)finished[2 * i]),
-                                      round_to_bf16((vf)finished[2 * i + 1])))
-    put_vectors(to, stored, vectors, streams);
-}
-
-INLINE void read_held(rb_type type, fused_state *state, int vectors, int count, const vf a[],
-                      vf held[]) {
-    read_linear(type, &state->held, vectors, count, state->prefetches, held);
-    if (state->terms) {
-        write_terms(state->terms, is_byte_integer(type), vectors, a, held);
-        state->terms += vectors * SIMD_BYTES;
-    }
-}
-
-INLINE void fuse_block(rb_type type, int alg, cursor_kind kind, fused_state *state, char *to,
-                       int vectors, int count) {
-    vf a[SIMD_UNROLL];
-    vf b[SIMD_UNROLL];
-    vi finished[SIMD_UNROLL] = {0};
-    if (kind == CURSOR_LINEAR) {
-        read_linear(type, &state->second, vectors, count, state->prefetches, b);
-    } else if (kind == CURSOR_PATTERN) {
+INLINE void read_second(rb_type type, int alg, fused_state *state, int vectors, int count, vf b[]) {
+    if (state->second.kind == CURSOR_PATTERN) {
         read_pattern(&state->second, vectors, b);
-    } else {
+    } else if (state->second.kind == CURSOR_STAIRS) {
         read_stairs(&state->second, vectors, b);
-    }
-    read_linear(type, &state->first, vectors, count, state->prefetches, a);
-    vf held[SIMD_UNROLL] = {0};
-    if (uses_held(alg)) {
-        read_held(type, state, vectors, count, a, held);
-    }
-    if (!is_byte_integer(type)) {
-        EACH_VECTOR(finished[i] = (vi)combine(alg, a[i], b[i], held[i]))
-        if (state->output.clamps) {
-            EACH_VECTOR(finished[i] = finish_floats(type, &state->output, (vf)finished[i]))
-        }
-        if (type == RB_BF16 && vectors > 1) {
-            write_own_bf16(to, finished, state->streams);
-        } else {
-            write_block(type, to, finished, vectors, count, state->streams);
-        }
-        return;
-    }
-    if (uses_held(alg)) {
-        EACH_VECTOR(finished[i] = vf_to_s32(combine(alg, a[i], b[i], held[i])))
     } else {
-        fuse_integers(alg, kind, state, vectors, a, b, finished);
+        read_linear(type, &state->second, vectors, count, state->prefetches, b);
+        if (is_byte_integer(type) && !uses_held(alg)) {
+            EACH_VECTOR(
+                b[i] = vf_fma(b[i], vf_splat(state->second_scale), vf_splat(state->second_bias)))
+        }
+    }
+}
+
+INLINE void combine_block(rb_type type, int alg, fused_state *state, int vectors, int count,
+                          vf v[]) {
+    vf b[SIMD_UNROLL];
+    vf held[SIMD_UNROLL] = {0};
+    read_second(type, alg, state, vectors, count, b);
+    read_linear(type, &state->first, vectors, count, state->prefetches, v);
+    if (uses_held(alg)) {
+        read_linear(type, &state->held, vectors, count, state->prefetches, held);
+        if (state->terms) {
+            write_terms(state->terms, is_byte_integer(type), vectors, v, held);
+            state->terms += vectors * SIMD_BYTES;
+        }
+    } else if (is_byte_integer(type) && alg == RB_ADD) {
+        EACH_VECTOR(v[i] = vf_fma(v[i], vf_splat(state->first_scale), b[i]))
+        return;
+    } else if (is_byte_integer(type)) {
+        if (state->first_zero_point != 0) {
+            EACH_VECTOR(v[i] -= state->first_zero_point)
+        }
+        if (alg == STEP_PRELU) {
+            EACH_VECTOR(v[i] *= state->first_scale)
+        }
+    }
+    EACH_VECTOR(v[i] = combine(alg, v[i], b[i], held[i]))
+}
+
+/* Bytes are clamped after the pack, which takes a quarter of the instructions. */
+INLINE vi pack_fused(rb_type type, const output_format *format, const vi finished[]) {
+    const vi stored = pack_own(type, finished);
+    if (!is_byte_integer(type) || !format->clamps) {
+        return stored;
+    }
+    return lanes_clamp(type, stored, lanes_splat(element_size(type), (int32_t)format->low),
+                       lanes_splat(element_size(type), (int32_t)format->high));
+}
+
+INLINE void compute_block(rb_type type, int alg, fused_state *state, int vectors, int count,
+                          vf v[]) {
+    if (is_function(alg)) {
+        read_linear(type, &state->first, vectors, count, state->prefetches, v);
+        apply_function(alg, &state->step, vectors, v);
+    } else {
+        combine_block(type, alg, state, vectors, count, v);
+    }
+}
+
+INLINE void store_block(rb_type type, const fused_state *state, char *to, int vectors, int count,
+                        const vf v[]) {
+    vi finished[SIMD_UNROLL] = {0};
+    if (is_byte_integer(type)) {
+        EACH_VECTOR(finished[i] = vf_to_s32(v[i]))
+        if (state->output.zero_point != 0) {
+            EACH_VECTOR(finished[i] += state->output.zero_point)
+        }
+    } else {
+        finish_block(type, &state->output, vectors, v, finished);
     }
     if (vectors == 1) {
-        vi_store(to, pack_and_clamp(type, &state->output, finished), count);
-    } else {
-        UNROLLED
-        for (int i = 0; i < vectors; i += 4) {
-            put_vector(to + i * LANES, pack_and_clamp(type, &state->output, finished + i),
-                       SIMD_BYTES, state->streams);
-        }
+        vi_store(to, pack_fused(type, &state->output, finished), count * element_size(type));
+        return;
     }
+    const int group = 4 / element_size(type);
+    vi stored[SIMD_UNROLL];
+    vectors /= group;
+    EACH_VECTOR(stored[i] = pack_fused(type, &state->output, finished + group * i))
+    put_vectors(to, stored, vectors, state->streams);
 }
 
-INLINE void fuse_run(rb_type type, int alg, cursor_kind kind, const map_run *run) {
+INLINE void fuse_run(rb_type type, int alg, const map_run *run) {
     const map_program *program = run->program;
+    const map_scaling *second = &program->scalings[1];
     fused_state state = {run->cursors[0],
-                         run->cursors[1 + uses_held(alg)],
+                         run->cursors[uses_held(alg)],
+                         run->cursors[!is_function(alg) + uses_held(alg)],
+                         program->steps[1],
                          program->output,
                          program->scalings[0].scale,
-                         (int32_t)program->scalings[0].zero_point,
-                         program->scalings[1],
+                         (float)program->scalings[0].zero_point,
+                         second->scale,
+                         second->bias - (float)second->zero_point * second->scale,
                          run->streams,
                          program->prefetches,
-                         run->cursors[1],
                          run->terms};
+    if (!is_byte_integer(type)) {
+        state.output.zero_point = 0;
+    }
     char *to = run->output;
     int64_t left = run->count;
+    vf v[SIMD_UNROLL];
     for (; left >= BLOCK_LANES; left -= BLOCK_LANES, to += BLOCK_LANES * element_size(type)) {
-        fuse_block(type, alg, kind, &state, to, SIMD_UNROLL, LANES);
+        compute_block(type, alg, &state, SIMD_UNROLL, LANES, v);
+        store_block(type, &state, to, SIMD_UNROLL, LANES, v);
     }
     for (int64_t done = 0; done < left; done += LANES) {
-        fuse_block(type, alg, kind, &state, to + done * element_size(type), 1,
-                   (int)min64(left - done, LANES));
+        const int count = (int)min64(left - done, LANES);
+        compute_block(type, alg, &state, 1, count, v);
+        store_block(type, &state, to + done * element_size(type), 1, count, v);
     }
 }
 
 #define DEFINE_LOOP(TYPE, ALG)                                                                     \
     static __attribute__((noinline)) void fuse_##TYPE##_##ALG(const map_run *run) {                \
-        if (run->cursors[1 + uses_held(ALG)].kind == CURSOR_LINEAR) {                              \
-            fuse_run(TYPE, ALG, CURSOR_LINEAR, run);                                               \
-        } else if (run->cursors[1 + uses_held(ALG)].kind == CURSOR_PATTERN) {                      \
-            fuse_run(TYPE, ALG, CURSOR_PATTERN, run);                                              \
-        } else {                                                                                   \
-            fuse_run(TYPE, ALG, CURSOR_STAIRS, run);                                               \
-        }                                                                                          \
+        fuse_run(TYPE, ALG, run);                                                                  \
     }
 EACH_FUSED(DEFINE_LOOP)
 

@@ -1,8 +1,8 @@
-/* Gathers by shuffles and by transposes. Both round the range out to whole slices, and read whole
- * vectors or pieces, of which they may need only a part. */
+/* The routes that move whole slices. Gathers round the range out to those, and read whole vectors
+ * or pieces, of which they may need only a part. */
 #include "common/loops.h"
+#include "common/prefetch.h"
 #include "map/boxes.h"
-#include "simd/simd.h"
 
 /* The tensor, with a copy of its end from which a load may overshoot. */
 typedef struct {
@@ -31,6 +31,8 @@ INLINE void shuffle_slices(int grain, const map_route *route, source from, int64
     const int64_t cell = route->cell;
     const int64_t from_step = cell * route->dims[route->depth].stride * route->element_size;
     const int64_t to_step = cell * route->slice * route->element_size;
+    const int64_t ahead =
+        route->prefetches ? round_up(PREFETCH_DISTANCE, max64(vectors * from_step, 1)) : 0;
     const route_window *const first = route->windows;
     const route_window *const end = first + route->window_count;
     for (; slices > 0; slices -= vectors * cell) {
@@ -41,6 +43,10 @@ INLINE void shuffle_slices(int grain, const map_route *route, source from, int64
             const int64_t at = offset + window->tensor_offset;
             vi read[SHUFFLED_CELLS];
             EACH_VECTOR(read[i] = vi_load(address_in(from, at + i * from_step), SIMD_BYTES))
+            if (route->prefetches) {
+                EACH_VECTOR(
+                    prefetch_line((uintptr_t)from.start + (uintptr_t)(at + i * from_step + ahead)))
+            }
             EACH_VECTOR(made[i] |= shuffle_by(grain, read[i], lanes) & keep)
             if (window->is_last) {
                 char *const place = to + window->cell_offset;
@@ -86,6 +92,12 @@ INLINE void transpose_slices(int size, const map_route *route, source from, int6
         const int64_t row = min64(next, last);
         const uint32_t *rows = route->slice_offsets + row;
         for (int64_t done = 0; done < slices; done += vectors) {
+            if (route->prefetches && done * size % CACHE_LINE == 0) {
+                for (int i = 0; i < SIMD_BYTES / size; i++) {
+                    prefetch_line_far((uintptr_t)from.start +
+                                      (uintptr_t)(offset + (slices + done) * size + rows[i]));
+                }
+            }
             vi columns[PIECE_BYTES];
             read_columns(size, from, offset + done * size, rows, columns);
             char *place = to + (done * slice + row) * size;
@@ -96,50 +108,93 @@ INLINE void transpose_slices(int size, const map_route *route, source from, int6
     }
 }
 
-INLINE void gather(route_kind kind, int grain, const map_transfer *job) {
+#if SIMD_MASKED_TAILS
+/* Of the lanes that a window takes from the tile, those from `low` up to `high`, in bytes. */
+INLINE vi lanes_between(int grain, vi lanes, int64_t low, int64_t high) {
+    const int8_t first = (int8_t)(min64(max64(low, 0), SIMD_BYTES) / grain);
+    const int8_t end = (int8_t)(min64(max64(high, 0), SIMD_BYTES) / grain);
+#define BETWEEN(T) (vi)(((T)lanes >= first) & ((T)lanes < end))
+    return grain == 1 ? BETWEEN(vi8) : grain == 2 ? BETWEEN(vi16) : BETWEEN(vi);
+}
+
+/* Stores the bytes [low, high) of slices that start at `from`. */
+INLINE void scatter_slices(int grain, const map_route *route, char *to, const char *from,
+                           int64_t low, int64_t high) {
+    const int64_t to_step = route->cell * route->dims[route->depth].stride * route->element_size;
+    const int64_t cell_bytes = route->cell * route->slice * route->element_size;
+    const route_window *const first = route->windows;
+    const route_window *const end = first + route->window_count;
+    for (; high > 0; low -= cell_bytes, high -= cell_bytes, from += cell_bytes, to += to_step) {
+        for (const route_window *window = first; window < end; window++) {
+            const vi lanes = vi_load(window->from, SIMD_BYTES);
+            vi keep = vi_load(window->keep, SIMD_BYTES);
+            if (__builtin_expect(low > 0 || high < cell_bytes, 0)) {
+                keep &= lanes_between(grain, lanes, low - window->cell_offset,
+                                      high - window->cell_offset);
+            }
+            vi_store_chosen(
+                to + window->tensor_offset,
+                shuffle_by(grain, vi_load(from + window->cell_offset, SIMD_BYTES), lanes), keep);
+        }
+    }
+}
+#else
+#define scatter_slices(...)
+#endif
+
+INLINE void move_slices(route_kind kind, int grain, const map_transfer *job) {
     const map_route *route = job->route;
     const int size = route->element_size;
     const int64_t edge = max64(route->span * size - SIMD_BYTES, 0);
-    const vi end[2] = {vi_load(job->tensor + edge, (int)(route->span * size - edge))};
+    vi end[2] = {0};
+    if (kind != ROUTE_MASKED_STORES) {
+        end[0] = vi_load(job->tensor + edge, (int)(route->span * size - edge));
+    }
     const source from = {job->tensor, edge, (const char *)end};
     const int64_t early = job->begin % route->slice;
-    char *to = job->tile - early * size;
+    char *tile = job->tile - early * size;
     odometer at;
     odometer_start(&at, route, route->depth, job->begin / route->slice);
     for (int64_t left = divide_up(early + job->count, route->slice); left > 0;) {
         const int64_t slices = min64(odometer_stretch(&at), left);
+        const int64_t offset = odometer_offset(&at) * size;
+        const int64_t bytes = slices * route->slice * size;
         if (kind == ROUTE_SHUFFLES) {
-            shuffle_slices(grain, route, from, odometer_offset(&at) * size, slices, to);
+            shuffle_slices(grain, route, from, offset, slices, tile);
+        } else if (kind == ROUTE_TRANSPOSE) {
+            transpose_slices(grain, route, from, offset, slices, tile);
         } else {
-            transpose_slices(grain, route, from, odometer_offset(&at) * size, slices, to);
+            scatter_slices(grain, route, job->tensor + offset, tile, job->tile - tile,
+                           min64(bytes, job->tile + job->count * size - tile));
         }
         odometer_advance(&at, slices);
-        to += slices * route->slice * size;
+        tile += bytes;
         left -= slices;
     }
 }
 
 #define EACH_GRAIN(X, KIND) X(KIND, 1) X(KIND, 2) X(KIND, 4)
-#define EACH_GATHER(X) EACH_GRAIN(X, ROUTE_SHUFFLES) EACH_GRAIN(X, ROUTE_TRANSPOSE)
+#define EACH_MOVE(X)                                                                               \
+    EACH_GRAIN(X, ROUTE_SHUFFLES) EACH_GRAIN(X, ROUTE_TRANSPOSE) EACH_GRAIN(X, ROUTE_MASKED_STORES)
 
-#define DEFINE_GATHER(KIND, GRAIN)                                                                 \
-    static __attribute__((noinline)) void gather_##KIND##_##GRAIN(const map_transfer *job) {       \
-        if ((KIND) != ROUTE_SHUFFLES || SIMD_SHUFFLES) {                                           \
-            gather(KIND, GRAIN, job);                                                              \
+#define DEFINE_MOVE(KIND, GRAIN)                                                                   \
+    static __attribute__((noinline)) void move_##KIND##_##GRAIN(const map_transfer *job) {         \
+        if ((KIND) == ROUTE_TRANSPOSE || SIMD_SHUFFLES) {                                          \
+            move_slices(KIND, GRAIN, job);                                                         \
         }                                                                                          \
     }
-EACH_GATHER(DEFINE_GATHER)
+EACH_MOVE(DEFINE_MOVE)
 
-void PER_ISA(map_gather)(const map_transfer *job) {
+void PER_ISA(map_transfer)(const map_transfer *job) {
     const map_route *route = job->route;
     /* Rounding a short range out would be most of the work. */
     const bool is_short = job->count < 2 * route->slice * route->cell;
     switch (is_short ? ROUTE_BOXES : route->kind * 8 + (unsigned)route->grain) {
-#define CALL_GATHER(KIND, GRAIN)                                                                   \
+#define CALL_MOVE(KIND, GRAIN)                                                                     \
     case (KIND)*8 + (GRAIN):                                                                       \
-        gather_##KIND##_##GRAIN(job);                                                              \
+        move_##KIND##_##GRAIN(job);                                                                \
         break;
-        EACH_GATHER(CALL_GATHER)
+        EACH_MOVE(CALL_MOVE)
     default:
         PER_ISA(map_move)(job);
     }

@@ -4,7 +4,7 @@
 #ifndef KERNELS_MAP_LANES_H
 #define KERNELS_MAP_LANES_H
 
-#include "common/typed.h"
+#include "map/block.h"
 
 /* a OP b, in the lanes of `type`, which are signed unless it is u8. */
 #define IN_LANES(type, a, OP, b)                                                                   \
@@ -23,12 +23,6 @@
 LANES_EXTREME(min)
 LANES_EXTREME(max)
 
-INLINE vi lanes_splat(rb_type type, int32_t value) {
-    return element_size(type) == 1   ? (vi)vu8_splat(value)
-           : element_size(type) == 2 ? (vi)vi16_splat(value)
-                                     : vi_splat(value);
-}
-
 INLINE vi lanes_select(vi truth, vi if_true, vi otherwise) {
     return (truth & if_true) | (~truth & otherwise);
 }
@@ -39,25 +33,59 @@ INLINE vi lanes_clamp(rb_type type, vi value, vi low, vi high) {
 
 /* All bits but the sign: a signed type's highest value, and the mask of a float's magnitude. */
 INLINE vi lanes_highest(rb_type type) {
-    return lanes_splat(type, INT32_MAX >> (32 - 8 * element_size(type)));
+    return lanes_splat(element_size(type), INT32_MAX >> (32 - 8 * element_size(type)));
 }
 
-/* Signed integers that are ordered as the values are, NaN aside. It is its own inverse. */
+/* Compilers make masks of truth values only while all is in one type. So the expressions below are
+ * macros, which take the type of the signed lanes. */
+#define IN_SIGNED_LANES(type, EXPRESSION)                                                          \
+    (element_size(type) == 1   ? (vi)(EXPRESSION(vi8))                                             \
+     : element_size(type) == 2 ? (vi)(EXPRESSION(vi16))                                            \
+                               : (vi)(EXPRESSION(vi)))
+#define CHOICE(T, truth, if_true, otherwise)                                                       \
+    ((T)(otherwise) ^ ((truth) & ((T)(if_true) ^ (T)(otherwise))))
+
+/* Signed integers that are ordered as the values are; NaNs lie beyond the infinities. It is its own
+ * inverse. */
 INLINE vi lanes_key(rb_type type, vi value) {
-    if (rb_type_is_integer(type)) {
-        return value;
-    }
-    const vi is_negative = IN_LANES(type, value, <, vi_splat(0));
-    return IN_LANES(type, (value & lanes_highest(type)) ^ is_negative, -, is_negative);
+#define KEY(T) CHOICE(T, (T)value < 0, (T)~lanes_highest(type) - (T)value, value)
+    return rb_type_is_integer(type) ? value : IN_SIGNED_LANES(type, KEY);
 }
 
-/* Whether either is NaN: of a magnitude above `largest`. */
-INLINE vi lanes_have_nan(rb_type type, vi a, vi b, vi largest) {
-    if (rb_type_is_integer(type)) {
-        return vi_splat(0);
-    }
-    const vi magnitude = lanes_max(type, a & lanes_highest(type), b & lanes_highest(type));
-    return IN_LANES(type, magnitude, >, largest);
+/* The keys of a narrow float's lowest and highest values. */
+typedef struct {
+    vi low;
+    vi high;
+} key_range;
+
+/* NaN is taken from either. */
+INLINE vi keys_extreme(rb_type type, bool is_max, key_range numbers, vi a, vi b) {
+    const vi low = lanes_min(type, a, b);
+    const vi high = lanes_max(type, a, b);
+#define HIGHER(T) CHOICE(T, (T)low < (T)numbers.low, low, high)
+#define LOWER(T) CHOICE(T, (T)high > (T)numbers.high, high, low)
+    return is_max ? IN_SIGNED_LANES(type, HIGHER) : IN_SIGNED_LANES(type, LOWER);
+}
+
+/* NaN stays. */
+INLINE vi keys_clamp(rb_type type, key_range numbers, vi key, vi low, vi high) {
+    const vi clamped = lanes_clamp(type, key, low, high);
+#define KEPT(T) CHOICE(T, ((T)key >= (T)numbers.low) & ((T)key <= (T)numbers.high), clamped, key)
+    return IN_SIGNED_LANES(type, KEPT);
+}
+
+/* codes[1] where a is below b, or equal to it, as RB_LT, RB_LE or RB_EQ asks, and else codes[0].
+ * Then neither is NaN unless a is too low or b too high. */
+INLINE vi keys_compare(rb_type type, int alg, key_range numbers, vi a, vi b, const vi codes[2]) {
+#define CODE(T, OP)                                                                                \
+    CHOICE(T, ((T)a OP(T) b) & ((T)a >= (T)numbers.low) & ((T)b <= (T)numbers.high), codes[1],     \
+           codes[0])
+#define CODE_LT(T) CODE(T, <)
+#define CODE_LE(T) CODE(T, <=)
+#define CODE_EQ(T) CODE(T, ==)
+    return alg == RB_LT   ? IN_SIGNED_LANES(type, CODE_LT)
+           : alg == RB_LE ? IN_SIGNED_LANES(type, CODE_LE)
+                          : IN_SIGNED_LANES(type, CODE_EQ);
 }
 
 /* Sums and differences first hold b to what leaves the result in range. */
@@ -96,6 +124,21 @@ INLINE vi lanes_multiply(rb_type type, vi a, vi b) {
     }
     return (vi)(multiply_high_bytes(type, (vu16)a << 8, (vu16)b << 8) |
                 multiply_high_bytes(type, (vu16)a, (vu16)b) << 8);
+}
+
+/* A quotient of s32 values is never near enough to a tie for doubles to round it wrongly. */
+INLINE vi lanes_divide_s32(vi a, vi b) {
+#define UPPER(i) ((i) % DOUBLE_LANES + DOUBLE_LANES)
+    const vd ruler = vd_splat(0x1.8p52); /* its last place is 1 */
+    const vd low = vi_to_f64(a) / vi_to_f64(b);
+    const vd high = vi_to_f64(__builtin_shufflevector(a, a, EACH_32(UPPER))) /
+                    vi_to_f64(__builtin_shufflevector(b, b, EACH_32(UPPER)));
+    const vi quotient = vi_evens((vi)(low + ruler), (vi)(high + ruler));
+    const vi zero = vi_splat(0);
+    const vi by_zero = vi_select(vi_eq(a, zero), zero, a >> 31 ^ INT32_MAX);
+    /* Only INT32_MIN / -1 overflows: to a negative quotient of operands of one sign. */
+    const vi overflow = (quotient & ~(a ^ b)) >> 31;
+    return vi_select(vi_eq(b, zero), by_zero, quotient ^ overflow);
 }
 
 INLINE vi lanes_abs(rb_type type, vi value) {

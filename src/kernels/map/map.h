@@ -29,10 +29,12 @@ typedef struct {
 
     map_feed feed;
     map_route route; /* for stairs, without the constant dimension */
-    bool is_real;    /* converted to f32 as it is gathered */
+    bool is_real;    /* reaches the loop as real values in f32 */
+    bool converts;   /* to those, once it is gathered */
     int64_t segment; /* a run does not cross a multiple of this */
     int64_t length;  /* the most elements gathered at once */
     int64_t period;  /* of the pattern, or the length of a stair */
+    int64_t stairs;  /* in the whole space */
     double cycles;   /* that the feed adds to each element, roughly */
     const int32_t *stair_of;
     size_t stored_scratch;
@@ -65,6 +67,7 @@ typedef struct {
     bool streams;
     bool gives_terms; /* to the tile; map_end clears this if its loop cannot */
     int tile_element_size;
+    size_t walk_scratch;
     map_program program;
     map_native native;
     map_table table;
@@ -106,44 +109,31 @@ void map_add_stage(const map_plan *plan, stage_kind kind);
 /* For two maps of one space that share inputs: they take turns, so that those are fetched once. */
 void map_add_joint_stage(const map_plan *first, const map_plan *second);
 
-/* Computes elements [begin, end) of the space. `tile` starts at element `begin`. */
+/* Computes elements [begin, end) of the space. `tile` starts at element `begin`. The calls of
+ * one share may come in any order, and reuse what earlier ones have gathered. */
 void map_range(const map_plan *plan, int64_t begin, int64_t end, void *tile, char *scratch);
 
-/* An input that is ready for elements [begin, end). */
-typedef struct {
-    int64_t begin;
-    int64_t end;
-    const char *data;
-} map_supply;
-
-/* map_range in instalments, which share what has been gathered. They come in rising order, and the
- * last one stops at the walk's `end`. */
-typedef struct {
-    const map_plan *plan;
-    char *scratch;
-    int64_t end;
-    int64_t table_end;
-    map_supply mask;
-    map_supply inputs[MAP_MAX_INPUTS];
-} map_walk;
-
-void map_walk_begin(map_walk *walk, const map_plan *plan, int64_t end, char *scratch);
-void map_walk_range(map_walk *walk, int64_t begin, int64_t end, void *tile);
+/* The same, as one of several calls that carry on to `horizon`, and so may gather that far. */
+void map_instalment(const map_plan *plan, int64_t begin, int64_t end, int64_t horizon, void *tile,
+                    char *scratch);
 
 /* `span` is the tensor's, in elements. */
 map_route route_by_boxes(const view *where, int element_size, int64_t span);
 map_route route_to_gather(kernel *k, const view *where, int element_size, int64_t span);
+map_route route_to_scatter(kernel *k, const view *where, int element_size, int64_t span);
 
 /* The parts of planning, which the engine's files share. */
 map_operand operand_of(const rb_tensor *tensor, void *const *buffer);
 void view_operand(const map_plan *plan, map_operand *operand, const rb_tensor *output);
-void feed_input(map_plan *plan, map_operand *input, bool may_convert);
+/* Without a scaling, the input stays as it is stored. */
+void feed_input(map_plan *plan, map_operand *input, const map_scaling *scaling);
 void feed_output(map_plan *plan);
 void plan_padding(map_plan *plan, const rb_tensor *output);
 /* These two recognise a program that has a loop of its own. */
 bool make_native(map_plan *plan, const rb_tensor *output);
 bool fuse_program(map_plan *plan, float output_scale);
 void compile_chain(map_program *program, const map_operand inputs[]);
+void reserve_walk(map_plan *plan);
 void map_fill_table(const map_plan *plan, const map_cursor cursors[], uint8_t *table);
 void map_tune(map_plan *plan, const rb_tensor *output);
 

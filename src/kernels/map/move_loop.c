@@ -1,7 +1,7 @@
 /* Gathers and scatters by boxes. */
 #include "common/loops.h"
+#include "map/block.h"
 #include "map/boxes.h"
-#include "simd/simd.h"
 
 /* One side of a copy. Steps are in bytes. */
 typedef struct {
@@ -44,11 +44,7 @@ INLINE void copy_rows(side to, side from, int64_t bytes, int64_t height) {
 /* Overshoots each row, which the next then mends. */
 INLINE void repeat_elements(int size, side to, side from, int64_t width, int64_t height) {
     for (; height > 0; height--, to.start += to.row_step, from.start += from.row_step) {
-        uint32_t bits = 0;
-        __builtin_memcpy(&bits, from.start, (unsigned)size);
-        const vi repeated = size == 1   ? (vi)vu8_splat((int)bits)
-                            : size == 2 ? (vi)vi16_splat((int)bits)
-                                        : vi_splat((int32_t)bits);
+        const vi repeated = repeat_element(size, from.start);
         for (int64_t done = 0; done < width * size; done += SIMD_BYTES) {
             vi_store(to.start + done, repeated, SIMD_BYTES);
         }

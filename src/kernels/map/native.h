@@ -1,6 +1,5 @@
 /* The programs that run on stored values, in lanes of the type's own width. Their operands are of
- * one type and scale, and come as they are stored, linear, in a pattern or, if 32 bits wide, as
- * stairs.
+ * one type and scale, and come as they are stored, linear, in a pattern or as stairs.
  *
  * Cursor 0 is the running value and cursor 1 the algorithm's input; cursor 2 is the held one.
  * A type stands for the others of its size where only their largest code differs. */
@@ -19,7 +18,7 @@
 #define EACH_NATIVE(X)                                                                             \
     NATIVE_INTEGER(X, RB_S8) NATIVE_INTEGER(X, RB_U8) NATIVE_INTEGER(X, RB_S32)                    \
     NATIVE_ORDERING(X, RB_F8_E5M2) NATIVE_ORDERING(X, RB_F16) NATIVE_ORDERING(X, RB_F32)           \
-    X(RB_S32, STEP_PRELU_GRADIENT) X(RB_S32, STEP_TIMES_UNLESS_POSITIVE) X(RB_F32, RB_DIV)         \
+    X(RB_S32, STEP_PRELU_GRADIENT) X(RB_S32, STEP_TIMES_UNLESS_POSITIVE) X(RB_S32, RB_DIV)         \
     X(RB_U8, STEP_AND) X(RB_F16, STEP_AND) X(RB_S32, STEP_AND) X(RB_U8, STEP_LOOK_UP)
 /* clang-format on */
 

@@ -10,7 +10,7 @@ enum { VECTORS = 4 };
 typedef struct {
     map_cursor cursors[3];
     vi codes[2];
-    vi largest;
+    key_range numbers;
     bool clamps;
     bool streams;
     bool prefetches;
@@ -19,6 +19,10 @@ typedef struct {
 
 INLINE bool is_comparison(int alg) {
     return alg == RB_LT || alg == RB_LE || alg == RB_EQ;
+}
+
+INLINE bool is_keyed(rb_type type) {
+    return type == RB_F16 || type == RB_F8_E5M2;
 }
 
 INLINE int inputs_of(int alg) {
@@ -35,32 +39,39 @@ INLINE vi compare(rb_type type, int alg, const native_state *state, vi v, vi x) 
                                            : vf_eq((vf)v, (vf)x);
         return vi_select(holds, state->codes[1], state->codes[0]);
     }
-    const vi a = lanes_key(type, v);
-    const vi b = lanes_key(type, x);
-    const vi truth = alg == RB_LT   ? IN_LANES(type, a, <, b)
-                     : alg == RB_LE ? IN_LANES(type, a, <=, b)
-                                    : IN_LANES(type, a, ==, b);
-    return lanes_select(truth & ~lanes_have_nan(type, v, x, state->largest), state->codes[1],
-                        state->codes[0]);
+    if (is_keyed(type)) {
+        return keys_compare(type, alg, state->numbers, lanes_key(type, v), lanes_key(type, x),
+                            state->codes);
+    }
+    const vi truth = alg == RB_LT   ? IN_LANES(type, v, <, x)
+                     : alg == RB_LE ? IN_LANES(type, v, <=, x)
+                                    : IN_LANES(type, v, ==, x);
+    return lanes_select(truth, state->codes[1], state->codes[0]);
 }
 
-/* All ones are a NaN in every format. */
+/* A key, if the type has them. */
 INLINE vi extreme(rb_type type, int alg, const native_state *state, vi v, vi x) {
+    if (is_keyed(type)) {
+        return keys_extreme(type, alg == RB_MAX, state->numbers, lanes_key(type, v),
+                            lanes_key(type, x));
+    }
     if (type == RB_F32) {
         return (vi)(alg == RB_MIN ? vf_min((vf)v, (vf)x) : vf_max((vf)v, (vf)x));
     }
-    const vi a = lanes_key(type, v);
-    const vi b = lanes_key(type, x);
-    const vi key = alg == RB_MIN ? lanes_min(type, a, b) : lanes_max(type, a, b);
-    return lanes_key(type, key) | lanes_have_nan(type, v, x, state->largest);
+    return alg == RB_MIN ? lanes_min(type, v, x) : lanes_max(type, v, x);
 }
 
-INLINE vi clamped(rb_type type, const native_state *state, vi v) {
-    if (type == RB_F32) {
-        return (vi)vf_clamp((vf)v, (vf)state->codes[0], (vf)state->codes[1]);
+INLINE vi clamped(rb_type type, const native_state *state, bool is_key, vi v) {
+    const vi *bounds = state->codes;
+    if (is_key) {
+        return keys_clamp(type, state->numbers, v, bounds[0], bounds[1]);
     }
-    const vi key = lanes_clamp(type, lanes_key(type, v), state->codes[0], state->codes[1]);
-    return lanes_key(type, key) | lanes_have_nan(type, v, v, state->largest);
+    if (is_keyed(type)) {
+        return lanes_key(
+            type, keys_clamp(type, state->numbers, lanes_key(type, v), bounds[0], bounds[1]));
+    }
+    return type == RB_F32 ? (vi)vf_clamp((vf)v, (vf)bounds[0], (vf)bounds[1])
+                          : lanes_clamp(type, v, bounds[0], bounds[1]);
 }
 
 INLINE vi compute(rb_type type, int alg, const native_state *state, vi v, vi x, vi held) {
@@ -82,7 +93,7 @@ INLINE vi compute(rb_type type, int alg, const native_state *state, vi v, vi x, 
     case RB_MUL:
         return lanes_multiply(type, v, x);
     case RB_DIV:
-        return (vi)((vf)v / (vf)x);
+        return lanes_divide_s32(v, x);
     case STEP_PRELU:
         return type == RB_U8
                    ? v
@@ -103,10 +114,8 @@ INLINE vi compute(rb_type type, int alg, const native_state *state, vi v, vi x, 
 /* Reads elements of `stored` bytes into lanes of `size`; only a condition's are narrower. */
 INLINE void read_lanes(int stored, int size, map_cursor *from, bool prefetches, int vectors,
                        int count, vi x[]) {
-    if (stored == 4 && from->kind == CURSOR_STAIRS) {
-        vf values[VECTORS];
-        read_stairs(from, vectors, values);
-        EACH_VECTOR(x[i] = (vi)values[i])
+    if (stored == size && from->kind == CURSOR_STAIRS) {
+        read_stored_stairs(size, from, vectors, x);
         return;
     }
     const char *data = take_elements(from, stored, vectors * count);
@@ -129,8 +138,12 @@ INLINE void native_block(rb_type type, int alg, native_state *state, char *to, i
     }
     vi v[VECTORS];
     EACH_VECTOR(v[i] = compute(type, alg, state, in[0][i], in[1][i], in[2][i]))
+    const bool are_keys = is_keyed(type) && (alg == RB_MIN || alg == RB_MAX);
     if (!is_comparison(alg) && alg != STEP_AND && alg != STEP_LOOK_UP && state->clamps) {
-        EACH_VECTOR(v[i] = clamped(type, state, v[i]))
+        EACH_VECTOR(v[i] = clamped(type, state, are_keys, v[i]))
+    }
+    if (are_keys) {
+        EACH_VECTOR(v[i] = lanes_key(type, v[i]))
     }
     if (vectors == 1) {
         vi_store(to, v[0], count * size);
@@ -141,7 +154,8 @@ INLINE void native_block(rb_type type, int alg, native_state *state, char *to, i
 
 INLINE void native_run(rb_type type, int alg, const map_run *run) {
     const map_native *native = run->native;
-    native_state state = {.largest = lanes_splat(type, native->largest),
+    native_state state = {.numbers = {lanes_splat(element_size(type), -native->largest),
+                                      lanes_splat(element_size(type), native->largest)},
                           .clamps = native->clamps,
                           .streams = run->streams,
                           .prefetches = run->program->prefetches};
@@ -151,7 +165,7 @@ INLINE void native_run(rb_type type, int alg, const map_run *run) {
     }
     UNROLLED
     for (int i = 0; i < 2; i++) {
-        const vi code = lanes_splat(type, native->codes[i]);
+        const vi code = lanes_splat(element_size(type), native->codes[i]);
         state.codes[i] = is_comparison(alg) || type == RB_F32 ? code : lanes_key(type, code);
     }
     _Alignas(SIMD_BYTES) uint8_t table[256];

@@ -94,9 +94,12 @@ output_format problem_output_format(const rb_problem *problem, const rb_tensor *
 static void set_format(map_plan *plan, const rb_tensor *tensor) {
     const rb_problem *problem = plan->owner->problem;
     map_program *program = &plan->program;
-    const map_step *last = &program->steps[program->step_count - 1];
-    const bool ends_in_relu = last->alg == RB_RELU && last->alpha == 0;
-    program->step_count -= ends_in_relu;
+    bool ends_in_relu = false;
+    for (const map_step *last = &program->steps[program->step_count - 1];
+         last->alg == RB_RELU && last->alpha == 0; last--) {
+        ends_in_relu = true;
+        program->step_count--;
+    }
     program->output = problem_output_format(problem, tensor, ends_in_relu);
 }
 
@@ -117,7 +120,7 @@ static void choose_engine(map_plan *plan, const rb_tensor *output) {
         plan->engine = ENGINE_NATIVE;
     }
     for (int i = 0; i < plan->program.input_count; i++) {
-        feed_input(plan, &plan->inputs[i], true);
+        feed_input(plan, &plan->inputs[i], &plan->program.scalings[i]);
     }
     if (plan->engine == ENGINE_CHAIN && fuse_program(plan, output->scale)) {
         plan->engine = ENGINE_FUSED;
@@ -143,6 +146,7 @@ static bool finish(map_plan *plan, const rb_tensor *tensor, void *const *buffer)
     feed_output(plan);
     plan_padding(plan, tensor);
     choose_engine(plan, tensor);
+    reserve_walk(plan);
     return plan->owner->status == RB_OK;
 }
 

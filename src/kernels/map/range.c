@@ -4,49 +4,104 @@
 
 #include <string.h>
 
-enum { ALIGNED_RUN = 2048 }; /* bytes; a run this long is started on a cache line */
+enum {
+    /* Runs of so many bytes are started on a cache line. */
+    ALIGNED_RUN = 16384,
+    STREAMED_RUN = 2048,
+    FEWEST_STAIRS = 64 /* that are worth gathering */
+};
+
+/* An operand that is ready for elements [begin, end). */
+typedef struct {
+    int64_t begin;
+    int64_t end;
+    char *data;
+} map_supply;
+
+/* What one share's calls keep for each other, in its scratch. */
+typedef struct {
+    uint64_t serial;
+    const map_plan *plan;
+    char *scratch;
+    int64_t horizon;
+    map_supply table;
+    map_supply output;
+    map_supply mask; /* a constant, which outlasts the share */
+    map_supply inputs[];
+} map_walk;
+
+void reserve_walk(map_plan *plan) {
+    const size_t bytes = sizeof(map_walk) + sizeof(map_supply) * (size_t)plan->program.input_count;
+    plan->walk_scratch = kernel_reserve_scratch(plan->owner, (int64_t)bytes);
+}
+
+static map_walk *resume_walk(const map_plan *plan, int64_t horizon, char *scratch) {
+    map_walk *walk = (map_walk *)(scratch + plan->walk_scratch);
+    walk->horizon = horizon;
+    if (walk->serial != share_serial(scratch)) {
+        walk->serial = share_serial(scratch);
+        walk->plan = plan;
+        walk->scratch = scratch;
+        walk->table.end = walk->output.end = 0;
+        for (int i = 0; i < plan->program.input_count; i++) {
+            walk->inputs[i].end = 0;
+        }
+    }
+    return walk;
+}
+
+static bool covers(const map_supply *ready, int64_t position) {
+    return position < ready->end && position >= ready->begin;
+}
 
 static int64_t segment_end(int64_t segment, int64_t position) {
     return position < segment ? segment : position - position % segment + segment;
 }
 
-static char *direct_address(const map_operand *operand, int64_t position) {
-    return (char *)*operand->buffer +
-           view_offset(&operand->where, position) * element_size(operand->type);
+static map_supply direct_supply(const map_operand *operand, int64_t begin) {
+    return (map_supply){begin, segment_end(operand->segment, begin),
+                        (char *)*operand->buffer +
+                            view_offset(&operand->where, begin) * element_size(operand->type)};
 }
 
-/* Makes the input ready from `begin` to the end of that segment. */
-static void supply(const map_walk *walk, const map_operand *input, const map_scaling *scaling,
-                   map_supply *ready, int64_t begin) {
+/* Gathers the input from `begin` on, no further than the end of that segment. */
+static __attribute__((noinline)) map_supply gathered_supply(const map_walk *walk,
+                                                            const map_operand *input,
+                                                            const map_scaling *scaling,
+                                                            int64_t begin) {
     const isa_loops *loops = walk->plan->owner->loops;
-    *ready = (map_supply){begin, min64(segment_end(input->segment, begin), walk->end), NULL};
-    if (input->feed == FEED_DIRECT) {
-        ready->data = direct_address(input, begin);
-        return;
+    map_supply ready = {begin, segment_end(input->segment, begin),
+                        walk->scratch + input->stored_scratch};
+    if (input->feed == FEED_STAGED) {
+        ready.end = min64(ready.end, walk->horizon);
     }
-    map_transfer job = {TRANSFER_GATHER, &input->route,
-                        *input->buffer,  walk->scratch + input->stored_scratch,
-                        begin,           min64(ready->end - begin, input->length)};
+    map_transfer job = {TRANSFER_GATHER, &input->route, *input->buffer,
+                        ready.data,      begin,         min64(ready.end - begin, input->length)};
     if (input->feed == FEED_STAIRS) {
         job.begin = begin / input->period;
-        job.count = divide_up(ready->end, input->period) - job.begin;
-        ready->begin = job.begin * input->period;
+        const int64_t wanted =
+            max64(divide_up(walk->horizon, input->period), job.begin + FEWEST_STAIRS);
+        job.count =
+            min64(min64(wanted, input->stairs), segment_end(input->length, job.begin)) - job.begin;
+        ready.begin = job.begin * input->period;
+        ready.end = ready.begin + job.count * input->period;
     }
-    loops->map_gather(&job);
-    ready->data = job.tile;
-    if (input->is_real) {
-        float *real = (float *)(walk->scratch + input->real_scratch);
-        loops->map_convert(&(map_conversion){input->type, scaling, job.tile, real, job.count});
-        ready->data = (const char *)real;
+    loops->map_transfer(&job);
+    if (input->converts) {
+        ready.data = walk->scratch + input->real_scratch;
+        loops->map_convert(
+            &(map_conversion){input->type, scaling, job.tile, (float *)ready.data, job.count});
     }
+    return ready;
 }
 
 /* Shortens the run to what is ready. */
-static map_cursor open_input(const map_walk *walk, const map_operand *input,
-                             const map_scaling *scaling, map_supply *ready, int64_t begin,
-                             int64_t *count) {
-    if (ready->end <= begin) {
-        supply(walk, input, scaling, ready, begin);
+static inline map_cursor open_input(const map_walk *walk, const map_operand *input,
+                                    const map_scaling *scaling, map_supply *ready, int64_t begin,
+                                    int64_t *count) {
+    if (!covers(ready, begin)) {
+        *ready = input->feed == FEED_DIRECT ? direct_supply(input, begin)
+                                            : gathered_supply(walk, input, scaling, begin);
     }
     *count = min64(*count, ready->end - begin);
     const int64_t used = begin - ready->begin;
@@ -55,22 +110,28 @@ static map_cursor open_input(const map_walk *walk, const map_operand *input,
     }
     const int64_t periods = used < input->period ? 0 : used / input->period;
     const bool climbs = input->feed == FEED_STAIRS;
-    return (map_cursor){
-        climbs ? CURSOR_STAIRS : CURSOR_PATTERN,  input->is_real ? RB_F32 : input->type,
-        ready->data + (climbs ? periods * 4 : 0), input->period,
-        used - periods * input->period,           input->stair_of};
+    const rb_type type = input->is_real ? RB_F32 : input->type;
+    return (map_cursor){climbs ? CURSOR_STAIRS : CURSOR_PATTERN,
+                        type,
+                        ready->data + (climbs ? periods * element_size(type) : 0),
+                        input->period,
+                        used - periods * input->period,
+                        input->stair_of};
 }
 
-static void open_output(const map_walk *walk, map_run *run, int64_t begin, char *tile) {
+static void open_output(map_walk *walk, map_run *run, int64_t begin, char *tile) {
     const map_operand *output = &walk->plan->output;
     if (output->feed == FEED_TILE) {
         run->output = tile;
     } else if (output->feed == FEED_STAGED) {
         run->output = walk->scratch + output->stored_scratch;
-        run->count = min64(run->count, output->length);
-    } else {
-        run->output = direct_address(output, begin);
         run->count = min64(run->count, segment_end(output->segment, begin) - begin);
+    } else {
+        if (!covers(&walk->output, begin)) {
+            walk->output = direct_supply(output, begin);
+        }
+        run->output = walk->output.data + (begin - walk->output.begin) * element_size(output->type);
+        run->count = min64(run->count, walk->output.end - begin);
     }
 }
 
@@ -114,8 +175,8 @@ void map_fill_table(const map_plan *plan, const map_cursor cursors[], uint8_t *t
 static void look_up(map_walk *walk, map_run run, int64_t begin) {
     const map_plan *plan = walk->plan;
     uint8_t *table = (uint8_t *)walk->scratch + plan->table.scratch;
-    if (!plan->table.fixed && walk->table_end <= begin) {
-        walk->table_end = segment_end(plan->table.segment, begin);
+    if (!plan->table.fixed && !covers(&walk->table, begin)) {
+        walk->table = (map_supply){begin, segment_end(plan->table.segment, begin), NULL};
         map_fill_table(plan, run.cursors, table);
     }
     run.native = &(map_native){.type = RB_U8, .alg = STEP_LOOK_UP, .inputs = {plan->table.input}};
@@ -145,7 +206,7 @@ static int64_t run_once(map_walk *walk, int64_t begin, int64_t most, char *tile)
               : (map_cursor){0};
     const int size = element_size(plan->output.type);
     const int64_t head = (int64_t)(-(uintptr_t)run.output % CACHE_LINE);
-    if (head != 0 && run.count * size >= ALIGNED_RUN) {
+    if (head != 0 && run.count * size >= (plan->streams ? STREAMED_RUN : ALIGNED_RUN)) {
         run.count = head / size;
     }
     run.streams = plan->streams && head == 0 && !masks;
@@ -158,32 +219,27 @@ static int64_t run_once(map_walk *walk, int64_t begin, int64_t most, char *tile)
         mask_padding(plan, run, mask);
     }
     if (plan->output.feed == FEED_STAGED) {
-        plan->owner->loops->map_move(&(map_transfer){TRANSFER_SCATTER, &plan->output.route,
-                                                     *plan->output.buffer, run.output, begin,
-                                                     run.count});
+        plan->owner->loops->map_transfer(&(map_transfer){TRANSFER_SCATTER, &plan->output.route,
+                                                         *plan->output.buffer, run.output, begin,
+                                                         run.count});
     }
     return run.count;
 }
 
-void map_walk_begin(map_walk *walk, const map_plan *plan, int64_t end, char *scratch) {
-    *walk = (map_walk){.plan = plan, .scratch = scratch, .end = end};
-}
-
-void map_walk_range(map_walk *walk, int64_t begin, int64_t end, void *tile) {
-    const map_plan *plan = walk->plan;
+void map_instalment(const map_plan *plan, int64_t begin, int64_t end, int64_t horizon, void *tile,
+                    char *scratch) {
+    map_walk *walk = resume_walk(plan, horizon, scratch);
     for (int64_t done = 0; begin + done < end;) {
         done += run_once(walk, begin + done, end - begin - done,
                          tile ? (char *)tile + done * plan->tile_element_size : NULL);
     }
-    if (plan->streams && end == walk->end) {
+    if (plan->streams && end == horizon) {
         plan->owner->loops->fence();
     }
 }
 
 void map_range(const map_plan *plan, int64_t begin, int64_t end, void *tile, char *scratch) {
-    map_walk walk;
-    map_walk_begin(&walk, plan, end, scratch);
-    map_walk_range(&walk, begin, end, tile);
+    map_instalment(plan, begin, end, end, tile, scratch);
 }
 
 static void run_share(const void *plan, const share *work) {
@@ -202,13 +258,10 @@ typedef struct {
 static void run_pair(const void *context, const share *work) {
     const map_pair *pair = context;
     const int64_t turn = MAP_TILE_BYTES / element_size(pair->plans[0]->inputs[0].type);
-    map_walk walks[2];
-    for (int i = 0; i < 2; i++) {
-        map_walk_begin(&walks[i], pair->plans[i], work->end, work->scratch);
-    }
     for (int64_t begin = work->begin; begin < work->end; begin += turn) {
         for (int i = 0; i < 2; i++) {
-            map_walk_range(&walks[i], begin, min64(begin + turn, work->end), NULL);
+            map_instalment(pair->plans[i], begin, min64(begin + turn, work->end), work->end, NULL,
+                           work->scratch);
         }
     }
 }

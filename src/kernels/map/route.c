@@ -1,4 +1,4 @@
-/* Picks the route by which a view is gathered: whichever a rough count of cycles makes cheapest. */
+/* Picks the route by which a view is moved: whichever a rough count of cycles makes cheapest. */
 #include "map/map.h"
 
 #include <math.h>
@@ -62,19 +62,8 @@ static route_window next_window(int64_t offsets[], int bytes, int grain, int vec
     return window;
 }
 
-/* Fills in the route's grain and windows. False if there would be too many. */
-static bool find_windows(map_route *route, const view *where, int vector_bytes,
+static bool cover_tensor(map_route *route, int64_t offsets[], int bytes, int vector_bytes,
                          route_window windows[]) {
-    const int size = route->element_size;
-    const int bytes = (int)(route->cell * route->slice) * size;
-    int64_t offsets[LARGEST_CELL] = {0};
-    for (int i = 0; i < bytes; i++) {
-        offsets[i] = i % size ? offsets[i - 1] + 1 : view_offset(where, i / size) * size;
-    }
-    for (route->grain = 4; !moves_in_groups(offsets, bytes, route->grain);) {
-        route->grain /= 2;
-    }
-    route->window_count = 0;
     for (int start = (bytes - 1) / vector_bytes * vector_bytes; start >= 0;) {
         if (route->window_count == MOST_WINDOWS) {
             return false;
@@ -88,7 +77,46 @@ static bool find_windows(map_route *route, const view *where, int vector_bytes,
     return true;
 }
 
-/* `route` has its depth and slice. Its cell is as many slices as fit in `vectors`, or one. */
+/* Each window takes as many of the cell's next bytes as fall within one vector of the tensor. */
+static bool cover_cell(map_route *route, const int64_t offsets[], int bytes, int vector_bytes,
+                       route_window windows[]) {
+    for (int i = 0; i < bytes;) {
+        if (route->window_count == MOST_WINDOWS) {
+            return false;
+        }
+        route_window *window = &windows[route->window_count++];
+        *window = (route_window){.tensor_offset = offsets[i], .cell_offset = i};
+        for (; i < bytes; i += route->grain) {
+            const int64_t within = offsets[i] - window->tensor_offset;
+            if (within < 0 || within >= vector_bytes || within % route->grain != 0) {
+                break;
+            }
+            window->from[within] = (uint8_t)((i - window->cell_offset) / route->grain);
+            memset(window->keep + within, 0xff, (size_t)route->grain);
+        }
+    }
+    return true;
+}
+
+/* Fills in the route's grain and windows. False if there would be too many. */
+static bool find_windows(map_route *route, const view *where, int vector_bytes,
+                         route_window windows[]) {
+    const int size = route->element_size;
+    const int bytes = (int)(route->cell * route->slice) * size;
+    int64_t offsets[LARGEST_CELL] = {0};
+    for (int i = 0; i < bytes; i++) {
+        offsets[i] = i % size ? offsets[i - 1] + 1 : view_offset(where, i / size) * size;
+    }
+    for (route->grain = 4; !moves_in_groups(offsets, bytes, route->grain);) {
+        route->grain /= 2;
+    }
+    route->window_count = 0;
+    return route->kind == ROUTE_SHUFFLES
+               ? cover_tensor(route, offsets, bytes, vector_bytes, windows)
+               : cover_cell(route, offsets, bytes, vector_bytes, windows);
+}
+
+/* `route` has its kind, depth and slice. Its cell is as many slices as fit in `vectors`, or one. */
 static void try_shuffles(kernel *k, const view *where, map_route route, int vectors,
                          map_route *best) {
     const int vector_bytes = k->loops->vector_bytes;
@@ -100,13 +128,14 @@ static void try_shuffles(kernel *k, const view *where, map_route route, int vect
         return;
     }
     const int64_t stores = divide_up(route.cell * slice_bytes, vector_bytes);
-    const int64_t group = route.window_count * (route.grain == 1 ? 10 : 4) + stores * 5;
-    route.cycles = (double)(STRETCH_CYCLES + divide_up(run, SHUFFLED_CELLS * route.cell) * group) /
-                   (double)(run * route.slice);
+    const int64_t group = route.window_count * (route.grain == 1 ? 6 : 4) + stores * 5;
+    const int64_t stretch = route.kind == ROUTE_SHUFFLES
+                                ? divide_up(run, SHUFFLED_CELLS * route.cell) * group
+                                : divide_up(run, route.cell) * (2 + 3 * route.window_count);
+    route.cycles = (double)(STRETCH_CYCLES + stretch) / (double)(run * route.slice);
     const size_t bytes = sizeof *windows * (size_t)route.window_count;
     route_window *kept = route.cycles < .95 * best->cycles ? kernel_allocate(k, bytes) : NULL;
     if (kept) {
-        route.kind = ROUTE_SHUFFLES;
         route.windows = memcpy(kept, windows, bytes);
         route.slack += (SHUFFLED_CELLS * route.cell + 1) * slice_bytes;
         *best = route;
@@ -143,17 +172,30 @@ static void try_transpose(kernel *k, const view *where, map_route route, map_rou
     *best = route;
 }
 
-map_route route_to_gather(kernel *k, const view *where, int element_size, int64_t span) {
-    map_route route = route_by_boxes(where, element_size, span);
+/* `shuffles` is the kind of them that goes the way that is wanted, or ROUTE_BOXES for none. */
+static map_route best_route(kernel *k, const view *where, map_route route, route_kind shuffles,
+                            bool gathers) {
     map_route best = route;
+    route.kind = shuffles;
     for (route.slice = 1; route.depth < where->count;
          route.slice *= where->dims[route.depth++].size) {
-        for (int vectors = 1; vectors <= 3 && k->loops->shuffles; vectors++) {
+        for (int vectors = 1; vectors <= 3 && shuffles != ROUTE_BOXES; vectors++) {
             try_shuffles(k, where, route, vectors, &best);
         }
-        if (route.depth > 0 && route.dims[route.depth].stride == 1) {
+        if (gathers && route.depth > 0 && route.dims[route.depth].stride == 1) {
             try_transpose(k, where, route, &best);
         }
     }
     return best;
+}
+
+map_route route_to_gather(kernel *k, const view *where, int element_size, int64_t span) {
+    return best_route(k, where, route_by_boxes(where, element_size, span),
+                      k->loops->shuffles ? ROUTE_SHUFFLES : ROUTE_BOXES, true);
+}
+
+map_route route_to_scatter(kernel *k, const view *where, int element_size, int64_t span) {
+    return best_route(k, where, route_by_boxes(where, element_size, span),
+                      k->loops->masked_tails && !where->limit ? ROUTE_MASKED_STORES : ROUTE_BOXES,
+                      false);
 }

@@ -1,5 +1,5 @@
 /* Moving a stretch of a view between its tensor and a dense tile. A route is the way to do that for
- * one view, which route.c picks from three. */
+ * one view, which route.c picks. */
 #ifndef KERNELS_MAP_ROUTE_H
 #define KERNELS_MAP_ROUTE_H
 
@@ -8,18 +8,22 @@
 typedef enum {
     /* Rectangles of the two innermost dimensions, by rows or by elements. Suits any view. */
     ROUTE_BOXES,
-    /* Each vector of the tile is shuffled together from a few vectors of the tensor. */
+    /* To gather: each vector of the tile is shuffled together from a few vectors of the tensor. */
     ROUTE_SHUFFLES,
-    /* The tensor is dense along an outer dimension of the view. */
-    ROUTE_TRANSPOSE
+    /* To gather: the tensor is dense along an outer dimension of the view. */
+    ROUTE_TRANSPOSE,
+    /* To scatter: each vector of the tensor is shuffled from one of the tile, and stored but for
+     * its gaps. */
+    ROUTE_MASKED_STORES
 } route_kind;
 
 enum { SHUFFLED_CELLS = 4 /* done at once */ };
 
-/* One vector of the tensor, and what it gives to one vector of a cell. Offsets are in bytes. */
+/* One vector of the tensor, and what it gives to one vector of a cell, or takes from it. Offsets
+ * are in bytes. */
 typedef struct {
     _Alignas(WIDEST_VECTOR) uint8_t from[WIDEST_VECTOR]; /* lane numbers, each `grain` wide */
-    uint8_t keep[WIDEST_VECTOR];                         /* all ones in the lanes that it gives */
+    uint8_t keep[WIDEST_VECTOR];                         /* all ones in the lanes that move */
     int64_t tensor_offset;
     int32_t cell_offset;
     bool is_last; /* for this vector of the cell */
@@ -40,17 +44,17 @@ typedef struct {
     int64_t cell;                  /* to shuffle: how many slices the windows cover */
     int grain;
     int window_count;
-    const route_window *windows; /* from the cell's last vector to its first */
+    const route_window *windows; /* to gather, from the cell's last vector to its first */
 
     int64_t tile;  /* the elements that are best moved at once */
     int64_t slack; /* the bytes that a gather may write on either side of its tile */
     double cycles; /* for each element, roughly */
+    bool prefetches;
 } map_route;
 
 typedef enum {
-    TRANSFER_GATHER, /* tensor to tile */
-    /* The rest always go by boxes, and touch no other element. */
-    TRANSFER_SCATTER,
+    TRANSFER_GATHER,  /* tensor to tile */
+    TRANSFER_SCATTER, /* touches no other element of the tensor */
     /* For map_sum: the tile is added into a tensor whose dimensions are dense and broadcast by
      * turns. Both have four vectors of slack behind them. */
     TRANSFER_ADD_F32,

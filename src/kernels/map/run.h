@@ -37,6 +37,10 @@ enum {
     CHAIN_STORE = CHAIN_LOAD + RB_TYPE_COUNT /* plus a type */
 };
 
+static inline bool is_function(int alg) {
+    return alg >= RB_RELU && alg < RB_ALG_COUNT;
+}
+
 static inline bool uses_held(int alg) {
     return alg == RB_SELECT || alg == STEP_PRELU_GRADIENT;
 }
@@ -67,7 +71,8 @@ typedef enum {
     /* Values that repeat with a period of at least a block; a block more than one period is there
      * to read. They are real f32 values for the loops that work in those, and else stored ones. */
     CURSOR_PATTERN,
-    /* 32-bit values, real or stored in the same way, each of which holds for `period` elements. */
+    /* Values, real or stored in the same way, each of which holds for `period` elements. If they
+     * are under 32 bits wide, that is at least MAP_BLOCK bytes. */
     CURSOR_STAIRS
 } cursor_kind;
 

@@ -71,15 +71,12 @@ static void add_terms(const void *context, const share *work) {
     const bool is_layered = plan->to_layer.count > 0;
     char *layer = work->scratch + plan->layer_scratch;
     memset(layer, 0, sizeof *sums * (size_t)plan->to_layer.span);
-    map_walk walks[3];
-    for (int i = 0; i < plan->map_count; i++) {
-        map_walk_begin(&walks[i], plan->maps[i], work->end, work->scratch);
-    }
     char *terms = work->scratch + plan->tiles[plan->map_count - 1];
     for (int64_t begin = work->begin; begin < work->end; begin += TERM_TILE) {
         const int64_t end = min64(begin + TERM_TILE, work->end);
         for (int i = 0; i < plan->map_count; i++) {
-            map_walk_range(&walks[i], begin, end, work->scratch + plan->tiles[i]);
+            map_instalment(plan->maps[i], begin, end, work->end, work->scratch + plan->tiles[i],
+                           work->scratch);
         }
         const map_transfer job = {plan->adding,
                                   is_layered ? &plan->to_layer : &plan->to_sums,

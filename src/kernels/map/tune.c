@@ -25,9 +25,12 @@ static void plan_table(map_plan *plan) {
     }
     const map_operand *input = &plan->inputs[table.input];
     const bool is_fixed = plan->program.input_count == 1;
-    if (plan->engine != ENGINE_CHAIN || plan->gives_terms || varying != 1 || input->is_real ||
-        element_size(input->type) != 1 || element_size(plan->output.type) != 1 ||
-        (table.segment < SHORTEST_LOOKUP && !is_fixed)) {
+    /* Where narrow lanes shuffle slowly, fused integers outrun a table. */
+    const bool is_fast = plan->engine == ENGINE_FUSED && rb_type_is_integer(input->type) &&
+                         plan->owner->loops->word > 2;
+    if ((plan->engine != ENGINE_CHAIN && plan->engine != ENGINE_FUSED) || is_fast ||
+        plan->gives_terms || varying != 1 || input->is_real || element_size(input->type) != 1 ||
+        element_size(plan->output.type) != 1 || (table.segment < SHORTEST_LOOKUP && !is_fixed)) {
         return;
     }
     char *every_byte = kernel_allocate(plan->owner, 256);
@@ -109,4 +112,9 @@ void map_tune(map_plan *plan, const rb_tensor *output) {
             ? problem_bytes(k->problem) > 4 * (int64_t)k->request->caches.l2 * k->threads
             : is_beyond_shared_cache(k) && streaming_pays(k, output, 1);
     plan->program.prefetches = !is_exact && choose_prefetch(k, is_far);
+    for (int i = 0; i < plan->program.input_count; i++) {
+        map_operand *input = &plan->inputs[i];
+        input->route.prefetches =
+            input->feed == FEED_STAGED && plan->program.prefetches && is_beyond_shared_cache(k);
+    }
 }

@@ -9,6 +9,7 @@
 #define SIMD_SHUFFLES 1
 #define SIMD_WORD 4
 #define SIMD_F16 1
+#define SIMD_FMA 1
 #define SIMD_REGISTER "x"
 
 #include "base.h"
@@ -91,6 +92,10 @@ INLINE vi16 vi16_load_u8(const void *from, int count) {
     return (vi16)_mm256_cvtepu8_epi16(load_128(from, count));
 }
 
+INLINE vf vf_load_bf16(const void *from, int count) {
+    return (vf)((vu)vi_load_u16(from, count) << 16);
+}
+
 INLINE vi vi_load_pieces(const char *const from[]) {
     return (vi)_mm256_set_m128i(load_128(from[1], 16), load_128(from[0], 16));
 }
@@ -162,6 +167,12 @@ INLINE vi vf_to_s32(vf value) {
     return (vi)_mm256_cvtps_epi32(value);
 }
 
+/* x86 converts whatever is out of range to INT32_MIN. */
+INLINE vi vf_saturate_s32(vf value) {
+    return (vf_to_s32(value) ^ (vi)_mm256_cmp_ps(value, vf_splat(0x1p31F), _CMP_GE_OQ)) &
+           (vi)_mm256_cmp_ps(value, value, _CMP_ORD_Q);
+}
+
 INLINE vmask vf_lt(vf a, vf b) {
     return _mm256_cmp_ps(a, b, _CMP_LT_OQ);
 }
@@ -213,6 +224,10 @@ INLINE vu8 vu8_look_up(const uint8_t table[256], vu8 from) {
                                            _mm256_adds_epu8((__m256i)from, _mm256_set1_epi8(0x70)));
     }
     return result;
+}
+
+INLINE vi vi_shuffle_wrapping(vi value, vi from) {
+    return vi_shuffle(value, from);
 }
 
 INLINE vi vi_shuffle_pair(vi a, vi b, vi from) {

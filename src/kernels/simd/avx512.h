@@ -9,6 +9,7 @@
 #define SIMD_SHUFFLES 1
 #define SIMD_WORD 2
 #define SIMD_F16 1
+#define SIMD_FMA 1
 #define SIMD_MAX_64 1
 #define SIMD_REGISTER "v"
 
@@ -52,6 +53,10 @@ INLINE void vi_store(void *to, vi value, int bytes) {
     }
 }
 
+INLINE void vi_store_chosen(void *to, vi value, vi chosen) {
+    _mm512_mask_storeu_epi8(to, _mm512_movepi8_mask((__m512i)chosen), (__m512i)value);
+}
+
 INLINE void vi_stream(void *to, vi value, int bytes) {
     if (bytes == 64) {
         _mm512_stream_si512(to, (__m512i)value);
@@ -82,6 +87,12 @@ INLINE vi16 vi16_load_s8(const void *from, int count) {
 
 INLINE vi16 vi16_load_u8(const void *from, int count) {
     return (vi16)_mm512_cvtepu8_epi16(load_256(from, count));
+}
+
+INLINE vf vf_load_bf16(const void *from, int count) {
+    const vu16 lanes = (vu16)(vi_lane_numbers() << 16);
+    return (vf)_mm512_maskz_permutexvar_epi16(0xaaaaaaaa, (__m512i)lanes,
+                                              _mm512_castsi256_si512(load_256(from, count * 2)));
 }
 
 INLINE vi vi_load_pieces(const char *const from[]) {
@@ -154,6 +165,13 @@ INLINE vi vf_to_s32(vf value) {
     return (vi)_mm512_cvtps_epi32(value);
 }
 
+/* x86 converts whatever is out of range to INT32_MIN. */
+INLINE vi vf_saturate_s32(vf value) {
+    return (vi)_mm512_mask_mov_epi32(
+        _mm512_maskz_cvtps_epi32(_mm512_cmp_ps_mask(value, value, _CMP_ORD_Q), value),
+        _mm512_cmp_ps_mask(value, vf_splat(0x1p31F), _CMP_GE_OQ), (__m512i)vi_splat(INT32_MAX));
+}
+
 INLINE vmask vf_lt(vf a, vf b) {
     return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ);
 }
@@ -189,7 +207,13 @@ INLINE vf vf_select(vmask mask, vf if_set, vf otherwise) {
 #include "x86_lanewise.h"
 LANEWISE(vi64, max, max_epi64)
 
-/* A byte shuffle across the whole vector needs VBMI. So the two below fetch the 16-bit word that
+/* A byte shuffle across the whole vector needs VBMI, which the first CPUs with AVX-512 lack. Its
+ * instructions are in assembly, so that the compiler uses none of its own accord. */
+INLINE bool has_vbmi(void) {
+    return __builtin_expect(__builtin_cpu_supports("avx512vbmi") != 0, 1);
+}
+
+/* Without it, the two below fetch the 16-bit word that
  * holds each even lane's byte, and each odd lane's, and this picks the bytes from those words. */
 INLINE vu8 pick_bytes(__m512i evens, __m512i odds, vu8 from) {
     const vi words = (vi_lane_numbers() & 3) * 0x04040404 + 0x02020000;
@@ -199,6 +223,10 @@ INLINE vu8 pick_bytes(__m512i evens, __m512i odds, vu8 from) {
 }
 
 INLINE vu8 vu8_shuffle(vu8 value, vu8 from) {
+    if (has_vbmi()) {
+        __asm__ volatile("vpermb %1, %2, %0" : "=v"(value) : "v"(value), "v"(from));
+        return value;
+    }
     return pick_bytes(_mm512_permutexvar_epi16((__m512i)((vu16)from >> 1), (__m512i)value),
                       _mm512_permutexvar_epi16((__m512i)((vu16)from >> 9), (__m512i)value), from);
 }
@@ -214,9 +242,25 @@ INLINE __m512i look_up_words(const uint8_t table[256], vu16 from) {
                                    halves[0], halves[1]);
 }
 
+INLINE __m512i look_up_128(const uint8_t table[128], vu8 from) {
+    __asm__ volatile("vpermi2b %2, %1, %0"
+                     : "+v"(from)
+                     : "v"(_mm512_loadu_si512(table)), "v"(_mm512_loadu_si512(table + 64)));
+    return (__m512i)from;
+}
+
 INLINE vu8 vu8_look_up(const uint8_t table[256], vu8 from) {
+    if (has_vbmi()) {
+        return (vu8)_mm512_mask_blend_epi8(_mm512_movepi8_mask((__m512i)from),
+                                           look_up_128(table, from),
+                                           look_up_128(table + 128, from));
+    }
     return pick_bytes(look_up_words(table, (vu16)from >> 1), look_up_words(table, (vu16)from >> 9),
                       from);
+}
+
+INLINE vi vi_shuffle_wrapping(vi value, vi from) {
+    return vi_shuffle(value, from);
 }
 
 INLINE vi vi_shuffle_pair(vi a, vi b, vi from) {

@@ -9,6 +9,7 @@
 #define SIMD_SHUFFLES 1
 #define SIMD_WORD 2
 #define SIMD_F16 1
+#define SIMD_FMA 1
 #define SIMD_REGISTER "w"
 
 #include "base.h"
@@ -52,6 +53,10 @@ INLINE vi vi_load_u8(const void *from, int count) {
 
 INLINE vi vi_load_u16(const void *from, int count) {
     return (vi)vmovl_u16((uint16x4_t)load_64(from, count * 2));
+}
+
+INLINE vf vf_load_bf16(const void *from, int count) {
+    return (vf)vshll_n_u16((uint16x4_t)load_64(from, count * 2), 16);
 }
 
 INLINE vi vi_load_pieces(const char *const from[]) {
@@ -124,6 +129,10 @@ INLINE vi vf_to_s32(vf value) {
     return (vi)vcvtnq_s32_f32((float32x4_t)value);
 }
 
+INLINE vi vf_saturate_s32(vf value) {
+    return vf_to_s32(value);
+}
+
 INLINE vmask vf_lt(vf a, vf b) {
     return (vmask)(a < b);
 }
@@ -174,6 +183,10 @@ INLINE vu8 vu8_look_up(const uint8_t table[256], vu8 from) {
         result = vqtbx4q_u8(result, vld1q_u8_x4(table + first), (uint8x16_t)from);
     }
     return (vu8)result;
+}
+
+INLINE vi vi_shuffle_wrapping(vi value, vi from) {
+    return vi_shuffle(value, from & (LANES - 1));
 }
 
 INLINE vi vi_shuffle_pair(vi a, vi b, vi from) {

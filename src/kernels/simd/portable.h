@@ -11,6 +11,7 @@
 #define SIMD_SHUFFLES 0
 #define SIMD_WORD 4
 #define SIMD_F16 0
+#define SIMD_FMA 0
 
 #include "base.h"
 #include "pieces.h"
@@ -19,7 +20,6 @@
 typedef vi vmask;
 
 #define TWICE(i) ((i) / 2)
-#define EVEN(i) ((i)*2)
 
 INLINE void vi_stream(void *to, vi value, int bytes) {
     vi_store(to, value, bytes);
@@ -64,10 +64,6 @@ INLINE vi vi8_odds(vi a, vi b) {
     return (vi)__builtin_shufflevector((vi8)a, (vi8)b, EACH_8(ODD));
 }
 
-INLINE vi evens_16(vi a, vi b) {
-    return (vi)__builtin_shufflevector((vi16)a, (vi16)b, EACH_16(EVEN));
-}
-
 INLINE vi vi_evens(vi a, vi b) {
     return __builtin_shufflevector(a, b, EACH_32(EVEN));
 }
@@ -77,7 +73,7 @@ INLINE vi vi_odds(vi a, vi b) {
 }
 
 INLINE vi vi_narrow(vi value) {
-    return evens_16(value, value);
+    return vi16_evens(value, value);
 }
 
 INLINE vi vi16_narrow(vi16 value) {
@@ -123,7 +119,7 @@ INLINE vi pack_within(int low, int high, vi a, vi b, vi c, vi d) {
     for (int i = 0; i < 4; i++) {
         parts[i] = vi_min(vi_max(parts[i], vi_splat(low)), vi_splat(high));
     }
-    return evens_8(evens_16(parts[0], parts[1]), evens_16(parts[2], parts[3]));
+    return evens_8(vi16_evens(parts[0], parts[1]), vi16_evens(parts[2], parts[3]));
 }
 
 INLINE vi vi_pack_s8(vi a, vi b, vi c, vi d) {
@@ -194,6 +190,17 @@ INLINE vi vf_to_s32(vf value) {
     return __builtin_convertvector(vf_round(value), vi);
 }
 
+INLINE vi vf_saturate_s32(vf value) {
+    const vf limit = vf_splat(0x1p31F);
+    const vi fits = vf_lt(vf_abs(value), limit);
+    return vf_to_s32((vf)((vi)value & fits)) | (vf_le(limit, value) & INT32_MAX) |
+           (vf_le(value, -limit) & INT32_MIN);
+}
+
+INLINE vf vf_load_bf16(const void *from, int count) {
+    return (vf)((vu)repeat_16(vi_load(from, count * 2)) << 16);
+}
+
 INLINE vi vi_load_pieces(const char *const from[]) {
     vi value;
     UNROLLED
@@ -209,6 +216,10 @@ INLINE vu8 vu8_look_up(const uint8_t table[256], vu8 from) {
         result[i] = table[from[i]];
     }
     return result;
+}
+
+INLINE vi vi_shuffle_wrapping(vi value, vi from) {
+    return vi_shuffle(value, from & (LANES - 1));
 }
 
 INLINE vi vi_shuffle_pair(vi a, vi b, vi from) {

@@ -27,9 +27,14 @@ enum { PIECE_BYTES = 16, PIECES = SIMD_BYTES / PIECE_BYTES };
 #define EACH_16(f) FIRST_32(f, 0)
 #define EACH_32(f) FIRST_16(f, 0)
 #endif
+#define EVEN(i) ((i)*2)
 #define ODD(i) ((i)*2 + 1)
 
-/* The odd lanes of a, then those of b. */
+/* The even (or odd) lanes of a, then those of b. */
+INLINE vi vi16_evens(vi a, vi b) {
+    return (vi)__builtin_shufflevector((vi16)a, (vi16)b, EACH_16(EVEN));
+}
+
 INLINE vi vi16_odds(vi a, vi b) {
     return (vi)__builtin_shufflevector((vi16)a, (vi16)b, EACH_16(ODD));
 }

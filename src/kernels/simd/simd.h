@@ -12,6 +12,7 @@
  *   SIMD_SHUFFLES      1 if vi_shuffle is one instruction, not one for each lane
  *   SIMD_WORD          the narrowest lanes, of 2 or 4 bytes, that shuffle as fast as any
  *   SIMD_F16           1 if it has vf_load_f16 and vf_to_f16
+ *   SIMD_FMA           1 if vf_fma rounds once
  *   SIMD_MAX_64        optional: it has a vi64_max of its own
  *   SIMD_REGISTER      optional: the assembly constraint for a vector register
  *   vmask              a truth value for each 32-bit lane */
@@ -36,8 +37,14 @@ INLINE vi vi_load_u8(const void *from, int count);
 INLINE vi vi_load_u16(const void *from, int count);
 INLINE vi16 vi16_load_s8(const void *from, int count);
 INLINE vi16 vi16_load_u8(const void *from, int count);
+INLINE vf vf_load_bf16(const void *from, int count);
 /* A piece from each of PIECES addresses. */
 INLINE vi vi_load_pieces(const char *const from[]);
+
+#if SIMD_MASKED_TAILS
+/* Touches only the bytes that are all ones in `chosen`; its others are zero. */
+INLINE void vi_store_chosen(void *to, vi value, vi chosen);
+#endif
 
 /* Narrowing. vi_narrow and vi16_narrow truncate each lane to half its width and return the lanes in
  * the vector's low half. The packs saturate four vectors, in order, to bytes. */
@@ -58,9 +65,11 @@ INLINE vf vf_max(vf a, vf b);
 INLINE vf vf_min(vf a, vf b);
 /* NaN stays NaN. The bounds are not NaN. */
 INLINE vf vf_clamp(vf value, vf low, vf high);
-/* Both round ties to even. vf_to_s32 is unspecified for NaN and outside the range of s32. */
+/* All round ties to even. vf_to_s32 is unspecified for NaN and outside the range of s32, where
+ * vf_saturate_s32 gives 0 and the nearer limit. */
 INLINE vf vf_round(vf value);
 INLINE vi vf_to_s32(vf value);
+INLINE vi vf_saturate_s32(vf value);
 
 /* False where either is NaN. */
 INLINE vmask vf_lt(vf a, vf b);
@@ -85,7 +94,9 @@ INLINE vu16 vu16_mul_high(vu16 a, vu16 b);
 /* Lane i of the result is lane from[i] of the value; each from[i] is a lane of the vector. */
 INLINE vi vi_shuffle(vi value, vi from);
 INLINE vu8 vu8_shuffle(vu8 value, vu8 from);
-/* The same, from the lanes of a followed by those of b. */
+/* The same, for any from[i], modulo LANES. */
+INLINE vi vi_shuffle_wrapping(vi value, vi from);
+/* As vi_shuffle, from the lanes of a followed by those of b. */
 INLINE vi vi_shuffle_pair(vi a, vi b, vi from);
 INLINE vi16 vi16_shuffle_pair(vi16 a, vi16 b, vi16 from);
 /* Lane i of the result is table[from[i]]. */

@@ -12,6 +12,7 @@ void check_memory(void);
 void check_floats(void);
 void check_integers(void);
 void check_conversions(void);
+void check_functions(void);
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
 

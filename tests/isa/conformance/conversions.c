@@ -41,6 +41,12 @@ static uint32_t store_one(const output_format *format, float value) {
     store_finished(format->type, stored, finish_floats(format->type, format, values), count);
     uint32_t code = 0;
     memcpy(&code, stored + lane * size, (size_t)size);
+    const vi finished = finish_floats(format->type, format, values);
+    const vi whole =
+        pack_whole(format->type, (const vi[4]){finished, finished, finished, finished});
+    require(memcmp((const uint8_t *)&whole + SIMD_BYTES - (LANES - lane) * size, &code,
+                   (size_t)size) == 0,
+            "type %d packs %a otherwise than it stores it", format->type, value);
     return code;
 }
 
@@ -91,6 +97,26 @@ static void check_rounding(const narrow_float *format) {
     require_code(format, INFINITY, format->overflow);
 }
 
+/* Every pair of codes, through each operation that may be packed with less care. */
+static void check_own_results(const narrow_float *format) {
+    for (uint32_t pair = 0; pair < 256 * 256; pair += LANES) {
+        vf b = {0};
+        for (uint32_t lane = 0; lane < LANES; lane++) {
+            b[lane] = value_of(format, (pair + lane) % 256);
+        }
+        const vf a = vf_splat(load_one(format->type, pair / 256));
+        const vi results[4] = {(vi)(a + b), (vi)(a - b), (vi)(a * b), (vi)(a / b)};
+        const vu8 own = (vu8)pack_own(format->type, results);
+        const vu8 careful = (vu8)pack_whole(format->type, results);
+        for (int i = 0; i < SIMD_BYTES; i++) {
+            require(own[i] == careful[i] ||
+                        same_float(value_of(format, own[i]), value_of(format, careful[i])),
+                    "%s packs %a as %#x", format->name, ((vf)results[i / LANES])[i % LANES],
+                    own[i]);
+        }
+    }
+}
+
 static void check_narrow_float(const narrow_float *format) {
     static const uint32_t nans[] = {0x7f800001, 0x7fc00000, 0x7fffffff, 0xff800001, 0xffffffff};
     for (uint32_t code = 0; code < 2 * sign_bit(format); code++) {
@@ -99,6 +125,9 @@ static void check_narrow_float(const narrow_float *format) {
                 code, loaded);
     }
     check_rounding(format);
+    if (is_f8(format->type)) {
+        check_own_results(format);
+    }
     const output_format output = output_format_of(format->type, 0);
     for (int i = 0; i < COUNT_OF(nans); i++) {
         require(isnan(value_of(format, store_one(&output, float_of_bits(nans[i])))),

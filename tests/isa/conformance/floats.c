@@ -65,6 +65,8 @@ static void check_arithmetic(vf a, vf b, int lane) {
     HOLDS(same_float(vf_abs(a)[lane], fabsf(x)));
     HOLDS(equal(vf_round(a)[lane], rintf(x)));
     HOLDS(!(x >= -0x1p31F && x < 0x1p31F) || vf_to_s32(a)[lane] == lrintf(x));
+    HOLDS(vf_saturate_s32(a)[lane] ==
+          (isnan(x) ? 0 : fmin(fmax(rint((double)x), INT32_MIN), INT32_MAX)));
 }
 
 static void check_doubles(float x, float y) {

@@ -44,6 +44,13 @@ static void check_arithmetic(vi a, vi b) {
     CHECK_LANES(vu16_mul_high(x, y), LANES * 2, (uint32_t)x[i] * y[i] >> 16)
     CHECK_LANES(vi_select(vi_lt(a, b), a, ~b), LANES, a[i] < b[i] ? a[i] : ~b[i])
     CHECK_LANES(vi_select(vi_eq(a, b), a, ~b), LANES, a[i] == b[i] ? a[i] : ~b[i])
+    CHECK_LANES((vu)vf_load_bf16(&a, LANES), LANES, (uint32_t)x[i] << 16)
+#if SIMD_MASKED_TAILS
+    const vi8 chosen = (vi8)b < 0;
+    vu8 stored = (vu8)~a;
+    vi_store_chosen(&stored, a, (vi)chosen);
+    CHECK_LANES(stored, SIMD_BYTES, ((vu8)(chosen[i] ? a : ~a))[i])
+#endif
     CHECK_LANES(vi_to_f32(a), LANES, (float)a[i])
     CHECK_LANES(vi_to_f64(a), DOUBLE_LANES, (double)a[i])
 }
@@ -57,6 +64,7 @@ static void check_shuffles(vi a, vi b) {
     CHECK_LANES(vi_opaque(a), LANES, a[i])
     CHECK_LANES(vi_lane_numbers(), LANES, i)
     CHECK_LANES(vi_shuffle(a, lanes), LANES, a[lanes[i]])
+    CHECK_LANES(vi_shuffle_wrapping(a, b), LANES, a[(uint32_t)b[i] % LANES])
     CHECK_LANES(vu8_shuffle((vu8)a, bytes), SIMD_BYTES, ((vu8)a)[bytes[i]])
     CHECK_LANES(vi_shuffle_pair(a, b, of_both), LANES,
                 (of_both[i] < LANES ? a : b)[of_both[i] % LANES])
@@ -80,6 +88,7 @@ static void check_shuffles(vi a, vi b) {
 static void check_rearranging(vi a, vi b) {
     CHECK_LANES((vi8)vi8_odds(a, b), SIMD_BYTES,
                 ((vi8)(2 * i < SIMD_BYTES ? a : b))[2 * i % SIMD_BYTES + 1])
+    CHECK_LANES((vi16)vi16_evens(a, b), 2 * LANES, ((vi16)(i < LANES ? a : b))[i % LANES * 2])
     CHECK_LANES((vi16)vi16_odds(a, b), 2 * LANES, ((vi16)(i < LANES ? a : b))[i % LANES * 2 + 1])
     CHECK_LANES(vi_join_halves(a, b), LANES, (i < LANES / 2 ? a : b)[i % (LANES / 2)])
     CHECK_ZIP(vi8, 1)

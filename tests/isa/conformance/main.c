@@ -6,5 +6,6 @@ int main(int argc, char **argv) {
     check_floats();
     check_integers();
     check_conversions();
+    check_functions();
     return 0;
 }

@@ -86,15 +86,16 @@ problems:
 ---
 # Maps with loops of their own, for each way to read the second input.
 defaults:
-  dtype: [f32, f16, bf16, s8, u8]
+  dtype: [f32, f16, bf16, s8, u8, f8_e5m2, f8_e4m3]
   shape1: [same, channel]
   layout: [nchw, nhwc]
   shape: 1x7x3x15
 problems:
-  - {op: binary, alg: [add, sub, mul]}
+  - {op: binary, alg: [add, sub, mul, div]}
   - {op: prelu}
   - {op: binary, alg: [add, mul], shape: 1x2x3x67, layout: nchw, clamp: [1, 6]}
   - {op: binary, alg: [add, mul], dtype: [s8, u8], quant: {src: {scale: 0.05, zero_point: 7}, dst: {scale: 0.11, zero_point: 20}}}
+  - {op: prelu, dtype: [s8, u8], quant: {src: {scale: 0.05, zero_point: 7}, src1: {scale: 0.01}, dst: {scale: 0.11}}}
 ---
 # The general chain, in floats and in exact doubles.
 defaults: {op: binary, shape: 1x7x3x15}
@@ -116,12 +117,19 @@ problems:
   - {layout: [nchw, nChw8c], layout1: nhwc, dst_layout: [nchw, nhwc, nChw16c]}
   - {layout: ABx4a8b, layout1: aBx3b}
   - {src_strides: 900x2x300x40, dst_strides: [500x24x8x1, 900x2x300x40]}
+  - {shape: 1x3x5x70, dst_strides: [3000x800x150x2, 4000x1100x215x3]}
   - {op: prelu, dir: backward, shape1: [channel, scalar, same], layout: [nchw, nhwc]}
   - {op: prelu, dir: backward, shape1: [channel, spatial], layout: [nChw8c, ABx4a8b, aBx2b3b]}
 ---
 # Functions on their own, of which the first three are exact on s32.
+defaults: {alpha: -0.5}
 problems:
   - {op: eltwise, alg: [relu, abs, clip, tanh], alpha: 0, shape: 1x19x3x7, dtype: [f16, s32, s8]}
+  - op: eltwise
+    alg: [relu, linear, clip, round, hardswish, swish, logistic, exp, tanh, gelu_tanh, gelu_erf]
+    shape: 1x7x3x7
+    dtype: [f32, f16, bf16, s32]
+  - {op: eltwise, alg: relu, shape: 1x19x3x7, post_ops: relu}
 ---
 # Maps on stored values, in lanes of their own width; then through a table of bytes.
 defaults: {op: binary, shape: 1x7x3x15}
@@ -129,6 +137,7 @@ problems:
   - {alg: [min, max, lt, ge, ne, select], dtype: [f16, s8, u8, f8_e4m3]}
   - {alg: [add, sub, mul, div, min, max, ge, gt, le, lt, eq, ne, select], dst_dtype: f16}
   - {alg: [max, le], dtype: [bf16, s32, f8_e5m2], shape: 1x3x20x21, shape1: channel, layout: nhwc, clamp: [1, 6]}
+  - {alg: [min, eq], dtype: [f16, u8, f8_e4m3], shape: 1x3x1x301, shape1: channel, layout: nchw}
   - {alg: [div, ge], dtype: [f32, f16, s8], shape: 1x5x7x9, shape1: channel, layout: nChw8c}
   - {op: eltwise, alg: [abs, relu], dtype: [f32, bf16, u8, f8_e5m2]}
   - {op: eltwise, alg: gelu_erf, shape: 1x1601, dtype: [u8, f8_e4m3]}
