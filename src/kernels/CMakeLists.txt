@@ -2,8 +2,8 @@
 # set, against that set's header in simd/.
 add_library(ridgebench_kernels STATIC
   builtin.c isa.c
-  box/axes.c box/factors.c box/passes.c box/plan.c box/run.c box/scatter.c
-  box/scatter_run.c box/schedule.c box/tiling.c
+  box/axes.c box/costs.c box/factors.c box/moves.c box/packing.c box/passes.c box/plan.c box/run.c
+  box/scatter.c box/scatter_run.c box/schedule.c box/tables.c box/tiling.c box/ways.c
   common/kernel.c common/space.c common/tuning.c
   map/chain.c map/feed.c map/fuse.c map/native.c map/operators.c map/padding.c map/plan.c
   map/range.c map/relayout.c map/route.c map/slope_gradient.c map/tune.c
@@ -18,12 +18,16 @@ target_compile_definitions(ridgebench_kernels PRIVATE RIDGEBENCH_VERSION="${PROJ
 set(loop_files
   pool/direct_loop.c pool/columns_loop.c pool/across_loop.c pool/roll_loop.c
   pool/strip_loop.c pool/argmax_loop.c pool/gradient_loop.c
-  box/load_loop.c box/pass_loop.c box/store_loop.c
+  box/pass_loop.c
   map/chain_loop.c map/convert_loop.c map/fused_loop.c map/native_loop.c map/exact_loop.c
   map/move_loop.c map/gather_loop.c map/sum_loop.c
   reduce/columns_loop.c reduce/rows_loop.c
   stream/stream_loop.c stream/peak_loop.c
   common/table_loop.c)
+
+# This pass adds counters to loops that are short of registers.
+set_source_files_properties(box/pass_loop.c PROPERTIES COMPILE_OPTIONS
+                            $<$<C_COMPILER_ID:GNU>:-fno-ivopts>)
 
 # add_isa(NAME FLAG...). Loops are optimised in every build type: unoptimised, each inlined body
 # keeps the code of every type and algorithm. They unroll by hand, so the compiler need not.

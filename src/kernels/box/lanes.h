@@ -2,18 +2,30 @@
 #ifndef KERNELS_BOX_LANES_H
 #define KERNELS_BOX_LANES_H
 
-#include <stdbool.h>
+#include "common/numbers.h"
 
 /* Each form's name, and the bytes of a lane.
  *
- * A key is a signed integer that sorts as its element does, with NaN on top. It fills the top of a
- * lane. The bits below it start as ones, and each pass subtracts its tap's number from them. So the
- * greatest key of a window is that of its first maximum, and says which tap that was. */
+ *   KEYS     maxima, as in common/keys.h
+ *   WINNERS  keys, each with the number of its tap, negated so that the first is the greatest
+ *   SUMS     of stored values, less their zero point
+ *   ROUTES   sums of a maximum's gradient, each with the number of the tap that it is bound for */
 #define EACH_LANE_FORM(X)                                                                          \
-    X(KEYS_16, 2) X(KEYS_32, 4) X(KEYS_64, 8) X(SUMS_16, 2) X(SUMS_F32, 4) X(SUMS_F64, 8)
+    X(KEYS_8, 1)                                                                                   \
+    X(KEYS_16, 2)                                                                                  \
+    X(KEYS_32, 4)                                                                                  \
+    X(WINNERS_16, 2)                                                                               \
+    X(WINNERS_32, 4)                                                                               \
+    X(ROUTES, 4)                                                                                   \
+    X(SUMS_16, 2)                                                                                  \
+    X(SUMS_F32, 4)                                                                                 \
+    X(SUMS_F64, 8)
 
 #define FORM_NAME(FORM, size) FORM,
-typedef enum { EACH_LANE_FORM(FORM_NAME) } lane_form;
+typedef enum { EACH_LANE_FORM(FORM_NAME) FORM_COUNT } lane_form;
+
+/* In place of an element type: lanes as they are, which only pass from one pass to the next. */
+#define TYPE_LANES (TYPE_F64 + 1)
 
 static inline __attribute__((always_inline)) int form_size(lane_form form) {
 #define FORM_SIZE(FORM, size) size,
@@ -22,7 +34,32 @@ static inline __attribute__((always_inline)) int form_size(lane_form form) {
 }
 
 static inline bool holds_keys(lane_form form) {
-    return form <= KEYS_64;
+    return form <= WINNERS_32;
+}
+
+static inline bool holds_numbers(lane_form form) {
+    return form >= WINNERS_16 && form <= ROUTES;
+}
+
+static inline bool holds_winners(lane_form form) {
+    return holds_keys(form) && holds_numbers(form);
+}
+
+/* Whether a tensor of the type can be read into the form. */
+static inline __attribute__((always_inline)) bool can_hold(lane_form form, rb_type type) {
+    switch (form) {
+    case WINNERS_16:
+        return element_size(type) <= 2;
+    case ROUTES:
+    case SUMS_F32:
+        return true;
+    case SUMS_16:
+        return is_byte_integer(type);
+    case SUMS_F64:
+        return type == RB_S32;
+    default:
+        return element_size(type) == form_size(form);
+    }
 }
 
 #endif

@@ -1,112 +1,179 @@
 /* Follows a pass's schedule. */
-#include "box/schedule.h"
+#include "box/store.h"
 #include "common/loops.h"
-#include "simd/simd.h"
 
-/* Steps made at once, which share the reading of their moves. */
-enum { STEPS = 4 };
+/* Constants. */
+typedef struct {
+    lane_form form;
+    rb_type type;
+} pass_kind;
 
-INLINE vi splat_lanes(lane_form form, int64_t value) {
-    return form_size(form) == 2   ? (vi)vi16_splat((int)value)
-           : form_size(form) == 4 ? vi_splat((int32_t)value)
-                                  : (vi)(value - (vi64){0});
+typedef struct {
+    vi zero_point;
+    vu number_span;
+    total totals[BATCH];
+    const box_pass *job;
+    const char *sources[BATCH];
+    const char *vectors; /* the pattern's next one */
+} pass_state;
+
+/* Else the compiler keeps the address in two parts, and runs out of registers. */
+INLINE const char *opaque_address(const char *address) {
+    __asm__("" : "+r"(address));
+    return address;
 }
 
-INLINE vi identity_of(lane_form form) {
-    return splat_lanes(form, holds_keys(form) ? INT64_MIN >> (64 - 8 * form_size(form)) : 0);
+INLINE int source_size(pass_kind kind) {
+    return kind.type == TYPE_LANES ? form_size(kind.form) : element_size(kind.type);
 }
 
-INLINE vi numbered(lane_form form, vi value, vi number) {
-    switch (form) {
-    case KEYS_16:
-        return (vi)((vu16)value - (vu16)number);
-    case KEYS_32:
-    case KEYS_64: /* whose numbers are all in the low half */
-        return (vi)((vu)value - (vu)number);
-    default:
-        return value;
+INLINE void load_taps(pass_kind kind, const pass_state *state, int64_t offset, tap_lanes taps[]) {
+    const int vectors = BATCH;
+    const int size = source_size(kind);
+    EACH_VECTOR(taps[i] = (tap_lanes){.values = load_values(kind.form, kind.type,
+                                                            state->sources[i] + offset * size,
+                                                            state->zero_point)})
+    if (holds_numbers(kind.form) && kind.type == TYPE_LANES) {
+        const int64_t beyond = offset * size + state->job->box_numbers;
+        EACH_VECTOR(taps[i].numbers = vi_load(state->sources[i] + beyond, SIMD_BYTES))
+    } else if (kind.form == ROUTES) {
+        const char *numbers = state->job->workspace + offset;
+        EACH_VECTOR(taps[i].numbers = vi_load_u8(
+                        numbers + ((state->sources[i] - state->job->from) >> size / 2), LANES))
     }
 }
 
-INLINE vi combine(lane_form form, vi a, vi b) {
-    switch (form) {
-    case KEYS_16:
-        return (vi)vi16_max((vi16)a, (vi16)b);
-    case KEYS_32:
-        return vi_max(a, b);
-    case KEYS_64:
-        return (vi)vi64_max((vi64)a, (vi64)b);
-    case SUMS_16:
-        return (vi)((vu16)a + (vu16)b);
-    case SUMS_F32:
-        return (vi)((vf)a + (vf)b);
-    default:
-        return (vi)((vd)a + (vd)b);
-    }
+INLINE vi next_vector(pass_state *state) {
+    state->vectors += SIMD_BYTES;
+    return vi_load(state->vectors - SIMD_BYTES, SIMD_BYTES);
 }
 
-INLINE void move_shuffled(lane_form form, const shuffled_move *move, int vectors, const vi first[],
-                          const vi second[], vi folded[]) {
-    const vi number = splat_lanes(form, move->number);
-    const vi sources = vi_load(move->sources, SIMD_BYTES);
-    const vi unused = (vi)((vi16)sources >> 15);
-    const vi filler = identity_of(form) & unused;
-    const vi from = sources & ~unused;
+INLINE void move_straight(pass_kind kind, pass_state *state, const pass_move *move) {
+    const int vectors = BATCH;
+    const vi number = splat_in(form_size(kind.form), move->number);
+    tap_lanes taps[BATCH];
+    load_taps(kind, state, move->offset, taps);
+    EACH_VECTOR(take_in(kind.form, &state->totals[i], renumbered(kind.form, taps[i], number),
+                        state->number_span))
+}
+
+/* `second` is NULL unless the move shuffles. */
+INLINE void move_lanes(pass_kind kind, pass_state *state, const tap_lanes first[],
+                       const tap_lanes second[]) {
+    const lane_form form = kind.form;
+    const vi keeps = next_vector(state);
+    const vi numbers = holds_numbers(form) ? next_vector(state) : keeps;
+    const vi from = second ? next_vector(state) : keeps;
     UNROLLED
-    for (int i = 0; i < vectors; i++) {
-        const vi picked = form_size(form) == 2
-                              ? (vi)vi16_shuffle_pair((vi16)first[i], (vi16)second[i], (vi16)from)
-                              : vi_shuffle_pair(first[i], second[i], from);
-        const vi kept = (numbered(form, picked, number) & ~unused) | filler;
-        folded[i] = vi_opaque(combine(form, folded[i], kept));
+    for (int i = 0; i < BATCH; i++) {
+        tap_lanes tap = first[i];
+        if (second) {
+            tap.values = shuffle_pair(form, tap.values, second[i].values, from);
+        }
+        if (second && (form == ROUTES || (holds_numbers(form) && kind.type == TYPE_LANES))) {
+            tap.numbers = shuffle_pair(form, tap.numbers, second[i].numbers, from);
+        }
+        take_in(form, &state->totals[i], masked(form, renumbered(form, tap, numbers), keeps),
+                state->number_span);
     }
 }
 
-INLINE void make_steps(lane_form form, const box_pass *job, const pass_pattern *pattern,
-                       const pass_step *steps, int vectors) {
-    const char *from[STEPS];
-    vi folded[STEPS];
-    EACH_VECTOR(from[i] = job->from + steps[i].from)
-    EACH_VECTOR(folded[i] = identity_of(form))
-    const straight_move *const straight_end = pattern->straight + pattern->straight_count;
-    for (const straight_move *move = pattern->straight; move < straight_end; move++) {
-        const vi number = splat_lanes(form, move->number);
-        EACH_VECTOR(folded[i] = vi_opaque(combine(
-                        form, folded[i],
-                        numbered(form, vi_load(from[i] + move->offset, SIMD_BYTES), number))))
+INLINE void make_moves(pass_kind kind, pass_state *state, const pass_pattern *pattern) {
+    const int vectors = BATCH;
+    const pass_move *move = pattern->moves;
+    tap_lanes first[BATCH];
+    tap_lanes second[BATCH];
+    for (int32_t left = pattern->straight; left > 0; left--, move++) {
+        move_straight(kind, state, move);
     }
-    const shuffled_move *const shuffled_end = pattern->shuffled + pattern->shuffled_count;
-    for (const shuffled_move *move = pattern->shuffled; move < shuffled_end;) {
-        vi first[STEPS];
-        vi second[STEPS];
-        EACH_VECTOR(first[i] = vi_load(from[i] + move->offset, SIMD_BYTES))
-        EACH_VECTOR(second[i] = vi_load(from[i] + move->offset + SIMD_BYTES, SIMD_BYTES))
-        const shuffled_move *const end = move + move->sharing;
+    for (int32_t left = pattern->masked; left > 0; left--, move++) {
+        load_taps(kind, state, move->offset, first);
+        move_lanes(kind, state, first, 0);
+    }
+    for (int32_t left = pattern->pairs; left > 0; left--, move++) {
+        load_taps(kind, state, move->offset, first);
+        if (move->second == move->offset) {
+            EACH_VECTOR(second[i] = first[i])
+        } else {
+            load_taps(kind, state, move->second, second);
+        }
+        int32_t shuffles = move->shuffles;
         do {
-            move_shuffled(form, move, vectors, first, second, folded);
-        } while (++move < end);
-    }
-    EACH_VECTOR(vi_store(job->to + steps[i].to, folded[i], SIMD_BYTES))
-}
-
-INLINE void run_pass(lane_form form, const box_pass *given) {
-    const box_pass job = *given; /* copies, which no store can be taken to change */
-    const pass_schedule schedule = *job.schedule;
-    for (int64_t p = 0; p < schedule.count; p++) {
-        const pass_pattern pattern = schedule.patterns[p];
-        int32_t done = 0;
-        for (; done + STEPS <= pattern.step_count; done += STEPS) {
-            make_steps(form, &job, &pattern, pattern.steps + done, STEPS);
-        }
-        for (; done < pattern.step_count; done++) {
-            make_steps(form, &job, &pattern, pattern.steps + done, 1);
-        }
+            move_lanes(kind, state, first, second);
+        } while (--shuffles > 0);
     }
 }
 
+/* Only maxima with empty windows come this way, so nothing here is a constant. */
+static __attribute__((noinline, cold)) void recast_keys(const box_pass *job,
+                                                        const pass_batch *batch, const vi keys[]) {
+    const box_output *how = &job->output;
+    int64_t offsets[BATCH];
+    load_offsets(batch->to, offsets);
+    for (int done = 0; done < job->schedule.width; done += LANES) {
+        vf factors[BATCH];
+        load_factors(job->tables, batch, done / LANES, factors);
+        for (int i = 0; i < BATCH; i++) {
+            const vi codes = elements_of_keys(job->form, how->recast, keys[i]);
+            const char *from = (const char *)&codes + done * element_size(how->recast);
+            const vf real = load_floats(how->recast, from, LANES) - (float)how->recast_zero_point;
+            vf_store(
+                (float *)job->to + offsets[i] + done,
+                vf_select(vf_eq(factors[i], vf_splat(0)), vf_splat(how->empty), real * factors[i]),
+                (int)min64(job->schedule.width - done, LANES));
+        }
+    }
+}
+
+INLINE void put_results(lane_form form, const box_pass *job, const pass_batch *batch,
+                        const total totals[]) {
+    const int vectors = BATCH;
+    vi values[BATCH];
+    EACH_VECTOR(values[i] = lanes_of(form, &totals[i]).numbers)
+    if (holds_winners(form) || (form == ROUTES && job->number_size == 0)) {
+        store_numbers(form, job, batch, values);
+    }
+    EACH_VECTOR(values[i] = lanes_of(form, &totals[i]).values)
+    if (holds_keys(form) && __builtin_expect(job->output.recasts, 0)) {
+        recast_keys(job, batch, (vi[]){values[0], values[1], values[2], values[3]});
+    } else if (!holds_winners(form) || job->to) {
+        store_values(form, job, batch, values);
+    }
+}
+
+INLINE void run_pass(pass_kind kind, const box_pass *job) {
+    const int vectors = BATCH;
+    pass_state state = {splat_zero_point(kind.form, job->zero_point),
+                        (vu)vi_splat((int32_t)job->schedule.number_span), .job = job};
+    const pass_batch *const end = job->schedule.batches + job->schedule.count;
+    for (const pass_batch *batch = job->schedule.batches; batch < end; batch++) {
+        const pass_pattern *pattern = (const pass_pattern *)(job->tables + batch->pattern);
+        int64_t offsets[BATCH];
+        load_offsets(batch->from, offsets);
+        EACH_VECTOR(state.sources[i] = opaque_address(job->from + offsets[i] * source_size(kind)))
+        EACH_VECTOR(state.totals[i] = total_of(no_tap(kind.form)))
+        state.vectors = job->tables + pattern->vectors;
+        make_moves(kind, &state, pattern);
+        put_results(kind.form, job, batch, state.totals);
+    }
+}
+
+/* These types are their own lanes. */
+INLINE bool needs_converting(lane_form form, rb_type type) {
+    return !(form == KEYS_8 && type == RB_S8) && !(form == KEYS_32 && type == RB_S32) &&
+           !(form == SUMS_F32 && type == RB_F32);
+}
+
+#define RUN_TYPE(TYPE)                                                                             \
+    if (can_hold(form, TYPE) && needs_converting(form, TYPE) && job->type == (TYPE)) {             \
+        run_pass((pass_kind){form, TYPE}, job);                                                    \
+        return;                                                                                    \
+    }
 #define DEFINE_LOOP(FORM, size)                                                                    \
     static void pass_##FORM(const box_pass *job) {                                                 \
-        run_pass(FORM, job);                                                                       \
+        const lane_form form = FORM;                                                               \
+        EACH_TYPE(RUN_TYPE)                                                                        \
+        run_pass((pass_kind){form, TYPE_LANES}, job);                                              \
     }
 EACH_LANE_FORM(DEFINE_LOOP)
 

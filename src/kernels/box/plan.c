@@ -1,26 +1,40 @@
 /* Plans the box engine: the form of its lanes, and how they reach the tensors. */
-#include "box/box.h"
+#include "box/plan.h"
 #include "common/tuning.h"
 
 #include <math.h>
 
-/* Adding a ruler rounds a quotient to a grid that is coarser than its error, yet finer than its
- * distance from any tie that it is not on. That holds for sums of so many bytes, or s32. */
-enum { BYTE_RULER_TAPS = 1 << 12, S32_RULER_TAPS = 1 << 15 };
-static const double byte_ruler = 0x1.8p10;
-static const double s32_ruler = 0x1.8p34;
-
-/* Schedules grow with the taps of windows that overlap. */
-enum { MOST_OVERLAP = 64, LONGEST_WINDOW = 1024 };
-
-static lane_form choose_form(const rb_problem *problem, const box_plan *plan) {
-    const rb_type type = problem->tensors[plan->is_backward ? RB_DIFF_DST : RB_SRC].type;
-    const int64_t taps = plan->list.taps;
-    if (problem->alg == RB_MAX) {
-        const int number = !plan->has_numbers ? 0 : taps <= 1 << 8 ? 1 : taps <= 1 << 16 ? 2 : 4;
-        const int bytes = element_size(type) + number;
-        return bytes <= 2 ? KEYS_16 : bytes <= 4 && number < 4 ? KEYS_32 : KEYS_64;
+static bool is_in_logical_order_of(const axis_list *list) {
+    for (int axis = 0, last = 0; axis < list->count; axis++) {
+        const pool_axis *pooled = &list->axes[axis].pooled;
+        if (is_pooled(pooled) && pooled->along.axis < last) {
+            return false;
+        }
+        last = is_pooled(pooled) ? pooled->along.axis : last;
     }
+    return true;
+}
+
+/* This and the next give FORM_COUNT if there is no form for the problem. */
+static lane_form form_of_maxima(const rb_problem *problem, const box_plan *plan, rb_type type) {
+    const int size = element_size(type);
+    const int64_t taps = plan->list.taps;
+    if (plan->is_backward) {
+        const bool routes = taps <= UINT8_MAX + 1 && !has_wide_gradient(problem, taps) &&
+                            is_in_logical_order_of(&plan->list);
+        return routes ? ROUTES : FORM_COUNT;
+    }
+    if (plan->recasts && type == RB_S32 && is_integer_problem(problem)) {
+        return FORM_COUNT;
+    }
+    if (problem->dir == RB_FORWARD) {
+        return size == 1 ? KEYS_8 : size == 2 ? KEYS_16 : KEYS_32;
+    }
+    return size == 4 ? WINNERS_32 : taps <= INT16_MAX ? WINNERS_16 : FORM_COUNT;
+}
+
+static lane_form form_of_sums(const rb_problem *problem, const box_plan *plan, rb_type type) {
+    const int64_t taps = plan->list.taps;
     const double zero_point = problem->tensors[RB_SRC].zero_point;
     const double greatest =
         fmax(highest_finite(type) - zero_point, zero_point - lowest_finite(type));
@@ -28,191 +42,196 @@ static lane_form choose_form(const rb_problem *problem, const box_plan *plan) {
         !(plan->is_backward && plan->list.divides)) {
         return SUMS_16;
     }
-    const bool is_wide = type == RB_S32 || taps > BYTE_RULER_TAPS;
-    return !plan->is_backward && is_wide && is_integer_problem(problem) ? SUMS_F64 : SUMS_F32;
+    if (plan->is_backward || !is_integer_problem(problem)) {
+        return SUMS_F32;
+    }
+    return type == RB_S32 ? (taps <= S32_RULER_TAPS ? SUMS_F64 : FORM_COUNT)
+                          : (taps <= BYTE_RULER_TAPS ? SUMS_F32 : FORM_COUNT);
 }
 
 static bool has_plain_scale(const rb_tensor *tensor) {
     return tensor->scale > 0x1p-40 && tensor->scale < 0x1p40;
 }
 
-static bool divides_sums(const rb_problem *problem, const box_plan *plan) {
-    return problem->alg != RB_MAX && !plan->is_backward && !is_integer_problem(problem) &&
-           (plan->list.taps > RECIPROCAL_TAPS || !has_plain_scale(&problem->tensors[RB_SRC]));
-}
-
-/* Whether the store loop can do all that comes after the pooling itself. */
+/* Whether the last pass can do all that comes after the pooling itself. */
 static bool needs_no_epilogue(const rb_problem *problem, const box_plan *plan) {
-    const rb_tensor *src = &problem->tensors[RB_SRC];
-    const rb_tensor *dst = &problem->tensors[RB_DST];
-    if (holds_keys(plan->form) && !plan->recasts) {
-        return keeps_type_and_units(problem) && problem->post_op_count == 0 && !problem->has_clamp;
+    if (holds_keys(plan->form)) {
+        return keeps_type_and_units(problem) && problem->post_op_count == 0 &&
+               !problem->has_clamp && !plan->recasts && !spoils_padding(problem, false);
     }
-    return is_plain_or_relu(problem) && !spoils_padding(problem, plan->recasts) &&
-           has_plain_scale(src) && has_plain_scale(dst);
+    return is_plain_or_relu(problem) && !spoils_padding(problem, false) &&
+           has_plain_scale(&problem->tensors[RB_SRC]) && has_plain_scale(&problem->tensors[RB_DST]);
 }
 
-static void set_dense_strides(const box_plan *plan, box_side *side, bool outputs) {
-    int64_t stride = 1;
+/* With `is_dense`, the strides of the list's order, whatever the tensor's. */
+static box_side side_of(const box_plan *plan, bool outputs, bool is_dense) {
+    box_side side = {.span = 1};
     for (int axis = plan->list.count - 1; axis >= 0; axis--) {
         const pool_axis *pooled = &plan->list.axes[axis].pooled;
-        side->strides[axis] = stride;
-        stride *= outputs ? pooled->outputs : pooled->along.size;
+        const int64_t size = outputs ? pooled->outputs : pooled->along.size;
+        const int64_t stride = outputs ? pooled->dst_stride : pooled->src_stride;
+        side.strides[axis] = is_dense || size == 1 ? side.span : stride;
+        side.span += (size - 1) * side.strides[axis];
     }
+    return side;
 }
 
-/* A map goes between the box and a tensor that has its elements in another order, and does better
- * on one that has none of them side by side. */
-static void set_side(const rb_problem *problem, const box_plan *plan, box_side *side, bool outputs,
-                     bool needs_map) {
-    const rb_tensor *src = &problem->tensors[RB_SRC];
+/* A map does better than a pass on elements of which none are side by side. The outputs must also
+ * have the source's blocks, and lie as any workspace does. */
+static bool is_awkward(const rb_problem *problem, const box_plan *plan, bool outputs) {
     const rb_tensor *dst = &problem->tensors[RB_DST];
-    int64_t innermost = 1;
+    const box_side own = side_of(plan, outputs, false);
+    const box_side dense = side_of(plan, outputs, true);
     for (int axis = 0; axis < plan->list.count; axis++) {
-        const pool_axis *pooled = &plan->list.axes[axis].pooled;
-        side->strides[axis] = outputs ? pooled->dst_stride : pooled->src_stride;
-        innermost =
-            (outputs ? pooled->outputs : pooled->along.size) > 1 ? side->strides[axis] : innermost;
-    }
-    const bool is_source = side == &plan->from && !plan->is_backward;
-    side->is_mapped = needs_map || (!is_source && innermost != 1) ||
-                      (outputs && dst->block_count > 0 && !same_blocks(src, dst));
-    if (side->is_mapped) {
-        set_dense_strides(plan, side, outputs);
-    }
-}
-
-/* All that the cuts depend on. For a maximum's gradient, it is the plan that fills the workspace.
- */
-static void outline(const rb_problem *problem, box_plan *plan, int vector_bytes) {
-    const bool is_max = problem->alg == RB_MAX;
-    plan->list = axes_of(problem);
-    plan->is_backward = problem->dir == RB_BACKWARD && !is_max;
-    plan->has_numbers = is_max && problem->dir != RB_FORWARD;
-    plan->has_results = !is_max || problem->dir != RB_BACKWARD;
-    plan->recasts = is_max && plan->has_results && plan->list.has_empty;
-    plan->form = choose_form(problem, plan);
-    plan->lanes = vector_bytes / form_size(plan->form);
-    set_side(problem, plan, &plan->from, plan->is_backward, false);
-    set_side(problem, plan, &plan->to, !plan->is_backward,
-             !plan->is_backward && !needs_no_epilogue(problem, plan));
-    set_dense_strides(plan, &plan->numbers, true);
-}
-
-bool fits_boxes(const rb_problem *problem) {
-    box_plan plan = {0};
-    outline(problem, &plan, WIDEST_VECTOR);
-    for (int axis = 0; axis < plan.list.count; axis++) {
-        const rb_window *window = &plan.list.axes[axis].pooled.window;
-        if (!is_lone_run(&plan.list.axes[axis]) &&
-            window->kernel > min64(MOST_OVERLAP * window->stride, LONGEST_WINDOW)) {
-            return false;
+        const bool must_match = dense.strides[axis] == 1 || (outputs && holds_numbers(plan->form));
+        if (must_match && own.strides[axis] != dense.strides[axis]) {
+            return true;
         }
     }
-    const bool is_exact_s32 =
-        problem->tensors[RB_SRC].type == RB_S32 && is_integer_problem(problem);
-    if (plan.list.taps > LARGEST_BOX || (plan.recasts && is_exact_s32) ||
-        (plan.form == SUMS_F64 && plan.list.taps > S32_RULER_TAPS) ||
-        (!plan.has_results && !fits_scatter(&plan.list))) {
-        return false;
+    return outputs && dst->block_count > 0 && !same_blocks(&problem->tensors[RB_SRC], dst);
+}
+
+static void outline_sides(const rb_problem *problem, box_plan *plan, rb_type type) {
+    const bool gathers = plan->is_backward && is_awkward(problem, plan, true);
+    const bool has_epilogue =
+        plan->has_results && (is_awkward(problem, plan, !plan->is_backward) ||
+                              (!plan->is_backward && !needs_no_epilogue(problem, plan)));
+    plan->from = side_of(plan, plan->is_backward, gathers);
+    plan->from.is_mapped = gathers;
+    plan->from.type = gathers && plan->form != SUMS_16 ? RB_F32 : type;
+    plan->to = side_of(plan, !plan->is_backward, has_epilogue || !plan->has_results);
+    plan->to.is_mapped = has_epilogue;
+    plan->to.type = holds_keys(plan->form) && !plan->recasts ? type
+                    : !has_epilogue
+                        ? problem->tensors[plan->is_backward ? RB_DIFF_SRC : RB_DST].type
+                    : plan->form == SUMS_F64 ? TYPE_F64
+                                             : RB_F32;
+}
+
+void outline_boxes(const rb_problem *problem, box_plan *plan, int vector_bytes, bool finds_maxima) {
+    const bool is_max = problem->alg == RB_MAX;
+    plan->list = axes_of(problem);
+    plan->is_backward = problem->dir == RB_BACKWARD && !finds_maxima;
+    plan->has_results = !finds_maxima;
+    plan->recasts = is_max && problem->dir != RB_BACKWARD && plan->list.has_empty;
+    const rb_type type = problem->tensors[plan->is_backward ? RB_DIFF_DST : RB_SRC].type;
+    plan->form = (is_max ? form_of_maxima : form_of_sums)(problem, plan, type);
+    if (plan->form == FORM_COUNT) {
+        return;
     }
-    cut_smallest(&plan);
-    return largest_box(&plan) <= LARGEST_BOX;
+    plan->lanes = vector_bytes / form_size(plan->form);
+    outline_sides(problem, plan, type);
+    /* A gathered gradient would not lie as the workspace does. */
+    if (plan->list.taps > LARGEST_BOX || (plan->form == ROUTES && plan->from.is_mapped)) {
+        plan->form = FORM_COUNT;
+    }
 }
 
-double box_cycles(const kernel *k) {
-    box_plan plan = {.owner = (kernel *)k};
-    outline(k->problem, &plan, k->loops->vector_bytes);
-    return plan.has_results ? cut_best(&plan, 1) : scatter_cycles(k, &plan.list);
-}
-
-static bool plan_load(box_plan *plan) {
+static void plan_sources(box_plan *plan) {
     kernel *k = plan->owner;
     const rb_arg arg = plan->is_backward ? RB_DIFF_DST : RB_SRC;
-    const rb_tensor *tensor = &k->problem->tensors[arg];
-    const bool weighs = plan->is_backward && plan->form == SUMS_F32;
-    plan->source = &k->buffers[arg];
-    plan->load = (box_conversion){plan->form, output_format_of(tensor->type, tensor->zero_point),
-                                  .factor = weighs ? 1 / (double)plan->list.divisor : 1};
+    plan->from.buffer = &k->buffers[arg];
+    plan->zero_point = k->problem->tensors[arg].zero_point;
     if (plan->from.is_mapped) {
         const space order = space_of_axes(&plan->list, true);
-        plan->load.stored.type = plan->form == SUMS_F32 ? RB_F32 : tensor->type;
-        plan->gather = plan_gather(k, &order, plan->load.stored.type);
+        plan->from.map = plan_gather(k, &order, plan->from.type);
     }
-    return k->status == RB_OK && (!weighs || !plan->list.divides || plan_factors(plan, 1, false));
 }
 
-static bool plan_sums_store(box_plan *plan, const rb_tensor *output) {
+static void plan_factors(box_plan *plan, const rb_tensor *output) {
     const rb_problem *problem = plan->owner->problem;
-    box_conversion *store = &plan->store;
-    const double unit = plan->to.is_mapped ? 1 : output->scale;
-    const double scale = problem->tensors[RB_SRC].scale / unit;
-    const bool divides = divides_sums(problem, plan);
-    const bool is_weighed = plan->recasts || (plan->is_backward && plan->form == SUMS_F32);
-    const double divisor = is_weighed ? 1 : (double)plan->list.divisor;
-    store->factor = divides ? divisor : scale / divisor;
-    store->divided_scale = divides ? (float)scale : 0;
-    if (is_integer_problem(problem) && !plan->is_backward) {
-        store->ruler = plan->form == SUMS_F64 ? s32_ruler : byte_ruler;
+    const rb_tensor *src = &problem->tensors[RB_SRC];
+    box_output *how = &plan->output;
+    const bool averages = problem->alg != RB_MAX && !plan->is_backward;
+    plan->dividend = src->scale / (plan->to.is_mapped ? 1. : output->scale);
+    how->scale = (float)plan->dividend;
+    if (averages && is_integer_problem(problem)) {
+        how->scaling = SCALE_EXACTLY;
+    } else if (averages && (plan->list.taps > RECIPROCAL_TAPS || !has_plain_scale(src))) {
+        how->scaling = SCALE_DIVIDE;
+    } else if (!holds_numbers(plan->form) && !holds_keys(plan->form) && !weighs_sources(plan)) {
+        how->scaling = SCALE_MULTIPLY;
     }
     if (plan->recasts) {
         const bool saturates = rb_type_is_integer(output->type) && problem->post_op_count == 0;
         const double lowest = (lowest_finite(output->type) - output->zero_point) * output->scale;
-        store->marks_empty = true;
-        store->empty = saturates ? -INFINITY : (float)(lowest / unit);
+        how->recasts = true;
+        how->recast = src->type;
+        how->recast_zero_point = src->zero_point;
+        how->empty = saturates ? -INFINITY : (float)lowest;
     }
-    const bool varies = plan->recasts || (plan->list.divides && !plan->is_backward);
-    return !varies || plan_factors(plan, scale, divides);
 }
 
-static bool plan_store(box_plan *plan) {
+static void plan_results(box_plan *plan) {
     kernel *k = plan->owner;
     const rb_arg arg = plan->is_backward ? RB_DIFF_SRC : RB_DST;
     const rb_tensor *src = &k->problem->tensors[RB_SRC];
     const rb_tensor *output = &k->problem->tensors[arg];
-    const bool stores_keys = holds_keys(plan->form) && !plan->recasts;
-    plan->result = &k->buffers[arg];
-    plan->store.form = plan->recasts ? SUMS_F32 : plan->form;
-    plan->store.stored = problem_output_format(k->problem, output, k->problem->post_op_count > 0);
+    plan->to.buffer = &k->buffers[arg];
+    plan->output.stored =
+        plan->to.is_mapped || !plan->has_results
+            ? (output_format){.type = plan->to.type}
+            : problem_output_format(k->problem, output, k->problem->post_op_count > 0);
     if (plan->to.is_mapped) {
         const space order = space_of_axes(&plan->list, !plan->is_backward);
-        const rb_type type = stores_keys ? src->type : plan->form == SUMS_F64 ? TYPE_F64 : RB_F32;
-        plan->store.stored = (output_format){.type = type};
-        plan->epilogue = plan_epilogue(k, &order, type,
-                                       stores_keys ? (map_scaling){src->zero_point, src->scale, 0}
-                                                   : (map_scaling){0, 1, 0},
-                                       1);
+        const bool stores_keys = holds_keys(plan->form) && !plan->recasts;
+        plan->to.map = plan_epilogue(k, &order, plan->to.type,
+                                     stores_keys ? (map_scaling){src->zero_point, src->scale, 0}
+                                                 : (map_scaling){0, 1, 0},
+                                     1);
     }
-    return k->status == RB_OK && (stores_keys || plan_sums_store(plan, output));
+    plan_factors(plan, output);
 }
 
-bool plan_boxes(kernel *k) {
+/* A box has room for a tile of f32, and for a vector to be read on either side. */
+static void plan_scratch(box_plan *plan) {
+    const int size = (int)max64(form_size(plan->form), plan->to.is_mapped ? 4 : 1);
+    plan->numbers_scratch =
+        round_up(estimate_tile(plan).lanes * size, CACHE_LINE) + 2 * WIDEST_VECTOR;
+    const int64_t bytes = plan->numbers_scratch * (holds_numbers(plan->form) ? 2 : 1);
+    for (int i = 0; i < 2; i++) {
+        plan->scratch[i] =
+            kernel_reserve_scratch(plan->owner, WIDEST_VECTOR + bytes) + WIDEST_VECTOR;
+    }
+}
+
+/* Adds a stage, which goes in `way` unless it only finds the maxima. NULL on failure. */
+static box_plan *plan_passes(kernel *k, const box_way *way, const pool_workspace *workspace) {
     box_plan *plan = kernel_allocate(k, sizeof *plan);
     if (!plan) {
-        return false;
+        return NULL;
     }
     plan->owner = k;
-    outline(k->problem, plan, k->loops->vector_bytes);
-    kernel_name(k, plan->has_results ? "box.passes" : "box.scatter");
-    if (plan->has_results && (plan->from.is_mapped || plan->to.is_mapped)) {
+    outline_boxes(k->problem, plan, k->loops->vector_bytes, !way);
+    plan->way = way ? *way : find_workspace_way(plan);
+    cut_best(plan, k->threads);
+    if (holds_winners(plan->form)) {
+        const space order = space_of_axes(&plan->list, true);
+        workspace = plan_workspace(k, space_size(&order), plan->list.taps, form_size(plan->form));
+    }
+    plan->workspace = workspace ? *workspace : (pool_workspace){0};
+    plan_sources(plan);
+    plan_results(plan);
+    plan_scratch(plan);
+    add_box_stage(plan, plan->has_results ? ON_TEAM : AT_BIND);
+    return k->status == RB_OK && schedule_tiles(plan) ? plan : NULL;
+}
+
+bool plan_boxes(kernel *k, const box_ways *ways) {
+    const bool is_second = isfinite(ways->second.cycles) && kernel_choose(k, 2, 0);
+    const box_way *way = is_second ? &ways->second : &ways->best;
+    kernel_name(k, way->scatters ? "box.scatter" : "box.passes");
+    choose_threads(k, effort_of_cycles(k, way->cycles));
+    const box_plan *maxima = NULL;
+    if (k->problem->alg == RB_MAX && k->problem->dir == RB_BACKWARD) {
+        maxima = plan_passes(k, NULL, NULL);
+        if (!maxima || way->scatters) {
+            return maxima && plan_scatter(k, &maxima->list, &maxima->workspace);
+        }
+    }
+    const box_plan *plan = plan_passes(k, way, maxima ? &maxima->workspace : NULL);
+    if (plan && (plan->from.is_mapped || plan->to.is_mapped)) {
         kernel_name(k, "map");
     }
-    choose_threads(k, effort_of_cycles(k, box_cycles(k)));
-    cut_best(plan, k->threads);
-    if (plan->has_numbers) {
-        const space order = space_of_axes(&plan->list, true);
-        plan->workspace = plan_workspace(k, space_size(&order), plan->list.taps);
-    }
-    for (int i = 0; i < plan->pass_count; i++) {
-        schedule_pass(plan, &plan->passes[i]);
-    }
-    if (!plan_load(plan) || (plan->has_results && !plan_store(plan))) {
-        return false;
-    }
-    /* Either may hold a map's tile, or a tile of f32. */
-    const int64_t bytes = max64(largest_box(plan), 4 * plan->to.size) + 2 * WIDEST_VECTOR;
-    plan->scratch[0] = kernel_reserve_scratch(k, bytes);
-    plan->scratch[1] = kernel_reserve_scratch(k, bytes);
-    add_box_stage(plan, plan->has_results ? ON_TEAM : AT_BIND);
-    return plan->has_results || plan_scatter(k, &plan->list, plan->workspace);
+    return plan != NULL;
 }

@@ -1,121 +1,132 @@
-/* Runs the box engine's plan. A work unit is a tile. */
-#include "box/box.h"
+/* Runs the box engine's plan. */
+#include "box/plan.h"
 
-/* A box on its way between a tensor and scratch. */
+#include <string.h>
+
 typedef struct {
-    const box_plan *plan;
-    const box_side *side;
-    const box_conversion *how;
-    bool loads;
-    const range *ranges;
-    char *tensor;
-    char *box;
-    const char *factors;
-    char *staging; /* for a map's tile */
-    char *scratch;
-} transfer;
-
-static void move_rows(const transfer *job, int64_t element, int64_t lane, int64_t length) {
-    const box_side *side = job->side;
-    const isa_loops *loops = job->plan->owner->loops;
-    const box_conversion *how = job->how;
-    const int size = how->number_size ? how->number_size : element_size(how->stored.type);
-    const bool has_rows = side->row_axis >= 0;
-    box_rows rows = {how, .rows = has_rows ? job->ranges[side->row_axis].count : 1,
-                     .length = length, .tensor_pitch = has_rows ? side->strides[side->row_axis] : 0,
-                     .box_pitch = has_rows ? side->pitches[side->row_axis] : 0};
-    const int64_t calls = side->is_mapped ? rows.rows : 1;
-    rows.rows = side->is_mapped ? 1 : rows.rows;
-    for (int64_t i = 0; i < calls; i++, element += rows.tensor_pitch, lane += rows.box_pitch) {
-        rows.tensor = side->is_mapped ? job->staging : job->tensor + element * size;
-        rows.box = job->box + lane * form_size(how->form);
-        rows.factors = job->factors ? job->factors + lane * factor_size(how->form) : NULL;
-        if (side->is_mapped && job->loads) {
-            map_range(job->plan->gather, element, element + length, job->staging, job->scratch);
-        }
-        (job->loads ? loops->box_load : loops->box_store)(&rows);
-        if (side->is_mapped && !job->loads) {
-            map_range(job->plan->epilogue, element, element + length, job->staging, job->scratch);
-        }
-    }
-}
-
-static void move_from_axis(const transfer *job, int axis, int64_t element, int64_t lane,
-                           int64_t length) {
-    if (axis >= job->side->row_axis) {
-        move_rows(job, element, lane, length);
-        return;
-    }
-    for (int64_t i = 0; i < job->ranges[axis].count; i++) {
-        move_from_axis(job, axis + 1, element + i * job->side->strides[axis],
-                       lane + i * job->side->pitches[axis], length);
-    }
-}
-
-static void move_box(const transfer *job) {
-    const box_side *side = job->side;
-    int64_t element = 0;
-    int64_t length = 1;
-    for (int axis = 0; axis < job->plan->list.count; axis++) {
-        if (job->ranges[axis].count == 0) {
-            return;
-        }
-        element += job->ranges[axis].first * side->strides[axis];
-        length += axis >= side->run_axis ? (job->ranges[axis].count - 1) * side->pitches[axis] : 0;
-    }
-    move_from_axis(job, 0, element, 0, length);
-}
-
-/* Takes the tile's keys to f32, through their stored form. */
-static void recast(const box_plan *plan, char *box, char *spare) {
-    const box_conversion to_floats = {SUMS_F32, plan->load.stored, .factor = 1};
-    box_rows rows = {&plan->load, spare, box, .rows = 1, .length = plan->to.size};
-    plan->owner->loops->box_store(&rows);
-    rows.how = &to_floats;
-    plan->owner->loops->box_load(&rows);
-}
+    int64_t firsts[MAX_DIGITS];
+    int64_t sizes[MAX_DIGITS];
+} box_bounds;
 
 typedef struct {
     int64_t tiles[MAX_DIGITS];
-    range sources[MAX_DIGITS];
-    range results[MAX_DIGITS];
+    box_bounds sources;
+    box_bounds results;
 } place;
 
-static void run_tile(const box_plan *plan, const place *at, char *scratch) {
-    const char *factors = tile_factors(plan, at->tiles);
-    char *box = scratch + plan->scratch[0];
-    char *spare = scratch + plan->scratch[1];
-    move_box(&(transfer){plan, &plan->from, &plan->load, true, at->sources, *plan->source, box,
-                         plan->is_backward ? factors : NULL, spare, scratch});
-    for (const pass_plan *pass = plan->passes; pass < plan->passes + plan->pass_count; pass++) {
-        const int64_t kind = kind_of_tile(&plan->cuts[pass->axis], at->tiles[pass->axis]);
-        char *const results = spare;
-        plan->owner->loops->box_fold(&(box_pass){plan->form, &pass->schedules[kind], box, results});
-        spare = box;
-        box = results;
+static int64_t origin_of(const box_plan *plan, const box_side *side, const box_bounds *box) {
+    int64_t origin = 0;
+    for (int axis = 0; axis < plan->list.count; axis++) {
+        origin += box->firsts[axis] * side->strides[axis];
     }
-    if (plan->has_numbers) {
-        const box_conversion numbers = {plan->form, .number_size = plan->workspace->size};
-        move_box(&(transfer){plan, &plan->numbers, &numbers, false, at->results,
-                             plan->workspace->numbers, .box = box});
+    return origin;
+}
+
+/* Runs a side's map on each contiguous part of a box, which is dense in scratch. Any numbers go to
+ * the workspace with their results. */
+static void map_box(const box_plan *plan, const box_side *side, const box_bounds *box, char *values,
+                    const char *numbers, char *scratch) {
+    int64_t length = 0;
+    const int outer_axes = contiguous_axis(plan, box->sizes, side->strides, &length);
+    const int64_t count = lanes_inside(plan, box->sizes, -1);
+    int64_t position = origin_of(plan, side, box);
+    int64_t at[MAX_DIGITS] = {0};
+    for (int64_t done = 0; done < count; done += length) {
+        map_range(side->map, position, position + length, values + done * element_size(side->type),
+                  scratch);
+        if (numbers) {
+            const int size = plan->workspace.size;
+            memcpy((char *)plan->workspace.numbers + position * size, numbers + done * size,
+                   (size_t)(length * size));
+        }
+        for (int axis = outer_axes - 1; axis >= 0; axis--) {
+            position += side->strides[axis];
+            if (++at[axis] < box->sizes[axis]) {
+                break;
+            }
+            position -= at[axis] * side->strides[axis];
+            at[axis] = 0;
+        }
     }
-    if (plan->recasts) {
-        recast(plan, box, spare);
+}
+
+static const tile_program *program_of(const box_plan *plan, const place *at) {
+    int64_t kind = 0;
+    for (int axis = 0; axis < plan->list.count; axis++) {
+        kind =
+            kind * kind_count(&plan->cuts[axis]) + kind_of_tile(&plan->cuts[axis], at->tiles[axis]);
     }
-    if (plan->has_results) {
-        move_box(&(transfer){plan, &plan->to, &plan->store, false, at->results, *plan->result, box,
-                             plan->is_backward ? NULL : factors, spare, scratch});
+    return &plan->programs[kind];
+}
+
+static void find_sources(const box_plan *plan, const place *at, int64_t copied, box_pass *job,
+                         char *scratch) {
+    char *box = scratch + plan->scratch[1];
+    const int64_t origin = origin_of(plan, &plan->from, &at->sources);
+    const int size = element_size(plan->from.type);
+    job->type = plan->from.type;
+    if (plan->form == ROUTES) {
+        job->workspace = (const char *)plan->workspace.numbers + origin;
+    }
+    if (plan->from.is_mapped) {
+        map_box(plan, &plan->from, &at->sources, box, NULL, scratch);
+        job->from = box;
+    } else {
+        const char *sources = (const char *)*plan->from.buffer + origin * size;
+        job->from = copied ? memcpy(box, sources, (size_t)(copied * size)) : sources;
+    }
+}
+
+static void aim_at_results(const box_plan *plan, const place *at, box_pass *job) {
+    const int64_t origin = origin_of(plan, &plan->to, &at->results);
+    job->to =
+        plan->has_results ? (char *)*plan->to.buffer + origin * element_size(plan->to.type) : NULL;
+    if (holds_winners(plan->form)) {
+        job->to_numbers = (char *)plan->workspace.numbers + origin * plan->workspace.size;
+    }
+}
+
+static void run_tile(const box_plan *plan, const place *at, box_pass *job, char *scratch) {
+    static const box_output weighed = {.stored.type = RB_F32, .scaling = SCALE_MULTIPLY};
+    static const box_output unchanged = {.stored.type = TYPE_LANES};
+    const tile_program *program = program_of(plan, at);
+    find_sources(plan, at, program->copied, job, scratch);
+    for (int i = 0; i < plan->pass_count; i++) {
+        const bool is_last = i == plan->pass_count - 1;
+        job->schedule = program->schedules[i];
+        job->output = is_last ? plan->output : plan->passes[i].weighs ? weighed : unchanged;
+        job->number_size = is_last ? plan->workspace.size : 0;
+        job->to = scratch + plan->scratch[i % 2];
+        job->to_numbers = job->to + plan->numbers_scratch;
+        if (is_last && !plan->to.is_mapped) {
+            aim_at_results(plan, at, job);
+        }
+        plan->owner->loops->box_fold(job);
+        job->type = TYPE_LANES;
+        job->from = job->to;
+    }
+    if (plan->to.is_mapped) {
+        map_box(plan, &plan->to, &at->results, job->to,
+                holds_winners(plan->form) ? job->to_numbers : NULL, scratch);
     }
 }
 
 static void go_to(const box_plan *plan, place *at, int axis, int64_t tile) {
+    const range sources = tile_sources(plan, axis, tile);
+    const range results = tile_results(&plan->cuts[axis], tile);
     at->tiles[axis] = tile;
-    at->sources[axis] = tile_sources(plan, axis, tile);
-    at->results[axis] = tile_results(&plan->cuts[axis], tile);
+    at->sources.firsts[axis] = sources.first;
+    at->sources.sizes[axis] = sources.count;
+    at->results.firsts[axis] = results.first;
+    at->results.sizes[axis] = results.count;
 }
 
 static void run_share(const void *context, const share *work) {
     const box_plan *plan = context;
+    box_pass job = {.form = plan->form,
+                    .zero_point = plan->zero_point,
+                    .tables = plan->tables,
+                    .box_numbers = plan->numbers_scratch};
     place at = {0};
     int64_t rest = work->begin;
     for (int axis = plan->list.count - 1; axis >= 0; axis--) {
@@ -123,8 +134,8 @@ static void run_share(const void *context, const share *work) {
         rest /= plan->cuts[axis].tiles;
     }
     for (int64_t unit = work->begin; unit < work->end; unit++) {
-        run_tile(plan, &at, work->scratch);
-        bool carries = true;
+        run_tile(plan, &at, &job, work->scratch);
+        bool carries = unit + 1 < work->end;
         for (int axis = plan->list.count - 1; axis >= 0 && carries; axis--) {
             carries = at.tiles[axis] + 1 == plan->cuts[axis].tiles;
             if (plan->cuts[axis].tiles > 1) {

@@ -86,8 +86,8 @@ double scatter_cycles(const kernel *k, const axis_list *list) {
     const extent all = extent_from(list, 0);
     const double vectors = (double)all.inputs / k->loops->vector_bytes;
     return has_overlaps(list)
-               ? 4. * (double)all.windows + 20 * vectors
-               : 2.5 * (double)all.windows +
+               ? 5. * (double)all.windows + 20 * vectors
+               : 3.2 * (double)all.windows +
                      2 * vectors * element_size(k->problem->tensors[RB_DIFF_SRC].type);
 }
 

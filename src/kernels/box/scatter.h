@@ -6,7 +6,7 @@
 #ifndef KERNELS_BOX_SCATTER_H
 #define KERNELS_BOX_SCATTER_H
 
-#include "box/box.h"
+#include "box/plan.h"
 
 enum { WINDOWS_AT_ONCE = 2048 };
 

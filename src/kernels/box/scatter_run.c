@@ -13,15 +13,21 @@ typedef struct {
     uint32_t size;
     const int32_t *offsets;
     uint32_t last_tap;
+    int number_size;
 } scatter_run;
+
+/* An empty window's number may be anything. */
+static inline int64_t wide_number(const scatter_run *run, int64_t i) {
+    return min64(run->number_size == 2 ? ((const uint16_t *)run->numbers)[i]
+                                       : ((const uint32_t *)run->numbers)[i],
+                 run->last_tap);
+}
 
 /* The first three arguments are constants. */
 static inline __attribute__((always_inline)) void
 scatter_window(int size, bool adds, bool has_wide_numbers, const scatter_run *run, int64_t i) {
-    /* An empty window's number may be anything. */
-    const uint32_t number =
-        has_wide_numbers ? (uint32_t)min64(((const uint32_t *)run->numbers)[i], run->last_tap)
-                         : ((const uint8_t *)run->numbers)[i];
+    const int64_t number =
+        has_wide_numbers ? wide_number(run, i) : ((const uint8_t *)run->numbers)[i];
     const size_t place = run->shift + (uint32_t)run->origins[i] + (uint32_t)run->offsets[number];
     if (__builtin_expect(place >= run->size, 0)) {
         return;
@@ -99,7 +105,7 @@ static void make_piece(const scatter_plan *plan, int64_t begin, int64_t end, cha
                 (scatter_run){plan->origins + phase,
                               (char *)plan->workspace->numbers + window * plan->workspace->size,
                               gradients, count, (uint32_t)shift, piece, (uint32_t)(end - begin),
-                              plan->offsets, plan->last_tap});
+                              plan->offsets, plan->last_tap, plan->workspace->size});
         window += count;
     }
     if (plan->epilogue) {

@@ -1,6 +1,6 @@
 /* Cuts a problem into tiles: small enough for the first-level cache, unless neighbouring tiles
- * would then load too many of the same sources. */
-#include "box/box.h"
+ * would then pool too many of the same sources. */
+#include "box/plan.h"
 
 #include <math.h>
 #include <string.h>
@@ -54,35 +54,6 @@ static void cut_axis(box_plan *plan, int axis, int64_t wanted) {
                    clip_range(first, (inner.first + inner.count) / tile, INT64_MAX)};
 }
 
-/* With `spans_gaps`, short runs are loaded together with what lies between them. */
-static void lay_out(const box_plan *plan, box_side *side, bool holds_sources, bool spans_gaps) {
-    int64_t elements = 1;
-    side->size = side->runs = 1;
-    side->run_axis = plan->list.count;
-    side->row_axis = -1;
-    for (int axis = plan->list.count - 1; axis >= 0; axis--) {
-        const int64_t extent = holds_sources ? plan->cuts[axis].extent : plan->cuts[axis].tile;
-        const int64_t stride = side->strides[axis];
-        const bool is_near = spans_gaps && stride > side->size && side->size < 8 * plan->lanes &&
-                             stride <= 3 * elements + 13;
-        const bool joins =
-            side->run_axis == axis + 1 && (extent == 1 || stride == side->size || is_near);
-        side->pitches[axis] = joins ? stride : side->size;
-        side->run_axis -= joins;
-        side->row_axis = !joins && extent > 1 && side->row_axis < 0 ? axis : side->row_axis;
-        side->runs *= joins ? 1 : extent;
-        side->size += (extent - 1) * side->pitches[axis];
-        elements *= extent;
-    }
-}
-
-static void follow_cuts(box_plan *plan) {
-    lay_out(plan, &plan->from, true, !plan->from.is_mapped);
-    lay_out(plan, &plan->to, false, false);
-    lay_out(plan, &plan->numbers, false, false);
-    list_passes(plan);
-}
-
 int64_t tile_count(const box_plan *plan) {
     int64_t tiles = 1;
     for (int axis = 0; axis < plan->list.count; axis++) {
@@ -91,33 +62,73 @@ int64_t tile_count(const box_plan *plan) {
     return tiles;
 }
 
-static double side_cycles(const box_plan *plan, const box_side *side, double per_vector) {
-    const double vectors = (double)side->size / plan->lanes;
-    return side->is_mapped
-               ? vectors * (per_vector + 8. / form_size(plan->form)) + (double)side->runs * 200
-               : vectors * per_vector + (double)side->runs * 12;
+/* How many stretches of contiguous elements a box of these sizes is. */
+static double count_runs(const box_plan *plan, const box_side *side, const int64_t sizes[]) {
+    int64_t length = 1;
+    const int axis = contiguous_axis(plan, sizes, side->strides, &length);
+    return (double)lanes_inside(plan, sizes, -1) / (double)lanes_inside(plan, sizes, axis - 1);
 }
 
-static double call_cycles(const box_plan *plan, int threads) {
-    const rb_caches *caches = &plan->owner->request->caches;
-    const double widening = plan->form == SUMS_16 ? 2 : 1;
-    double cycles = side_cycles(plan, &plan->from, 2.5) +
-                    (plan->has_results ? side_cycles(plan, &plan->to, 2.5 * widening) : 0) +
-                    (plan->has_numbers ? side_cycles(plan, &plan->numbers, 2) : 0);
-    for (int i = 0; i < plan->pass_count; i++) {
-        cycles += pass_cycles(plan, &plan->passes[i]);
+static int64_t reach_of(const box_plan *plan, const box_side *side, const int64_t sizes[]) {
+    int64_t reach = 1;
+    for (int axis = 0; axis < plan->list.count; axis++) {
+        reach += max64(sizes[axis] - 1, 0) * side->strides[axis];
     }
-    const double bytes = (double)largest_box(plan);
-    const double spilled = fmin(fmax(bytes / (double)caches->l1 - .35, 0), 1);
-    cycles *= bytes > LARGEST_BOX ? 100 : bytes > 0.3 * (double)caches->l2 ? 3 : 1 + .6 * spilled;
-    return 1.3 * (cycles + 300) * (double)divide_up(tile_count(plan), threads);
+    return reach;
+}
+
+/* Runs with short gaps between them stream as one. */
+static double side_cycles(const box_plan *plan, const box_side *side, const int64_t sizes[]) {
+    const double vectors = (double)lanes_inside(plan, sizes, -1) / plan->lanes;
+    const double runs = count_runs(plan, side, sizes);
+    if (side->is_mapped) {
+        return vectors * (2 + 8. / form_size(plan->form)) + runs * 200;
+    }
+    return fmin(vectors * .5 + runs * 8, (double)reach_of(plan, side, sizes) / plan->lanes * .5);
+}
+
+tile_estimate estimate_tile(const box_plan *plan) {
+    const int lane_bytes = form_size(plan->form) * (holds_numbers(plan->form) ? 2 : 1);
+    int64_t sizes[MAX_DIGITS] = {0};
+    for (int axis = 0; axis < plan->list.count; axis++) {
+        sizes[axis] = plan->cuts[axis].extent;
+    }
+    const int64_t sources = lanes_inside(plan, sizes, -1);
+    int64_t reach = reach_of(plan, &plan->from, sizes);
+    tile_estimate estimate = {.overhead = 100 + side_cycles(plan, &plan->from, sizes),
+                              .lanes = plan->from.is_mapped ? sources : 0};
+    for (const pass_plan *pass = plan->passes; pass < plan->passes + plan->pass_count; pass++) {
+        size_results(plan, pass, sizes);
+        const int64_t results = lanes_inside(plan, sizes, -1);
+        const int64_t steps = round_up(divide_up(results, plan->lanes), BATCH);
+        estimate.passes += (double)steps * (3.6 + .9 * (double)pass->taps);
+        estimate.overhead += 80;
+        estimate.lanes = max64(estimate.lanes, results);
+    }
+    estimate.overhead += side_cycles(plan, &plan->to, sizes);
+    reach = max64(reach, reach_of(plan, &plan->to, sizes));
+    estimate.fits = estimate.lanes * lane_bytes <= LARGEST_BOX && reach <= FARTHEST_ELEMENT;
+    /* Sources only pass through the cache, but a window's should still be there for the next. */
+    const rb_caches *caches = &plan->owner->request->caches;
+    const double bytes =
+        fmax((double)(estimate.lanes * lane_bytes), (double)(sources * form_size(plan->form)) / 4);
+    const double spilled = fmin(fmax(bytes / (double)caches->l1 - .3, 0), 1);
+    estimate.slowdown = bytes > 0.3 * (double)caches->l2 ? 2.5 : 1 + .5 * spilled;
+    return estimate;
+}
+
+static double call_cycles(box_plan *plan, int threads) {
+    list_passes(plan);
+    const tile_estimate tile = estimate_tile(plan);
+    return (tile.fits ? tile.slowdown : INFINITY) * (tile.passes + tile.overhead) *
+           (double)divide_up(tile_count(plan), threads);
 }
 
 void cut_smallest(box_plan *plan) {
     for (int axis = 0; axis < plan->list.count; axis++) {
         cut_axis(plan, axis, 1);
     }
-    follow_cuts(plan);
+    list_passes(plan);
 }
 
 typedef struct {
@@ -134,7 +145,6 @@ typedef struct {
 static void try_cuts(search *state, int axis, int64_t lanes, bool is_cut) {
     box_plan *plan = state->plan;
     if (axis < 0) {
-        follow_cuts(plan);
         const double cycles = call_cycles(plan, state->threads);
         if (cycles < state->least) {
             state->least = cycles;
@@ -155,14 +165,17 @@ static void try_cuts(search *state, int axis, int64_t lanes, bool is_cut) {
     }
 }
 
-double cut_best(box_plan *plan, int threads) {
+void cut_best(box_plan *plan, int threads) {
     cut_smallest(plan);
     const int64_t cached = (int64_t)plan->owner->request->caches.l2 / 4 / form_size(plan->form);
-    search state = {plan, threads, max64(cached, 16 * plan->from.size),
+    int64_t smallest = 1;
+    for (int axis = 0; axis < plan->list.count; axis++) {
+        smallest *= plan->cuts[axis].extent;
+    }
+    search state = {plan, threads, max64(cached, 16 * smallest),
                     .least = call_cycles(plan, threads)};
     memcpy(state.best, plan->cuts, sizeof state.best);
     try_cuts(&state, plan->list.count - 1, 1, false);
     memcpy(plan->cuts, state.best, sizeof state.best);
-    follow_cuts(plan);
-    return state.least;
+    list_passes(plan);
 }

@@ -4,6 +4,7 @@
 #define KERNELS_FOLD_H
 
 #include "common/fold_spec.h"
+#include "common/keys.h"
 #include "common/typed.h"
 
 INLINE int fold_lanes(fold_kind kind) {
@@ -14,27 +15,9 @@ INLINE int fold_source_size(fold_kind kind, const fold_spec *spec) {
     return element_size(is_native_fold(kind) ? traits_of(kind).type : spec->type);
 }
 
+/* 16-bit floats are compared without converting them. */
 INLINE bool uses_keys(fold_kind kind) {
     return kind == MAX_F16 || kind == MAX_BF16;
-}
-
-/* 16-bit floats are compared as integer keys, without converting them. Flipping a negative value's
- * magnitude puts all values in order, with NaNs at both ends; subtracting the number of negative
- * NaNs then wraps those round to the top. */
-INLINE int nan_codes(fold_kind kind) {
-    return kind == MAX_F16 ? 0x3ff : 0x7f;
-}
-
-INLINE vu16 flip_negatives(vu16 bits) {
-    return bits ^ ((vu16)((vi16)bits >> 15) & 0x7fff);
-}
-
-INLINE vi to_keys(fold_kind kind, vi stored) {
-    return (vi)(flip_negatives((vu16)stored) - (uint16_t)nan_codes(kind));
-}
-
-INLINE vi from_keys(fold_kind kind, vi keys) {
-    return (vi)flip_negatives((vu16)keys + (uint16_t)nan_codes(kind));
 }
 
 INLINE vi fold_load(fold_kind kind, const fold_spec *spec, const void *from, int count) {
@@ -47,7 +30,7 @@ INLINE vi fold_load(fold_kind kind, const fold_spec *spec, const void *from, int
     }
     if (!traits.sums) {
         const vi stored = vi_load(from, count * traits.size);
-        return uses_keys(kind) ? to_keys(kind, stored) : stored;
+        return uses_keys(kind) ? swap_keys(traits.type, stored) : stored;
     }
     if (is_byte_integer(traits.type)) {
         return (vi)(kind == SUM_S8 ? vi16_load_s8(from, count) : vi16_load_u8(from, count));

@@ -22,9 +22,7 @@
     X(pool_strips, pool_block)                                                                     \
     X(pool_argmax, pool_sweep)                                                                     \
     X(pool_gradient, pool_spread)                                                                  \
-    X(box_load, box_rows)                                                                          \
     X(box_fold, box_pass)                                                                          \
-    X(box_store, box_rows)                                                                         \
     X(reduce_columns, reduce_block)                                                                \
     X(reduce_rows, reduce_block)                                                                   \
     X(stream_bytes, stream_share)                                                                  \

@@ -6,8 +6,14 @@
 #include "common/output.h"
 #include "common/small_float.h"
 
-#define EACH_TYPE(X)                                                                               \
-    X(RB_F32) X(RB_F16) X(RB_BF16) X(RB_S32) X(RB_S8) X(RB_U8) X(RB_F8_E5M2) X(RB_F8_E4M3)
+/* X(TYPE) for every element type, and X(first, TYPE). */
+#define EACH_TYPE_WITH(X, first)                                                                   \
+    X(first, RB_F32)                                                                               \
+    X(first, RB_F16)                                                                               \
+    X(first, RB_BF16)                                                                              \
+    X(first, RB_S32) X(first, RB_S8) X(first, RB_U8) X(first, RB_F8_E5M2) X(first, RB_F8_E4M3)
+#define CALL_WITH_TYPE(X, TYPE) X(TYPE)
+#define EACH_TYPE(X) EACH_TYPE_WITH(CALL_WITH_TYPE, X)
 
 INLINE vi load_integers(rb_type type, const void *from, int count) {
     if (type == RB_S32) {

@@ -146,10 +146,10 @@ double backward_cycles(const kernel *k, const pool_geometry *shape) {
     const bool is_general = type != k->problem->tensors[RB_DIFF_SRC].type ||
                             has_wide_gradient(k->problem, window_taps(shape)) ||
                             (k->problem->alg == RB_MAX && window_taps(shape) > 256);
-    const double tap = is_general                                          ? 16
-                       : element_size(type) == 1 && !is_byte_integer(type) ? 4
-                                                                           : 1.4;
-    return rows * (150 + 15 * (double)borders + vectors * (3 + tap * (taps + .5)));
+    const double tap = is_general                                          ? 12
+                       : element_size(type) == 1 && !is_byte_integer(type) ? 2.8
+                                                                           : 1;
+    return rows * (100 + 10 * (double)borders + vectors * (2 + tap * (taps + .5)));
 }
 
 bool plan_backward(kernel *k, const pool_geometry *shape) {

@@ -17,12 +17,13 @@ static unit_costs unit_costs_of(const window_plan *plan) {
     const fold_kind kind = plan->fold.kind;
     const bool uses_keys = kind == MAX_F16 || kind == MAX_BF16;
     const bool widens = plan->src_size < plan->lane_size;
+    const double choosing = is_native_fold(kind) ? 0 : 5; /* by the source's type */
     const bool is_aligned = plan->shape.inner % plan->lanes == 0 || widens;
     const double shuffle = moves_words(plan) ? 1.5 : 6;
-    return (unit_costs){.load = (uses_keys ? 3.5
+    return (unit_costs){.load = (uses_keys ? 2.5
                                  : widens  ? 2
                                            : 1) +
-                                (is_aligned ? 0 : 1.5),
+                                (is_aligned ? 0 : 1.5) + choosing,
                         .combine = kind == MAX_F32 || kind == MAX_ANY ? 2.5 : 1,
                         .finish = uses_keys || widens ? 8 : 4,
                         .shuffle = plan->owner->loops->shuffles ? shuffle : 3. * plan->lanes};
@@ -84,7 +85,10 @@ static double staged_cost(const window_plan *plan, unit_costs unit) {
     const double column = lines_per_row(plan, true) * (unit.load + unit.combine) + 8;
     const double across = (double)width->window.kernel * (1.5 + unit.combine) + unit.finish +
                           (is_shuffled(plan) ? unit.shuffle : 0) + 3;
-    return (double)divide_up(width->along.size * plan->shape.inner, plan->lanes) * column +
+    const int64_t joined = width->src_stride == plan->shape.inner ? width->along.size : 1;
+    const int64_t columns =
+        width->along.size / joined * divide_up(joined * plan->shape.inner, plan->lanes);
+    return (double)columns * column * (joined < width->along.size ? 2 : 1) +
            row_vectors(plan, plan->shape.inner >= plan->lanes) * across + 30;
 }
 
@@ -141,10 +145,11 @@ double window_cycles(const window_plan *plan) {
     const bool has_gaps = axes[WIDTH].src_stride != plan->shape.inner;
     double least = INFINITY;
     for (int method = 0; method < WINDOW_ARGMAX; method++) {
-        const double starts = method == WINDOW_STRIPS ? 4 * slices : 40 * slices + 90 * spans;
+        const double starts = method == WINDOW_STRIPS ? 30 * slices : 40 * slices + 90 * spans;
         const double per_cycle = method == WINDOW_STRIPS ? 2.5 : 2;
         least = fmin(least, rows * row_cost(plan, (window_method)method) / per_cycle + starts);
     }
     const double mapping = 250 * slices + pixels * (double)plan->shape.inner / 4;
-    return least + (plan->is_mapped ? mapping : 0) + (has_gaps ? 10 * pixels : 0);
+    return least + (plan->is_mapped ? mapping : 0) + (has_gaps ? 10 * pixels : 0) +
+           (has_empty_windows(plan) ? 15 * pixels : 0);
 }

@@ -28,7 +28,7 @@ INLINE vi splat_bound(fold_kind kind, double bound) {
     const fold_traits traits = traits_of(kind);
     if (uses_keys(kind)) {
         const vi16 stored = (vi16)pack_finished(traits.type, (vi)vf_splat((float)bound));
-        return to_keys(kind, (vi)vi16_splat(stored[0]));
+        return swap_keys(traits.type, (vi)vi16_splat(stored[0]));
     }
     if (!rb_type_is_integer(traits.type)) {
         return (vi)vf_splat((float)bound);
@@ -117,7 +117,7 @@ INLINE vi clamp_result(fold_kind kind, const finisher *finish, vi value) {
     }
     value = fold_combine(kind, value, finish->low);
     if (uses_keys(kind)) {
-        const vi16 is_nan = (vi16)value > vi16_splat(INT16_MAX - 2 * nan_codes(kind));
+        const vi16 is_nan = (vi16)value > vi16_splat(greatest_code(traits_of(kind).type));
         return (vi)vi16_min((vi16)value, vi16_max((vi16)finish->high, is_nan ^ INT16_MIN));
     }
     return kind == MAX_S8   ? (vi)vi8_min((vi8)value, (vi8)finish->high)
@@ -132,7 +132,7 @@ INLINE vi narrow_result(fold_kind kind, vi value) {
     if (is_native_fold(kind) && traits_of(kind).sums) {
         return pack_finished(traits_of(kind).type, value);
     }
-    return uses_keys(kind) ? from_keys(kind, value) : value;
+    return uses_keys(kind) ? swap_keys(traits_of(kind).type, value) : value;
 }
 
 #define EACH_ROW(statement)                                                                        \

@@ -192,7 +192,7 @@ double argmax_cycles(kernel *k, const pool_geometry *shape) {
 const pool_workspace *plan_argmax(kernel *k, const pool_geometry *shape) {
     window_plan *plan = begin_window(k, shape);
     const space order = output_space(shape);
-    const pool_workspace *workspace = plan_workspace(k, space_size(&order), window_taps(shape));
+    const pool_workspace *workspace = plan_workspace(k, space_size(&order), window_taps(shape), 4);
     if (!plan || !workspace) {
         return NULL;
     }

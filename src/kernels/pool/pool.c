@@ -77,14 +77,15 @@ static bool plan_window_engine(kernel *k, const pool_geometry *shape) {
 }
 
 /* The engine that should be the fastest, or in one variant the runner-up. */
-static engine choose_engine(kernel *k, const pool_geometry *shape, const pool_geometry *in_rows) {
+static engine choose_engine(kernel *k, const pool_geometry *shape, const pool_geometry *in_rows,
+                            const box_ways *boxes) {
     const rb_problem *problem = k->problem;
     const bool reduces =
         problem->dir != RB_BACKWARD && !keeps_workspace(problem) && can_reduce(shape);
     const bool has_windows = suits_geometry(problem) && !(reduces && global_divisor(shape));
     const double cycles[ENGINE_COUNT] = {has_windows ? window_engine_cycles(k, in_rows) : INFINITY,
                                          reduces ? reduce_cycles(k, shape) : INFINITY,
-                                         fits_boxes(problem) ? box_cycles(k) : INFINITY};
+                                         boxes->best.cycles};
     int best = 0;
     int second = 1;
     for (int i = 1; i < ENGINE_COUNT; i++) {
@@ -103,11 +104,12 @@ bool plan_pool(kernel *k) {
     if (k->problem->dir != RB_BACKWARD) {
         borrow_height(&in_rows, k->problem);
     }
-    switch (choose_engine(k, &shape, &in_rows)) {
+    const box_ways boxes = find_box_ways(k);
+    switch (choose_engine(k, &shape, &in_rows, &boxes)) {
     case ENGINE_REDUCE:
         return plan_reduce(k, &shape);
     case ENGINE_BOX:
-        return plan_boxes(k);
+        return plan_boxes(k, &boxes);
     default:
         return plan_window_engine(k, &in_rows);
     }

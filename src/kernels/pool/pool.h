@@ -34,7 +34,8 @@ bool plan_forward(kernel *k, const pool_geometry *shape);
 const pool_workspace *plan_argmax(kernel *k, const pool_geometry *shape);
 bool plan_backward(kernel *k, const pool_geometry *shape);
 
-const pool_workspace *plan_workspace(kernel *k, int64_t windows, int64_t taps);
+/* Numbers are bytes if they fit, and else of `wide_size`. */
+const pool_workspace *plan_workspace(kernel *k, int64_t windows, int64_t taps, int wide_size);
 /* Whether a maximum's gradient is an exact sum that f32 may not hold. */
 bool has_wide_gradient(const rb_problem *problem, int64_t taps);
 /* Whether the output has the source's type, scale and zero point. */

@@ -1,10 +1,10 @@
 /* What pooling's engines share: workspaces, and the maps between their tiles and the tensors. */
 #include "pool/pool.h"
 
-const pool_workspace *plan_workspace(kernel *k, int64_t windows, int64_t taps) {
+const pool_workspace *plan_workspace(kernel *k, int64_t windows, int64_t taps, int wide_size) {
     pool_workspace *workspace = kernel_allocate(k, sizeof *workspace);
     if (workspace) {
-        workspace->size = taps <= UINT8_MAX + 1 ? 1 : 4;
+        workspace->size = taps <= UINT8_MAX + 1 ? 1 : wide_size;
         workspace->numbers = kernel_allocate(k, (size_t)(windows * workspace->size));
     }
     return k->status == RB_OK ? workspace : NULL;

@@ -127,7 +127,7 @@ INLINE void drain(fold_kind kind, const char *buffer, int64_t width, float *tota
             const vi sums = vi_load_u16(from, LANES);
             total = vi_to_f32(kind == SUM_S8 ? (vi)((vu)sums << 16) >> 16 : sums);
         } else if (uses_keys(kind)) {
-            const vi stored = from_keys(kind, vi_load(from, SIMD_BYTES / 2));
+            const vi stored = swap_keys(traits.type, vi_load(from, SIMD_BYTES / 2));
             total = load_floats(traits.type, &stored, LANES);
         } else {
             total = load_floats(traits.type, from, LANES);

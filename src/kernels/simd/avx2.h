@@ -189,6 +189,10 @@ INLINE vmask vi_lt(vi a, vi b) {
     return (vmask)(a < b);
 }
 
+INLINE vmask vu_lt(vu a, vu b) {
+    return (vmask)(a < b);
+}
+
 INLINE vmask vi_eq(vi a, vi b) {
     return (vmask)(a == b);
 }
@@ -235,10 +239,13 @@ INLINE vi vi_shuffle_pair(vi a, vi b, vi from) {
                          (vf)vi_shuffle(a, from));
 }
 
+INLINE vu8 vu8_shuffle_pair(vu8 a, vu8 b, vu8 from) {
+    return (vu8)_mm256_blendv_epi8((__m256i)vu8_shuffle(a, from & 31),
+                                   (__m256i)vu8_shuffle(b, from & 31), (__m256i)((vi8)from > 31));
+}
+
 INLINE vi16 vi16_shuffle_pair(vi16 a, vi16 b, vi16 from) {
-    const vu8 bytes = (vu8)((from & 15) * 0x0202 + 0x0100);
-    return (vi16)_mm256_blendv_epi8((__m256i)vu8_shuffle((vu8)a, bytes),
-                                    (__m256i)vu8_shuffle((vu8)b, bytes), (__m256i)(from > 15));
+    return (vi16)vu8_shuffle_pair((vu8)a, (vu8)b, (vu8)(from * 0x0202 + 0x0100));
 }
 
 INLINE vi vi_evens(vi a, vi b) {

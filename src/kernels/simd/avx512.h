@@ -10,7 +10,6 @@
 #define SIMD_WORD 2
 #define SIMD_F16 1
 #define SIMD_FMA 1
-#define SIMD_MAX_64 1
 #define SIMD_REGISTER "v"
 
 #include "base.h"
@@ -188,6 +187,10 @@ INLINE vmask vi_lt(vi a, vi b) {
     return _mm512_cmplt_epi32_mask((__m512i)a, (__m512i)b);
 }
 
+INLINE vmask vu_lt(vu a, vu b) {
+    return _mm512_cmplt_epu32_mask((__m512i)a, (__m512i)b);
+}
+
 INLINE vmask vi_eq(vi a, vi b) {
     return _mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b);
 }
@@ -205,7 +208,6 @@ INLINE vf vf_select(vmask mask, vf if_set, vf otherwise) {
         return (type)_mm512_##instruction((__m512i)a, (__m512i)b);                                 \
     }
 #include "x86_lanewise.h"
-LANEWISE(vi64, max, max_epi64)
 
 /* A byte shuffle across the whole vector needs VBMI, which the first CPUs with AVX-512 lack. Its
  * instructions are in assembly, so that the compiler uses none of its own accord. */
@@ -213,8 +215,8 @@ INLINE bool has_vbmi(void) {
     return __builtin_expect(__builtin_cpu_supports("avx512vbmi") != 0, 1);
 }
 
-/* Without it, the two below fetch the 16-bit word that
- * holds each even lane's byte, and each odd lane's, and this picks the bytes from those words. */
+/* Without it, these shuffles fetch the 16-bit word that holds each even lane's byte, and each odd
+ * lane's, and this picks the bytes from those words. */
 INLINE vu8 pick_bytes(__m512i evens, __m512i odds, vu8 from) {
     const vi words = (vi_lane_numbers() & 3) * 0x04040404 + 0x02020000;
     const __m512i within = (__m512i)(((vi)from & 0x01010101) | words);
@@ -269,6 +271,15 @@ INLINE vi vi_shuffle_pair(vi a, vi b, vi from) {
 
 INLINE vi16 vi16_shuffle_pair(vi16 a, vi16 b, vi16 from) {
     return (vi16)_mm512_permutex2var_epi16((__m512i)a, (__m512i)from, (__m512i)b);
+}
+
+INLINE vu8 vu8_shuffle_pair(vu8 a, vu8 b, vu8 from) {
+    if (has_vbmi()) {
+        __asm__ volatile("vpermt2b %2, %1, %0" : "+v"(a) : "v"(from), "v"(b));
+        return a;
+    }
+    return pick_bytes((__m512i)vi16_shuffle_pair((vi16)a, (vi16)b, (vi16)((vu16)from >> 1)),
+                      (__m512i)vi16_shuffle_pair((vi16)a, (vi16)b, (vi16)((vu16)from >> 9)), from);
 }
 
 INLINE vi vi_evens(vi a, vi b) {

@@ -24,6 +24,8 @@
     for (int i = 0; i < vectors; i++) {                                                            \
         statement;                                                                                 \
     }
+/* `a` in the lanes where the vector `mask` is all ones, and `b` where it is zero. */
+#define LANES_WHERE(mask, a, b) (((mask) & (a)) | (~(mask) & (b)))
 #define IS_CONSTANT(value, constant) (__builtin_constant_p(value) && (value) == (constant))
 
 enum { LANES = SIMD_BYTES / 4, DOUBLE_LANES = SIMD_BYTES / 8 };
@@ -83,13 +85,6 @@ INLINE vf vi_to_f32(vi value) {
 INLINE vf vf_abs(vf value) {
     return (vf)((vi)value & INT32_MAX);
 }
-
-#ifndef SIMD_MAX_64
-INLINE vi64 vi64_max(vi64 a, vi64 b) {
-    const vi64 is_less = (vi64)(a < b);
-    return (is_less & b) | (~is_less & a);
-}
-#endif
 
 /* Doubles carry exact integer arithmetic. They are never NaN where a maximum is taken. */
 INLINE vi64 vd_lt(vd a, vd b) {

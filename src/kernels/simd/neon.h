@@ -149,6 +149,10 @@ INLINE vmask vi_lt(vi a, vi b) {
     return (vmask)(a < b);
 }
 
+INLINE vmask vu_lt(vu a, vu b) {
+    return (vmask)(a < b);
+}
+
 INLINE vmask vi_eq(vi a, vi b) {
     return (vmask)(a == b);
 }
@@ -189,14 +193,17 @@ INLINE vi vi_shuffle_wrapping(vi value, vi from) {
     return vi_shuffle(value, from & (LANES - 1));
 }
 
-INLINE vi vi_shuffle_pair(vi a, vi b, vi from) {
+INLINE vu8 vu8_shuffle_pair(vu8 a, vu8 b, vu8 from) {
     const uint8x16x2_t table = {{(uint8x16_t)a, (uint8x16_t)b}};
-    return (vi)vqtbl2q_u8(table, (uint8x16_t)bytes_of_lanes(from));
+    return (vu8)vqtbl2q_u8(table, (uint8x16_t)from);
+}
+
+INLINE vi vi_shuffle_pair(vi a, vi b, vi from) {
+    return (vi)vu8_shuffle_pair((vu8)a, (vu8)b, bytes_of_lanes(from));
 }
 
 INLINE vi16 vi16_shuffle_pair(vi16 a, vi16 b, vi16 from) {
-    const uint8x16x2_t table = {{(uint8x16_t)a, (uint8x16_t)b}};
-    return (vi16)vqtbl2q_u8(table, (uint8x16_t)(from * 0x0202 + 0x0100));
+    return (vi16)vu8_shuffle_pair((vu8)a, (vu8)b, (vu8)(from * 0x0202 + 0x0100));
 }
 
 #endif

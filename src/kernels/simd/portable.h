@@ -146,6 +146,10 @@ INLINE vmask vi_lt(vi a, vi b) {
     return a < b;
 }
 
+INLINE vmask vu_lt(vu a, vu b) {
+    return (vmask)(a < b);
+}
+
 INLINE vmask vi_eq(vi a, vi b) {
     return a == b;
 }
@@ -222,30 +226,21 @@ INLINE vi vi_shuffle_wrapping(vi value, vi from) {
     return vi_shuffle(value, from & (LANES - 1));
 }
 
-INLINE vi vi_shuffle_pair(vi a, vi b, vi from) {
-    const union {
-        vi halves[2];
-        int32_t lanes[2 * LANES];
-    } both = {{a, b}};
-    vi result;
-    UNROLLED
-    for (int i = 0; i < LANES; i++) {
-        result[i] = both.lanes[from[i]];
+#define SHUFFLE_PAIR(type, lane)                                                                   \
+    INLINE type type##_shuffle_pair(type a, type b, type from) {                                   \
+        const union {                                                                              \
+            type halves[2];                                                                        \
+            lane lanes[2 * SIMD_BYTES / sizeof(lane)];                                             \
+        } both = {{a, b}};                                                                         \
+        type result;                                                                               \
+        UNROLLED                                                                                   \
+        for (unsigned i = 0; i < SIMD_BYTES / sizeof(lane); i++) {                                 \
+            result[i] = both.lanes[from[i]];                                                       \
+        }                                                                                          \
+        return result;                                                                             \
     }
-    return result;
-}
-
-INLINE vi16 vi16_shuffle_pair(vi16 a, vi16 b, vi16 from) {
-    const union {
-        vi16 halves[2];
-        int16_t lanes[4 * LANES];
-    } both = {{a, b}};
-    vi16 result;
-    UNROLLED
-    for (int i = 0; i < 2 * LANES; i++) {
-        result[i] = both.lanes[from[i]];
-    }
-    return result;
-}
+SHUFFLE_PAIR(vi, int32_t)
+SHUFFLE_PAIR(vi16, int16_t)
+SHUFFLE_PAIR(vu8, uint8_t)
 
 #endif

@@ -13,7 +13,6 @@
  *   SIMD_WORD          the narrowest lanes, of 2 or 4 bytes, that shuffle as fast as any
  *   SIMD_F16           1 if it has vf_load_f16 and vf_to_f16
  *   SIMD_FMA           1 if vf_fma rounds once
- *   SIMD_MAX_64        optional: it has a vi64_max of its own
  *   SIMD_REGISTER      optional: the assembly constraint for a vector register
  *   vmask              a truth value for each 32-bit lane */
 #ifndef KERNELS_SIMD_H
@@ -76,6 +75,7 @@ INLINE vmask vf_lt(vf a, vf b);
 INLINE vmask vf_le(vf a, vf b);
 INLINE vmask vf_eq(vf a, vf b);
 INLINE vmask vi_lt(vi a, vi b);
+INLINE vmask vu_lt(vu a, vu b);
 INLINE vmask vi_eq(vi a, vi b);
 /* a, and not b. */
 INLINE vmask vmask_unless(vmask a, vmask b);
@@ -99,6 +99,7 @@ INLINE vi vi_shuffle_wrapping(vi value, vi from);
 /* As vi_shuffle, from the lanes of a followed by those of b. */
 INLINE vi vi_shuffle_pair(vi a, vi b, vi from);
 INLINE vi16 vi16_shuffle_pair(vi16 a, vi16 b, vi16 from);
+INLINE vu8 vu8_shuffle_pair(vu8 a, vu8 b, vu8 from);
 /* Lane i of the result is table[from[i]]. */
 INLINE vu8 vu8_look_up(const uint8_t table[256], vu8 from);
 /* The even (or odd) lanes of a, then those of b. */

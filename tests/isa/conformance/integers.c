@@ -43,6 +43,8 @@ static void check_arithmetic(vi a, vi b) {
     const vu16 x = (vu16)a, y = (vu16)b;
     CHECK_LANES(vu16_mul_high(x, y), LANES * 2, (uint32_t)x[i] * y[i] >> 16)
     CHECK_LANES(vi_select(vi_lt(a, b), a, ~b), LANES, a[i] < b[i] ? a[i] : ~b[i])
+    CHECK_LANES(vi_select(vu_lt((vu)a, (vu)b), a, ~b), LANES,
+                ((vu)a)[i] < ((vu)b)[i] ? a[i] : ~b[i])
     CHECK_LANES(vi_select(vi_eq(a, b), a, ~b), LANES, a[i] == b[i] ? a[i] : ~b[i])
     CHECK_LANES((vu)vf_load_bf16(&a, LANES), LANES, (uint32_t)x[i] << 16)
 #if SIMD_MASKED_TAILS
@@ -59,6 +61,7 @@ static void check_shuffles(vi a, vi b) {
     const vi lanes = (vi)((vu)b >> 8) & (LANES - 1);
     const vi of_both = (vi)((vu)a >> 4) & (2 * LANES - 1);
     const vu8 bytes = (vu8)b & (SIMD_BYTES - 1);
+    const vu8 bytes_of_both = (vu8)a & (2 * SIMD_BYTES - 1);
     const vi16 words = (vi16)b & (4 * LANES - 1);
     const int half = LANES / 2;
     CHECK_LANES(vi_opaque(a), LANES, a[i])
@@ -70,6 +73,8 @@ static void check_shuffles(vi a, vi b) {
                 (of_both[i] < LANES ? a : b)[of_both[i] % LANES])
     CHECK_LANES(vi16_shuffle_pair((vi16)a, (vi16)b, words), 2 * LANES,
                 ((vi16)(words[i] < 2 * LANES ? a : b))[words[i] % (2 * LANES)])
+    CHECK_LANES(vu8_shuffle_pair((vu8)a, (vu8)b, bytes_of_both), SIMD_BYTES,
+                ((vu8)(bytes_of_both[i] < SIMD_BYTES ? a : b))[bytes_of_both[i] % SIMD_BYTES])
     CHECK_LANES(vi_evens(a, b), LANES, i < half ? a[2 * i] : b[2 * (i - half)])
     CHECK_LANES(vi_odds(a, b), LANES, i < half ? a[2 * i + 1] : b[2 * (i - half) + 1])
 }

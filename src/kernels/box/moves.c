@@ -1,0 +1,284 @@
+/* Works out the moves that make one vector of results; schedule.h explains them. */
+#include "box/shape.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* No route's number is near this one, which the lanes outside a move get. */
+enum { NO_NUMBER = -(1 << 30) };
+
+/* Each lane's taps, of which those from `next` on are yet to be taken. */
+typedef struct {
+    const pass_shape *shape;
+    int width;
+    const box_tap *first[WIDEST_VECTOR];
+    const box_tap *next[WIDEST_VECTOR];
+    const box_tap *end[WIDEST_VECTOR];
+} wanted_taps;
+
+bool begin_drafter(drafter *room, const box_plan *plan) {
+    size_t taps = 1;
+    for (int i = 0; i < plan->pass_count; i++) {
+        taps = (size_t)max64((int64_t)taps, plan->passes[i].taps * plan->lanes);
+    }
+    room->taps = malloc(taps * sizeof(box_tap));
+    bool has_room = room->taps != NULL;
+    for (pattern_draft *draft = room->drafts; draft < room->drafts + 2; draft++) {
+        draft->pattern = malloc(sizeof(pass_pattern) + taps * sizeof(pass_move));
+        draft->vectors = malloc(3 * taps * WIDEST_VECTOR);
+        has_room &= draft->pattern && draft->vectors;
+    }
+    return has_room || kernel_refuse(plan->owner, "not enough memory to plan the kernel");
+}
+
+void end_drafter(drafter *room) {
+    free(room->taps);
+    for (int i = 0; i < 2; i++) {
+        free(room->drafts[i].pattern);
+        free(room->drafts[i].vectors);
+    }
+}
+
+/* Lists a result's taps in the order of their sources, given what the outer axes add to them.
+ * Returns where the list ends. */
+static box_tap *list_taps(const pass_shape *shape, const box_place *place, int axis, box_tap outer,
+                          box_tap *list) {
+    for (; axis < shape->plan->list.count && !pools_axis(shape, axis); axis++) {
+        outer.source += (int32_t)(place->at[axis] * shape->from.pitches[axis]);
+    }
+    if (axis == shape->plan->list.count) {
+        *list = outer;
+        return list + 1;
+    }
+    const rb_window *window = &shape->windows[axis];
+    const int64_t result = place->at[axis];
+    const bool is_backward = shape->plan->is_backward;
+    for (int64_t i = 0; i < window->kernel; i++) {
+        const int64_t tap = is_backward ? window->kernel - 1 - i : i;
+        const int64_t shift = tap * window->dilation - window->pad_begin;
+        const int64_t source =
+            is_backward ? (result - shift) / window->stride : result * window->stride + shift;
+        if (source >= 0 && source < shape->from.sizes[axis] &&
+            (!is_backward || source * window->stride + shift == result)) {
+            const box_tap inner = {outer.source + (int32_t)(source * shape->from.pitches[axis]),
+                                   outer.number + (int32_t)(tap * shape->number_steps[axis])};
+            list = list_taps(shape, place, axis + 1, inner, list);
+        }
+    }
+    return list;
+}
+
+/* Whether the results differ only along axes that the pass leaves as they are, and whose sources
+ * are contiguous. The first lane then speaks for all. */
+static bool lie_side_by_side(const pass_shape *shape, const box_place *first, int width) {
+    int64_t length = 1;
+    int64_t position = 0;
+    for (int axis = shape->plan->list.count - 1; axis >= 0 && !pools_axis(shape, axis); axis--) {
+        if (shape->from.sizes[axis] > 1 && shape->from.pitches[axis] != length) {
+            break;
+        }
+        position += first->at[axis] * length;
+        length *= shape->from.sizes[axis];
+    }
+    return position + width <= length;
+}
+
+static void find_wanted(wanted_taps *wanted, box_place place, box_tap *list) {
+    for (int lane = 0; lane < wanted->width; lane++) {
+        wanted->first[lane] = list;
+        wanted->end[lane] = list = list_taps(wanted->shape, &place, 0, (box_tap){0}, list);
+        advance_place(wanted->shape, &place);
+    }
+}
+
+static void begin_draft(wanted_taps *wanted, pattern_draft *draft) {
+    for (int lane = 0; lane < wanted->width; lane++) {
+        wanted->next[lane] = wanted->first[lane];
+    }
+    *draft->pattern = (pass_pattern){0};
+    draft->move_count = draft->vector_count = 0;
+    draft->cycles = 0;
+}
+
+static void set_lane(char *vector, int size, int lane, int32_t value) {
+    if (size == 1) {
+        vector[lane] = (char)value;
+    } else if (size == 2) {
+        ((int16_t *)vector)[lane] = (int16_t)value;
+    } else {
+        ((int32_t *)vector)[lane] = value;
+    }
+}
+
+/* Adds the vectors of a move that takes a tap for each lane whose place is not -1. */
+static void add_vectors(const wanted_taps *wanted, pattern_draft *draft, const int places[],
+                        bool shuffles) {
+    const box_plan *plan = wanted->shape->plan;
+    const int bytes = plan->lanes * form_size(plan->form);
+    const int size = (int)min64(form_size(plan->form), 4);
+    const int parts = form_size(plan->form) / size; /* a double moves as two halves */
+    const int count = 1 + holds_numbers(plan->form) + shuffles;
+    char *vectors = draft->vectors + draft->vector_count * bytes;
+    for (int i = 0; i < plan->lanes * parts; i++) {
+        const int lane = i / parts;
+        const bool takes = lane < wanted->width && places[lane] >= 0;
+        set_lane(vectors, size, i, -takes);
+        if (holds_numbers(plan->form)) {
+            set_lane(vectors + bytes, size, i, takes ? wanted->next[lane][-1].number : NO_NUMBER);
+        }
+        if (shuffles) {
+            set_lane(vectors + (count - 1) * bytes, size, i,
+                     takes ? places[lane] * parts + i % parts : 0);
+        }
+    }
+    draft->vector_count += count;
+}
+
+static bool has_room(const pass_shape *shape, int64_t offset) {
+    return offset >= shape->room.first &&
+           offset + shape->plan->lanes <= shape->room.first + shape->room.count;
+}
+
+static void add_straight(const pass_shape *shape, pattern_draft *draft, box_tap tap) {
+    pass_move *moves = draft->pattern->moves + draft->pattern->straight++;
+    memmove(moves + 1, moves, (size_t)draft->pattern->masked * sizeof *moves);
+    *moves = (pass_move){tap.source, tap.number, .second = tap.source};
+    draft->move_count++;
+    draft->cycles += move_cycles(shape, MOVE_STRAIGHT, tap.source);
+}
+
+/* Takes every lane's next tap that a load from `offset` puts in place. */
+static void add_shifted(wanted_taps *wanted, pattern_draft *draft, int32_t offset) {
+    int places[WIDEST_VECTOR] = {0};
+    bool is_straight = true;
+    for (int lane = 0; lane < wanted->width; lane++) {
+        const box_tap *tap = wanted->next[lane];
+        const bool takes = tap < wanted->end[lane] && tap->source - lane == offset;
+        places[lane] = takes ? lane : -1;
+        wanted->next[lane] += takes;
+        is_straight = is_straight && takes && tap->number == wanted->next[0][-1].number;
+    }
+    if (is_straight) {
+        add_straight(wanted->shape, draft, wanted->next[0][-1]);
+        return;
+    }
+    draft->pattern->moves[draft->move_count++] = (pass_move){offset, .second = offset};
+    draft->pattern->masked++;
+    draft->cycles += move_cycles(wanted->shape, MOVE_MASKED, offset);
+    add_vectors(wanted, draft, places, false);
+}
+
+/* With no shuffles. False if that costs more than `most` cycles, or reads outside the room. */
+static bool draft_shifted(wanted_taps *wanted, pattern_draft *draft, double most) {
+    begin_draft(wanted, draft);
+    while (draft->cycles <= most) {
+        int32_t offset = INT32_MAX;
+        for (int lane = 0; lane < wanted->width; lane++) {
+            if (wanted->next[lane] < wanted->end[lane]) {
+                offset = (int32_t)min64(offset, wanted->next[lane]->source - lane);
+            }
+        }
+        if (offset == INT32_MAX || !has_room(wanted->shape, offset)) {
+            return offset == INT32_MAX;
+        }
+        add_shifted(wanted, draft, offset);
+    }
+    return false;
+}
+
+/* Where to load the first source from `least` on that is some lane's next but for those before it;
+ * INT32_MAX if there is none. */
+static int32_t next_load(const wanted_taps *wanted, int32_t least) {
+    const pass_shape *shape = wanted->shape;
+    int64_t source = INT32_MAX;
+    for (int lane = 0; lane < wanted->width; lane++) {
+        const box_tap *tap = wanted->next[lane];
+        while (tap < wanted->end[lane] && tap->source < least) {
+            tap++;
+        }
+        source = tap < wanted->end[lane] ? min64(source, tap->source) : source;
+    }
+    const int64_t last = shape->room.first + shape->room.count - shape->plan->lanes;
+    return (int32_t)(source == INT32_MAX ? source : min64(source, last));
+}
+
+/* Takes every lane's next tap that the pair holds. False if there is none. */
+static bool add_shuffle(wanted_taps *wanted, pattern_draft *draft, const pass_move *pair) {
+    const int lanes = wanted->shape->plan->lanes;
+    int places[WIDEST_VECTOR] = {0};
+    bool takes = false;
+    for (int lane = 0; lane < wanted->width; lane++) {
+        const box_tap *tap = wanted->next[lane];
+        const int64_t source = tap < wanted->end[lane] ? tap->source : INT32_MIN;
+        const int64_t in_first = source - pair->offset;
+        const int64_t in_second = source - pair->second;
+        places[lane] = in_first >= 0 && in_first < lanes     ? (int)in_first
+                       : in_second >= 0 && in_second < lanes ? (int)in_second + lanes
+                                                             : -1;
+        wanted->next[lane] += places[lane] >= 0;
+        takes |= places[lane] >= 0;
+    }
+    if (takes) {
+        draft->cycles += move_cycles(wanted->shape, MOVE_SHUFFLE, 0);
+        add_vectors(wanted, draft, places, true);
+    }
+    return takes;
+}
+
+static void draft_shuffled(wanted_taps *wanted, pattern_draft *draft) {
+    const pass_shape *shape = wanted->shape;
+    begin_draft(wanted, draft);
+    for (int32_t first = 0; (first = next_load(wanted, INT32_MIN)) != INT32_MAX;) {
+        const int32_t second = next_load(wanted, first + shape->plan->lanes);
+        pass_move pair = {first, .second = second == INT32_MAX ? first : second};
+        while (add_shuffle(wanted, draft, &pair)) {
+            pair.shuffles++;
+        }
+        draft->pattern->moves[draft->move_count++] = pair;
+        draft->pattern->pairs++;
+        draft->cycles += move_cycles(shape, MOVE_LOAD, first) +
+                         (second == INT32_MAX ? 0 : move_cycles(shape, MOVE_LOAD, second));
+    }
+}
+
+static bool draft_straight(wanted_taps *wanted, pattern_draft *draft) {
+    begin_draft(wanted, draft);
+    for (const box_tap *tap = wanted->first[0]; tap < wanted->end[0]; tap++) {
+        if (!has_room(wanted->shape, tap->source)) {
+            return false;
+        }
+        add_straight(wanted->shape, draft, *tap);
+    }
+    return true;
+}
+
+static pattern_draft *count_from_origin(pattern_draft *draft, int lanes) {
+    pass_move *const moves = draft->pattern->moves;
+    int64_t origin = draft->move_count > 0 ? INT32_MAX : 0;
+    int64_t last = draft->move_count > 0 ? INT32_MIN : -lanes;
+    for (int64_t i = 0; i < draft->move_count; i++) {
+        origin = min64(origin, moves[i].offset);
+        last = max64(last, moves[i].second);
+    }
+    draft->origin = (int32_t)origin;
+    draft->reach = (int32_t)(last + lanes - origin);
+    for (int64_t i = 0; i < draft->move_count; i++) {
+        moves[i].offset -= draft->origin;
+        moves[i].second -= draft->origin;
+    }
+    return draft;
+}
+
+pattern_draft *draft_pattern(drafter *room, const pass_shape *shape, box_place first, int width) {
+    pattern_draft *draft = room->drafts;
+    wanted_taps wanted = {shape, .width = 1};
+    find_wanted(&wanted, first, room->taps);
+    if (!lie_side_by_side(shape, &first, width) || !draft_straight(&wanted, draft)) {
+        wanted.width = width;
+        find_wanted(&wanted, first, room->taps);
+        draft_shuffled(&wanted, draft);
+        draft += draft_shifted(&wanted, draft + 1, draft->cycles);
+    }
+    return count_from_origin(draft, shape->plan->lanes);
+}

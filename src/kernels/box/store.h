@@ -1,0 +1,197 @@
+/* Stores a batch of a pass's results, as lanes or as elements. `form` is always a constant. */
+#ifndef KERNELS_BOX_STORE_H
+#define KERNELS_BOX_STORE_H
+
+#include "box/totals.h"
+
+/* Two at a time, since each load of an offset takes the place of a vector's. A big-endian machine
+ * swaps them, in every list alike. */
+INLINE void load_offsets(const int32_t listed[BATCH], int64_t offsets[BATCH]) {
+    UNROLLED
+    for (int i = 0; i < BATCH; i += 2) {
+        int64_t both = 0;
+        __builtin_memcpy(&both, listed + i, sizeof both);
+        offsets[i] = (int32_t)both;
+        offsets[i + 1] = both >> 32;
+    }
+}
+
+/* The first `width` lanes of each vector. */
+INLINE void store_batch(char *to, const pass_batch *batch, int size, int width, int lanes,
+                        const vi values[BATCH]) {
+    const int vectors = BATCH;
+    int64_t offsets[BATCH];
+    load_offsets(batch->to, offsets);
+    if (width == lanes && (!SIMD_MASKED_TAILS || lanes * size < SIMD_BYTES)) {
+        EACH_VECTOR(vi_store(to + offsets[i] * size, values[i], lanes * size))
+    } else {
+        EACH_VECTOR(vi_store(to + offsets[i] * size, values[i], width * size))
+    }
+}
+
+/* `part` counts the vectors of f32 that one vector of lanes makes. */
+INLINE void load_factors(const char *tables, const pass_batch *batch, int part, vf factors[BATCH]) {
+    const int vectors = BATCH;
+    int64_t offsets[BATCH];
+    load_offsets(batch->factors, offsets);
+    EACH_VECTOR(factors[i] = vf_load(tables + offsets[i] + part * SIMD_BYTES, LANES))
+}
+
+/* As stored, in the low bytes. */
+INLINE vi elements_of_keys(lane_form form, rb_type type, vi keys) {
+    if (!holds_winners(form)) {
+        return swap_keys(type, keys);
+    }
+    const vi codes = from_tying_keys(type, form_size(form), keys);
+    return element_size(type) < form_size(form) ? vi16_narrow((vi16)codes) : codes;
+}
+
+INLINE void store_keys(lane_form form, rb_type type, const box_pass *job, const pass_batch *batch,
+                       vi values[]) {
+    const int vectors = BATCH;
+    EACH_VECTOR(values[i] = elements_of_keys(form, type, values[i]))
+    store_batch(job->to, batch, element_size(type), job->schedule.width,
+                SIMD_BYTES / form_size(form), values);
+}
+
+INLINE void store_floats(rb_type type, const box_pass *job, const pass_batch *batch, int part,
+                         int width, vi values[]) {
+    const int vectors = BATCH;
+    const int size = element_size(type);
+    if (rb_type_is_integer(type) || __builtin_expect(job->output.stored.clamps, 0)) {
+        EACH_VECTOR(values[i] = finish_floats(type, &job->output.stored, (vf)values[i]))
+    }
+    if (size == 1) {
+        const vi packed = pack_bytes(type, values);
+        EACH_VECTOR(values[i] = vi_shuffle(packed, vi_lane_numbers() % (LANES / 4) + i * LANES / 4))
+    } else {
+        EACH_VECTOR(values[i] = pack_finished(type, values[i]))
+    }
+    store_batch(job->to + part * LANES * size, batch, size, width, LANES, values);
+}
+
+INLINE void store_sums(const box_pass *job, const pass_batch *batch, int part, int width,
+                       vi sums[]) {
+    const int vectors = BATCH;
+    vf factors[BATCH];
+    if (job->output.scaling != SCALE_NONE) {
+        load_factors(job->tables, batch, part, factors);
+        if (__builtin_expect(job->output.scaling == SCALE_MULTIPLY, 1)) {
+            EACH_VECTOR(sums[i] = (vi)((vf)sums[i] * factors[i]))
+        } else if (job->output.scaling == SCALE_EXACTLY) {
+            const vf ruler = vf_splat(BYTE_RULER);
+            EACH_VECTOR(sums[i] = (vi)(vf_fma((vf)sums[i], factors[i], ruler) - ruler))
+        } else {
+            EACH_VECTOR(sums[i] = (vi)((vf)sums[i] / factors[i] * job->output.scale))
+        }
+    }
+#define STORE_FLOATS(TYPE)                                                                         \
+    if (job->output.stored.type == (TYPE)) {                                                       \
+        store_floats(TYPE, job, batch, part, width, sums);                                         \
+        return;                                                                                    \
+    }
+    EACH_TYPE(STORE_FLOATS)
+}
+
+/* Adding the last ruler rounds to a whole number, and leaves it in the low bits. */
+INLINE vu round_to_word(const box_output *how, vi sums, vf factors) {
+    const float ruler = how->scaling == SCALE_EXACTLY ? BYTE_RULER : 0;
+    const vf value = vf_fma(vi_to_f32(sums), factors, vf_splat(ruler));
+    const vi bits = (vi)(value + (0x1.8p23F - ruler));
+    return (vu)vi_min(vi_max(bits, (vi)vf_splat(0x1.8p23F + how->stored.float_low)),
+                      (vi)vf_splat(0x1.8p23F + how->stored.float_high));
+}
+
+INLINE void store_words(const box_pass *job, const pass_batch *batch, vi sums[]) {
+    const int vectors = BATCH;
+    if (!splits_words(SUMS_16, job->output.stored.type)) {
+        for (int part = 0; part * LANES < job->schedule.width; part++) {
+            vi wide[BATCH];
+            EACH_VECTOR(wide[i] = vi_shuffle(sums[i], (vi_lane_numbers() + part * LANES) >> 1))
+            EACH_VECTOR(wide[i] = (vi)((vu)wide[i] << (vu)((~vi_lane_numbers() & 1) * 16)) >> 16)
+            EACH_VECTOR(wide[i] = (vi)vi_to_f32(wide[i]))
+            store_sums(job, batch, part, (int)min64(job->schedule.width - part * LANES, LANES),
+                       wide);
+        }
+        return;
+    }
+    vf factors[2][BATCH];
+    load_factors(job->tables, batch, 0, factors[0]);
+    load_factors(job->tables, batch, 1, factors[1]);
+    UNROLLED
+    for (int i = 0; i < BATCH; i++) {
+        const vu evens = round_to_word(&job->output, (vi)((vu)sums[i] << 16) >> 16, factors[0][i]);
+        const vu odds = round_to_word(&job->output, sums[i] >> 16, factors[1][i]);
+        sums[i] = vi16_narrow((vi16)((evens & UINT16_MAX) | odds << 16) +
+                              vi16_splat(job->output.stored.zero_point));
+    }
+    store_batch(job->to, batch, 1, job->schedule.width, 2 * LANES, sums);
+}
+
+INLINE void store_doubles(const box_pass *job, const pass_batch *batch, vi sums[]) {
+    const int vectors = BATCH;
+    const double ruler = job->output.scaling == SCALE_EXACTLY ? S32_RULER : 0;
+    vf factors[BATCH];
+    load_factors(job->tables, batch, 0, factors);
+    EACH_VECTOR(sums[i] = (vi)(((vd)sums[i] * (vd)factors[i] + ruler) - ruler))
+    if (job->output.stored.type == TYPE_F64) {
+        store_batch(job->to, batch, 8, job->schedule.width, DOUBLE_LANES, sums);
+        return;
+    }
+    EACH_VECTOR(sums[i] = finish_doubles(&job->output.stored, (vd)sums[i]))
+    if (job->output.stored.type == RB_S32) {
+        store_batch(job->to, batch, 4, job->schedule.width, DOUBLE_LANES, sums);
+    } else {
+        EACH_VECTOR(sums[i] = vi16_narrow((vi16)vi_narrow(sums[i])))
+        store_batch(job->to, batch, 1, job->schedule.width, DOUBLE_LANES, sums);
+    }
+}
+
+/* These are not repeated in the loop of each source type. The vectors are separate arguments so
+ * that they stay in registers. */
+#define DEFINE_STORE(name, statement)                                                              \
+    static __attribute__((noinline)) void name(const box_pass *job, const pass_batch *batch,       \
+                                               vi first, vi second, vi third, vi fourth) {         \
+        vi sums[] = {first, second, third, fourth};                                                \
+        statement;                                                                                 \
+    }
+DEFINE_STORE(convert_floats, store_sums(job, batch, 0, job->schedule.width, sums))
+DEFINE_STORE(convert_words, store_words(job, batch, sums))
+DEFINE_STORE(convert_doubles, store_doubles(job, batch, sums))
+
+INLINE void store_values(lane_form form, const box_pass *job, const pass_batch *batch,
+                         vi values[]) {
+    if (job->output.stored.type == TYPE_LANES) {
+        store_batch(job->to, batch, form_size(form), job->schedule.width,
+                    SIMD_BYTES / form_size(form), values);
+    } else if (!holds_keys(form)) {
+        (form == SUMS_F64 ? convert_doubles
+         : form == SUMS_16
+             ? convert_words
+             : convert_floats)(job, batch, values[0], values[1], values[2], values[3]);
+    }
+#define STORE_KEYS(TYPE)                                                                           \
+    else if (can_hold(form, TYPE) && job->output.stored.type == (TYPE)) {                          \
+        store_keys(form, TYPE, job, batch, values);                                                \
+    }
+    EACH_TYPE(STORE_KEYS)
+}
+
+INLINE void store_numbers(lane_form form, const box_pass *job, const pass_batch *batch,
+                          vi numbers[]) {
+    const int vectors = BATCH;
+    const int lanes = SIMD_BYTES / form_size(form);
+    if (job->number_size > 0) {
+        EACH_VECTOR(numbers[i] =
+                        form == WINNERS_16 ? (vi) - (vu16)numbers[i] : (vi) - (vu)numbers[i])
+    }
+    if (job->number_size == 1) {
+        EACH_VECTOR(numbers[i] = form == WINNERS_16 ? numbers[i] : vi_narrow(numbers[i]))
+        EACH_VECTOR(numbers[i] = vi16_narrow((vi16)numbers[i]))
+        store_batch(job->to_numbers, batch, 1, job->schedule.width, lanes, numbers);
+    } else {
+        store_batch(job->to_numbers, batch, form_size(form), job->schedule.width, lanes, numbers);
+    }
+}
+
+#endif
