@@ -115,10 +115,10 @@ INLINE void put_vectors(char *to, const vi stored[], int vectors, bool streams) 
     }
 }
 
-/* finish_floats, with its tests made once. */
+/* finish_floats, with its tests made once. Not for 8-bit integers. */
 INLINE void finish_block(rb_type type, const output_format *format, int vectors, const vf v[],
                          vi finished[]) {
-    if (is_byte_integer(type) || format->clamps || (type == RB_S32 && format->zero_point != 0)) {
+    if (format->clamps || (type == RB_S32 && format->zero_point != 0)) {
         EACH_VECTOR(finished[i] = finish_floats(type, format, v[i]))
     } else {
         EACH_VECTOR(finished[i] = type == RB_S32 ? vf_saturate_s32(v[i]) : (vi)v[i])

@@ -4,6 +4,7 @@
 #include "common/loops.h"
 #include "map/block.h"
 #include "map/functions.h"
+#include "map/lanes.h"
 #include "map/terms.h"
 
 enum { VECTORS = 2 * SIMD_UNROLL, CHAIN_LANES = VECTORS * LANES };
@@ -18,17 +19,43 @@ INLINE void load_block(rb_type type, map_cursor *from, vf v[]) {
     }
 }
 
+/* Adding the ruler rounds to a whole number, and leaves bits that are ordered as the values are,
+ * unless the sum is negative. The pack saturates. */
+INLINE vi round_for_bytes(vf value, float scale, int32_t zero_point) {
+    const vf ruler = vf_splat(0x1.8p23F);
+    return vi_max((vi)vf_fma(value, vf_splat(scale), ruler), vi_splat(0)) -
+           ((vi)ruler - zero_point);
+}
+
 /* Floats have been clamped already. */
-INLINE void store_block(rb_type type, const map_run *run, int64_t done, const vf v[]) {
+INLINE void store_block(rb_type type, const map_step *step, const map_run *run, int64_t done,
+                        const vf v[]) {
     output_format format = run->program->output;
     format.clamps &= rb_type_is_integer(type);
+    int vectors = VECTORS;
     vi finished[VECTORS];
-    finish_block(type, &format, VECTORS, v, finished);
+    if (is_byte_integer(type)) {
+        EACH_VECTOR(finished[i] = round_for_bytes(v[i], step->alpha, format.zero_point))
+    } else {
+        finish_block(type, &format, VECTORS, v, finished);
+    }
     const int group = 4 / element_size(type);
-    const int vectors = VECTORS / group;
+    vectors /= group;
     vi stored[VECTORS];
     EACH_VECTOR(stored[i] = pack_whole(type, finished + group * i))
+    if (format.clamps) {
+        EACH_VECTOR(stored[i] = clamp_bytes(type, &format, stored[i]))
+    }
     put_vectors(run->output + done * element_size(type), stored, vectors, run->streams);
+}
+
+INLINE void store_low_bits(int size, const map_run *run, int64_t done, const vf v[]) {
+    const int vectors = VECTORS * size / 4;
+    vi stored[VECTORS];
+    EACH_VECTOR(stored[i] = size == 2 ? vi16_evens((vi)v[2 * i], (vi)v[2 * i + 1])
+                                      : vi_pack_u8((vi)v[4 * i], (vi)v[4 * i + 1], (vi)v[4 * i + 2],
+                                                   (vi)v[4 * i + 3]))
+    put_vectors(run->output + done * size, stored, vectors, run->streams);
 }
 
 /* The real values of an input other than the first, in memory. */
@@ -38,10 +65,19 @@ INLINE const float *operand_at(const map_run *run, block saved[], int input) {
                : (const float *)take_elements(&run->cursors[input], 4, CHAIN_LANES);
 }
 
-INLINE void combine_with(int alg, int input, const map_run *run, int64_t done, block saved[],
-                         vf v[]) {
+INLINE vf bits_of(const float *value) {
+    return (vf)repeat_element(4, (const char *)value);
+}
+
+INLINE void combine_with(int alg, const map_step *step, const map_run *run, int64_t done,
+                         block saved[], vf v[]) {
     const int vectors = VECTORS;
-    const float *x = operand_at(run, saved, input);
+    const float *x = operand_at(run, saved, step->input);
+    if (is_comparison(alg)) {
+        EACH_VECTOR(v[i] = compare_reals(alg, v[i], vf_load(x + i * LANES, LANES),
+                                         bits_of(&step->beta), bits_of(&step->alpha)))
+        return;
+    }
     const float *held = uses_held(alg) ? operand_at(run, saved, run->program->chain.held_input) : x;
     if (alg == STEP_PRELU_GRADIENT && run->terms) {
         vf source[VECTORS];
@@ -52,38 +88,55 @@ INLINE void combine_with(int alg, int input, const map_run *run, int64_t done, b
         v[i] = combine(alg, v[i], vf_load(x + i * LANES, LANES), vf_load(held + i * LANES, LANES)))
 }
 
-/* Returns false after the block's last instruction, its store. */
-INLINE bool execute(const map_step *step, const map_run *run, int64_t done, block saved[], vf v[]) {
+/* Whether this block lies on the same stair as all of the one before. */
+INLINE bool stays_level(const map_cursor *stairs, int64_t done) {
+    return done > 0 && stairs->phase >= CHAIN_LANES && stairs->phase + CHAIN_LANES < stairs->period;
+}
+
+/* Returns the next instruction, or NULL after the block's last, its store. */
+INLINE const map_step *execute(const map_step *step, const map_run *run, int64_t done,
+                               block saved[], vf v[]) {
     const int vectors = VECTORS;
     switch (step->alg) {
 #define LOAD_AND_STORE(TYPE)                                                                       \
     case CHAIN_LOAD + (TYPE):                                                                      \
         load_block(TYPE, &run->cursors[step->input], v);                                           \
-        return true;                                                                               \
+        break;                                                                                     \
     case CHAIN_STORE + (TYPE):                                                                     \
-        store_block(TYPE, run, done, v);                                                           \
-        return false;
+        store_block(TYPE, step, run, done, v);                                                     \
+        return NULL;
 #define COMBINE(ALG)                                                                               \
     case ALG:                                                                                      \
-        combine_with(ALG, step->input, run, done, saved, v);                                       \
-        return true;
+        combine_with(ALG, step, run, done, saved, v);                                              \
+        break;
 #define APPLY(ALG)                                                                                 \
     case ALG:                                                                                      \
         apply_function(ALG, step, vectors, v);                                                     \
-        return true;
+        break;
         EACH_TYPE(LOAD_AND_STORE)
         EACH_COMBINING_STEP(COMBINE)
         EACH_FUNCTION(APPLY)
     case CHAIN_STAIRS:
+        if (step->input > 0 && stays_level(&run->cursors[step->input], done)) {
+            run->cursors[step->input].phase += CHAIN_LANES;
+            return step + 2;
+        }
         read_stairs(&run->cursors[step->input], SIMD_UNROLL, v);
         read_stairs(&run->cursors[step->input], SIMD_UNROLL, v + SIMD_UNROLL);
-        return true;
+        break;
     case CHAIN_SAVE:
         EACH_VECTOR(saved[step->input][i] = v[i])
-        return true;
+        break;
+    case CHAIN_PACK_8:
+        store_low_bits(1, run, done, v);
+        return NULL;
+    case CHAIN_PACK_16:
+        store_low_bits(2, run, done, v);
+        return NULL;
     default:
         __builtin_unreachable();
     }
+    return step + 1;
 }
 
 INLINE void prefetch_inputs(const map_run *run) {
@@ -98,13 +151,13 @@ INLINE void prefetch_inputs(const map_run *run) {
 
 /* Rounds the count up to whole blocks. */
 static __attribute__((noinline)) void run_blocks(const map_run *run, block saved[]) {
-    vf v[VECTORS] = {0};
     for (int64_t done = 0; done < run->count; done += CHAIN_LANES) {
         if (run->program->prefetches) {
             prefetch_inputs(run);
         }
-        for (const map_step *step = run->program->chain.code; execute(step, run, done, saved, v);) {
-            step++;
+        vf v[VECTORS] = {0};
+        for (const map_step *step = run->program->chain.code; step;) {
+            step = execute(step, run, done, saved, v);
         }
     }
 }

@@ -11,9 +11,25 @@
     X(STEP_PRELU) X(STEP_PRELU_GRADIENT) X(STEP_TIMES_UNLESS_POSITIVE)
 /* clang-format on */
 
+INLINE REAL compare_reals(int alg, REAL v, REAL x, REAL if_true, REAL if_false) {
+    switch (alg) {
+    case RB_GE:
+        return REAL_OP(select)(REAL_OP(le)(x, v), if_true, if_false);
+    case RB_GT:
+        return REAL_OP(select)(REAL_OP(lt)(x, v), if_true, if_false);
+    case RB_LE:
+        return REAL_OP(select)(REAL_OP(le)(v, x), if_true, if_false);
+    case RB_LT:
+        return REAL_OP(select)(REAL_OP(lt)(v, x), if_true, if_false);
+    case RB_EQ:
+        return REAL_OP(select)(REAL_OP(eq)(v, x), if_true, if_false);
+    default:
+        return REAL_OP(select)(REAL_OP(eq)(v, x), if_false, if_true);
+    }
+}
+
 INLINE REAL combine(int alg, REAL v, REAL x, REAL held) {
     const REAL zero = REAL_OP(splat)(0);
-    const REAL one = REAL_OP(splat)(1);
     switch (alg) {
     case RB_ADD:
         return v + x;
@@ -27,18 +43,6 @@ INLINE REAL combine(int alg, REAL v, REAL x, REAL held) {
         return REAL_OP(min)(v, x);
     case RB_MAX:
         return REAL_OP(max)(v, x);
-    case RB_GE:
-        return REAL_OP(select)(REAL_OP(le)(x, v), one, zero);
-    case RB_GT:
-        return REAL_OP(select)(REAL_OP(lt)(x, v), one, zero);
-    case RB_LE:
-        return REAL_OP(select)(REAL_OP(le)(v, x), one, zero);
-    case RB_LT:
-        return REAL_OP(select)(REAL_OP(lt)(v, x), one, zero);
-    case RB_EQ:
-        return REAL_OP(select)(REAL_OP(eq)(v, x), one, zero);
-    case RB_NE:
-        return REAL_OP(select)(REAL_OP(eq)(v, x), zero, one);
     case RB_SELECT:
         return REAL_OP(select)(REAL_OP(eq)(held, zero), x, v);
     case STEP_PRELU:
@@ -48,6 +52,6 @@ INLINE REAL combine(int alg, REAL v, REAL x, REAL held) {
     case STEP_TIMES_UNLESS_POSITIVE:
         return REAL_OP(select)(REAL_OP(lt)(zero, x), zero, v * x);
     default:
-        return x;
+        return is_comparison(alg) ? compare_reals(alg, v, x, REAL_OP(splat)(1), zero) : x;
     }
 }

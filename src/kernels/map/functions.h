@@ -50,9 +50,10 @@ INLINE vf two_to_the(vi n) {
  * 2^-126 flush. */
 INLINE void exponential(float rate, float addend, int vectors, vf x[]) {
     const float square = rate * rate;
-    const float fine[] = {.499999851F * square, 1.00005853F * rate, 1};
-    const float coarse[] = {.166572019F * square * rate, .500259221F * square, 1.00000083F * rate,
-                            1};
+    const float fits[2][4] = {
+        {.499999851F * square, 1.00005853F * rate, 1},
+        {.166572019F * square * rate, .500259221F * square, 1.00000083F * rate, 1}};
+    const bool is_coarse = LANES < 16;
     const float zero = (float)(-127 * LN_2) / rate;
     const float infinite = (float)(128 * LN_2) / rate;
     const double step = LN_2 / LANES / rate;
@@ -70,7 +71,7 @@ INLINE void exponential(float rate, float addend, int vectors, vf x[]) {
         EACH_VECTOR(x[i] -= (n[i] - ruler) * (float)(step - first))
     }
     EACH_VECTOR(n[i] = two_to_the((vi)n[i]))
-    polynomial(LANES == 16 ? fine : coarse, LANES == 16 ? 3 : 4, vectors, x, fit);
+    polynomial(fits[is_coarse], 3 + is_coarse, vectors, x, fit);
     EACH_VECTOR(x[i] = addend == 0 ? fit[i] * n[i] : vf_fma(fit[i], n[i], vf_splat(addend)))
 }
 
@@ -89,7 +90,7 @@ INLINE void gate_by_logistic(const float coefficients[], int count, int vectors,
 #define EACH_FUNCTION(X)                                                                           \
     X(RB_RELU) X(RB_LINEAR) X(RB_CLIP) X(RB_ABS) X(RB_ROUND) X(RB_HARDSWISH) X(RB_SWISH)           \
     X(RB_LOGISTIC) X(RB_EXP) X(RB_TANH) X(RB_GELU_TANH) X(RB_GELU_ERF)                             \
-    X(STEP_DIVIDE) X(CHAIN_CLAMP)
+    X(STEP_DIVIDE) X(CHAIN_CLAMP) X(CHAIN_ZERO_NANS)
 /* clang-format on */
 
 INLINE vf apply_simple(int alg, vf alpha, vf beta, vf v) {
@@ -99,6 +100,8 @@ INLINE vf apply_simple(int alg, vf alpha, vf beta, vf v) {
         return vf_select(vf_lt(v, zero), v * alpha, v);
     case CHAIN_CLAMP:
         return vf_clamp(v, alpha, beta);
+    case CHAIN_ZERO_NANS:
+        return vf_select(vf_eq(v, v), v, zero);
     case RB_LINEAR:
         return vf_fma(v, alpha, beta);
     case RB_CLIP:

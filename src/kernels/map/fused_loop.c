@@ -62,14 +62,8 @@ INLINE void combine_block(rb_type type, int alg, fused_state *state, int vectors
     EACH_VECTOR(v[i] = combine(alg, v[i], b[i], held[i]))
 }
 
-/* Bytes are clamped after the pack, which takes a quarter of the instructions. */
 INLINE vi pack_fused(rb_type type, const output_format *format, const vi finished[]) {
-    const vi stored = pack_own(type, finished);
-    if (!is_byte_integer(type) || !format->clamps) {
-        return stored;
-    }
-    return lanes_clamp(type, stored, lanes_splat(element_size(type), (int32_t)format->low),
-                       lanes_splat(element_size(type), (int32_t)format->high));
+    return clamp_bytes(type, format, pack_own(type, finished));
 }
 
 INLINE void compute_block(rb_type type, int alg, fused_state *state, int vectors, int count,

@@ -31,6 +31,16 @@ INLINE vi lanes_clamp(rb_type type, vi value, vi low, vi high) {
     return lanes_min(type, lanes_max(type, value, low), high);
 }
 
+/* 8-bit integers are clamped after they are packed, which takes a quarter of the instructions.
+ * Other types pass. */
+INLINE vi clamp_bytes(rb_type type, const output_format *format, vi stored) {
+    if (!is_byte_integer(type) || !format->clamps) {
+        return stored;
+    }
+    return lanes_clamp(type, stored, lanes_splat(1, (int32_t)format->low),
+                       lanes_splat(1, (int32_t)format->high));
+}
+
 /* All bits but the sign: a signed type's highest value, and the mask of a float's magnitude. */
 INLINE vi lanes_highest(rb_type type) {
     return lanes_splat(element_size(type), INT32_MAX >> (32 - 8 * element_size(type)));

@@ -132,7 +132,10 @@ void plan_padding(map_plan *plan, const rb_tensor *output);
 /* These two recognise a program that has a loop of its own. */
 bool make_native(map_plan *plan, const rb_tensor *output);
 bool fuse_program(map_plan *plan, float output_scale);
-void compile_chain(map_program *program, const map_operand inputs[]);
+void compile_chain(const isa_loops *loops, map_program *program, const map_operand inputs[]);
+/* What steps that take no input make of two values: the bits that `format` stores. */
+void evaluate_functions(const isa_loops *loops, const map_step steps[], int count,
+                        const output_format *format, const float values[2], int32_t codes[2]);
 void reserve_walk(map_plan *plan);
 void map_fill_table(const map_plan *plan, const map_cursor cursors[], uint8_t *table);
 void map_tune(map_plan *plan, const rb_tensor *output);

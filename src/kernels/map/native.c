@@ -3,36 +3,10 @@
 #include "map/map.h"
 
 #include <math.h>
-#include <string.h>
 
 static bool has_native_loop(const map_native *native) {
 #define IS_THIS(TYPE, ALG) || LOOP_KEY(native->type, native->alg) == LOOP_KEY(TYPE, ALG)
     return false EACH_NATIVE(IS_THIS);
-}
-
-/* What the steps from `first` on, which take no input, store for two values. */
-static void find_codes(const map_plan *plan, int first, float scale, float values[2],
-                       int32_t codes[2]) {
-    map_program rest = {.steps = {{.alg = STEP_LOAD}},
-                        .scalings = {{.scale = 1}},
-                        .step_count = 1,
-                        .input_count = 1,
-                        .output = plan->program.output};
-    for (int i = first; i < plan->program.step_count; i++) {
-        rest.steps[rest.step_count++] = plan->program.steps[i];
-    }
-    rest.steps[rest.step_count++] = (map_step){STEP_DIVIDE, NO_INPUT, scale, 0};
-    compile_chain(&rest, &(map_operand){.type = RB_F32});
-    char stored[2 * sizeof *codes];
-    plan->owner->loops->map_chain(
-        &(map_run){.program = &rest,
-                   .cursors = (map_cursor[]){linear_cursor(RB_F32, (const char *)values)},
-                   .output = stored,
-                   .count = 2});
-    const size_t size = rb_type_size(rest.output.type);
-    for (size_t i = 0; i < 2; i++) {
-        memcpy(&codes[i], stored + i * size, size);
-    }
 }
 
 static bool has_form(const map_plan *plan, int input, rb_type type, map_scaling scaling) {
@@ -93,7 +67,7 @@ bool make_native(map_plan *plan, const rb_tensor *output) {
     const rb_type type = plan->inputs[0].type;
     map_native native = {.type = type, .largest = largest[type]};
     const int taken = take_steps(program, &native);
-    const bool compares = native.alg == RB_LT || native.alg == RB_LE || native.alg == RB_EQ;
+    const bool compares = is_comparison(native.alg);
     native.clamps = program->output.clamps || taken < program->step_count;
     if (native.alg == STEP_LOAD && !native.clamps) {
         native.type = native_type_of_size(element_size(output->type));
@@ -106,8 +80,10 @@ bool make_native(map_plan *plan, const rb_tensor *output) {
         return false;
     }
     const bool inverts = program->steps[taken - 1].alg == RB_NE;
-    find_codes(
-        plan, taken, output->scale,
+    map_program rest = *program;
+    rest.steps[rest.step_count++] = (map_step){STEP_DIVIDE, NO_INPUT, output->scale, 0};
+    evaluate_functions(
+        plan->owner->loops, rest.steps + taken, rest.step_count - taken, &program->output,
         (float[2]){compares ? (float)inverts : -INFINITY, compares ? (float)!inverts : INFINITY},
         native.codes);
     plan->native = native;

@@ -17,10 +17,6 @@ typedef struct {
     const uint8_t *table;
 } native_state;
 
-INLINE bool is_comparison(int alg) {
-    return alg == RB_LT || alg == RB_LE || alg == RB_EQ;
-}
-
 INLINE bool is_keyed(rb_type type) {
     return type == RB_F16 || type == RB_F8_E5M2;
 }

@@ -126,7 +126,7 @@ static void choose_engine(map_plan *plan, const rb_tensor *output) {
         plan->engine = ENGINE_FUSED;
     } else if (plan->engine == ENGINE_CHAIN) {
         add_output_scale(plan, output->scale);
-        compile_chain(&plan->program, plan->inputs);
+        compile_chain(plan->owner->loops, &plan->program, plan->inputs);
     }
     const isa_loops *loops = plan->owner->loops;
     plan->loop = plan->engine == ENGINE_CHAIN   ? loops->map_chain

@@ -28,17 +28,26 @@ enum {
     STEP_LOOK_UP                /* the run's table at the stored byte */
 };
 
-/* The chain's instructions are the steps, less those that load and hold, and these. */
+/* The chain's instructions are the steps, less those that load and hold, and these. A comparison
+ * gives the bits of alpha if it is false, and else those of beta. */
 enum {
-    CHAIN_CLAMP = STEP_LOOK_UP + 1,          /* within [alpha, beta]; NaN stays */
-    CHAIN_SAVE,                              /* keeps v as the input's real values */
-    CHAIN_STAIRS,                            /* loads them */
-    CHAIN_LOAD,                              /* plus a type */
-    CHAIN_STORE = CHAIN_LOAD + RB_TYPE_COUNT /* plus a type */
+    CHAIN_CLAMP = STEP_LOOK_UP + 1, /* within [alpha, beta]; NaN stays */
+    CHAIN_ZERO_NANS,
+    CHAIN_SAVE,   /* keeps v as the input's real values */
+    CHAIN_STAIRS, /* loads them; a save follows, unless it is the first input */
+    CHAIN_PACK_8, /* stores the low bits of each lane, whose others are zero */
+    CHAIN_PACK_16,
+    CHAIN_LOAD, /* plus a type */
+    /* Plus a type. For 8-bit integers it stores v * alpha, and v is not NaN. */
+    CHAIN_STORE = CHAIN_LOAD + RB_TYPE_COUNT
 };
 
 static inline bool is_function(int alg) {
     return alg >= RB_RELU && alg < RB_ALG_COUNT;
+}
+
+static inline bool is_comparison(int alg) {
+    return alg >= RB_GE && alg <= RB_NE;
 }
 
 static inline bool uses_held(int alg) {
