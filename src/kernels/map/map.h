@@ -74,6 +74,7 @@ typedef struct {
     map_operand inputs[MAP_MAX_INPUTS];
     map_operand output;
     map_padding padding;
+    void *results; /* the buffer of an output that only another map reads */
 } map_plan;
 
 /* Whether the problem's results are exact integers: no float operand, scale or post-op. */
@@ -123,6 +124,8 @@ map_route route_to_gather(kernel *k, const view *where, int element_size, int64_
 map_route route_to_scatter(kernel *k, const view *where, int element_size, int64_t span);
 
 /* The parts of planning, which the engine's files share. */
+/* Unscaled and dense, in the order and blocks of `like`. Each of `dims` is 1 or that tensor's. */
+rb_tensor shrunk_tensor(const rb_tensor *like, const int64_t dims[]);
 map_operand operand_of(const rb_tensor *tensor, void *const *buffer);
 void view_operand(const map_plan *plan, map_operand *operand, const rb_tensor *output);
 /* Without a scaling, the input stays as it is stored. */

@@ -118,28 +118,6 @@ static void add_threads(const void *context, const share *work) {
     }
 }
 
-/* Shaped like the weights, but dense in the source's order, so that rows of terms add as rows. */
-static rb_tensor sums_tensor(const rb_tensor *src, const rb_tensor *slopes, rb_type type) {
-    rb_tensor sums = {.type = type, .rank = src->rank, .scale = 1};
-    memcpy(sums.dims, slopes->dims, sizeof sums.dims);
-    int64_t stride = 1;
-    for (int b = 0; b < src->block_count; b++) {
-        if (sums.dims[src->blocks[b].axis] > 1) {
-            sums.blocks[sums.block_count++] = src->blocks[b];
-            stride *= src->blocks[b].size;
-        }
-    }
-    const space order = space_of(src);
-    for (int i = order.count - 1; i >= 0; i--) {
-        const digit along = order.digits[i];
-        if (sums.dims[along.axis] > 1 && along.weight == rb_tensor_tile(src, along.axis)) {
-            sums.strides[along.axis] = stride;
-            stride *= along.size;
-        }
-    }
-    return sums;
-}
-
 /* A map of dy, of min(x, 0), or of the whole term, to a tile. */
 static bool add_map(kernel *k, gradient_plan *plan, const rb_tensor *terms, bool of_dy, bool of_x) {
     const space order = space_of(terms);
@@ -213,7 +191,8 @@ bool plan_shared_slopes(kernel *k, const map_plan *source_gradient) {
     rb_tensor terms = tensors[RB_SRC];
     terms.type = is_integer ? RB_S32 : RB_F32;
     const space order = space_of(&terms);
-    const rb_tensor sums = sums_tensor(&terms, &tensors[RB_SRC1], terms.type);
+    /* In the source's order, so that rows of terms add as rows. */
+    const rb_tensor sums = shrunk_tensor(&terms, tensors[RB_SRC1].dims);
     const view where = view_of(k, &order, &sums, true);
     plan->count = (int64_t)rb_tensor_span(&sums) / 4;
     plan->to_sums = route_by_boxes(&where, 4, plan->count);
