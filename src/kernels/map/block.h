@@ -41,21 +41,17 @@ INLINE void read_pattern(map_cursor *from, int vectors, vf x[]) {
     EACH_VECTOR(x[i] = vf_load(values + i * SIMD_BYTES, LANES))
 }
 
-/* Many stairs to a block. Its vectors pick their lanes from one vector of values if that has them
- * all, and else each from the values that start at its first. */
+/* Many stairs to a block. The vectors pick their lanes from one vector of values. */
 INLINE void read_short_stairs(map_cursor *from, int vectors, vi x[]) {
-    const float *values = (const float *)from->data;
+    const vi values = vi_load(from->data, SIMD_BYTES);
     const int32_t *stair = from->stair_of + from->phase;
-    if (from->period * (LANES - 1) >= vectors * LANES) {
-        const vi all = vi_load(values, SIMD_BYTES);
-        EACH_VECTOR(x[i] = vi_shuffle(all, vi_load(stair + i * LANES, SIMD_BYTES)))
-    } else {
-        EACH_VECTOR(x[i] = vi_shuffle(vi_load(values + stair[i * LANES], SIMD_BYTES),
-                                      vi_load(stair + i * LANES, SIMD_BYTES) - stair[i * LANES]))
-    }
-    const int32_t climbed = stair[vectors * LANES];
-    from->data = (const char *)(values + climbed);
+    EACH_VECTOR(x[i] = vi_shuffle(values, vi_load(stair + i * LANES, SIMD_BYTES)))
+    /* No load depends on the phase here, which would hold up the next block. */
+    const int64_t climbed = from->stair_of[vectors * LANES];
     from->phase += vectors * LANES - climbed * from->period;
+    const int64_t carry = from->phase >= from->period;
+    from->phase -= from->period & -carry;
+    from->data += (climbed + carry) * 4;
 }
 
 INLINE vi repeat_element(int size, const char *from) {
@@ -94,10 +90,15 @@ INLINE void read_long_stairs(int size, map_cursor *from, int vectors, vi x[]) {
 }
 
 INLINE void read_stored_stairs(int size, map_cursor *from, int vectors, vi x[]) {
-    if (size == 4 && from->period < LONG_STAIR) {
+    if (size < 4 || from->period >= LONG_STAIR) {
+        read_long_stairs(size, from, vectors, x);
+    } else if (vectors <= 2 || from->period * (LANES - 1) >= vectors * LANES) {
         read_short_stairs(from, vectors, x);
     } else {
-        read_long_stairs(size, from, vectors, x);
+        UNROLLED
+        for (int i = 0; i < vectors; i += 2) {
+            read_short_stairs(from, 2, x + i);
+        }
     }
 }
 

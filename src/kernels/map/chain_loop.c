@@ -149,9 +149,8 @@ INLINE void prefetch_inputs(const map_run *run) {
     }
 }
 
-/* Rounds the count up to whole blocks. */
-static __attribute__((noinline)) void run_blocks(const map_run *run, block saved[]) {
-    for (int64_t done = 0; done < run->count; done += CHAIN_LANES) {
+static __attribute__((noinline)) void run_blocks(const map_run *run, int64_t count, block saved[]) {
+    for (int64_t done = 0; done < count; done += CHAIN_LANES) {
         if (run->program->prefetches) {
             prefetch_inputs(run);
         }
@@ -171,40 +170,35 @@ INLINE void copy_bytes(char *to, const char *from, int bytes) {
 }
 
 /* What is less than a block runs as a whole one, on copies that zeros fill up. */
-static void run_tail(map_run tail, block saved[]) {
-    for (int input = 0; input < tail.program->input_count; input++) {
-        map_cursor *from = &tail.cursors[input];
+static void run_tail(const map_run *run, int64_t done, block saved[]) {
+    const int count = (int)(run->count - done);
+    for (int input = 0; input < run->program->input_count; input++) {
+        map_cursor *from = &run->cursors[input];
         if (from->kind == CURSOR_LINEAR) {
-            const int vectors = VECTORS;
             const int size = element_size(from->type);
             const char *data = from->data + from->phase * size;
-            const int bytes = (int)tail.count * size;
-            EACH_VECTOR(saved[input][i] = vf_splat(0))
-            for (int done = 0; done < bytes; done += SIMD_BYTES) {
-                const int part = (int)min64(bytes - done, SIMD_BYTES);
-                saved[input][done / SIMD_BYTES] = (vf)vi_load(data + done, part);
+            for (int at = 0; at < CHAIN_LANES * size; at += SIMD_BYTES) {
+                const int part = (int)min64(count * size - at, SIMD_BYTES);
+                saved[input][at / SIMD_BYTES] =
+                    part > 0 ? (vf)vi_load(data + at, part) : vf_splat(0);
             }
             *from = linear_cursor(from->type, (const char *)saved[input]);
         }
     }
-    char *const output = tail.output;
-    tail.output = (char *)saved[0];
-    run_blocks(&tail, saved);
-    copy_bytes(output, tail.output, (int)tail.count * element_size(tail.program->output.type));
+    const map_run tail = {run->program, .cursors = run->cursors, .output = (char *)saved[0],
+                          .terms = run->terms ? run->terms + done * 4 : NULL};
+    run_blocks(&tail, CHAIN_LANES, saved);
+    const int size = element_size(run->program->output.type);
+    copy_bytes(run->output + done * size, tail.output, count * size);
 }
 
 void PER_ISA(map_chain)(const map_run *run) {
     block saved[MAP_MAX_INPUTS];
-    map_run part = *run;
-    const int64_t whole = part.count -= run->count % CHAIN_LANES;
+    const int64_t whole = run->count - run->count % CHAIN_LANES;
     if (whole > 0) {
-        run_blocks(&part, saved);
+        run_blocks(run, whole, saved);
     }
     if (whole < run->count) {
-        part.count = run->count - whole;
-        part.output += whole * element_size(run->program->output.type);
-        part.terms = run->terms ? run->terms + whole * 4 : NULL;
-        part.streams = false;
-        run_tail(part, saved);
+        run_tail(run, whole, saved);
     }
 }

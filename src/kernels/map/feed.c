@@ -36,7 +36,7 @@ static bool takes_reals(const map_plan *plan) {
 static void choose_linear(map_operand *operand) {
     const view *where = &operand->where;
     const double direct = where->count == 1 ? 0 : (double)RUN_CYCLES / (double)where->dims[0].size;
-    const double staged = operand->route.cycles + .01 * element_size(operand->type);
+    const double staged = operand->route.cycles + .01 * operand->size;
     const bool is_direct = !where->limit && dim_has_stride(&where->dims[0], 1) && direct < staged;
     operand->feed = is_direct ? FEED_DIRECT : FEED_STAGED;
     operand->segment = is_direct ? where->dims[0].size : operand->route.tile;
@@ -50,7 +50,7 @@ static int64_t pattern_period(int64_t period, int64_t lanes) {
 }
 
 static void try_pattern(const map_plan *plan, map_operand *input, double converting) {
-    const int size = input->is_real ? 4 : element_size(input->type);
+    const int size = input->is_real ? 4 : input->size;
     const int64_t lanes = plan->owner->loops->vector_bytes / size;
     int64_t period = 1;
     for (int d = 0; d < input->where.count && period * size <= LONGEST_PERIOD; d++) {
@@ -72,16 +72,16 @@ static void try_pattern(const map_plan *plan, map_operand *input, double convert
 static void try_stairs(map_plan *plan, map_operand *input, double converting) {
     view steps = input->where;
     const int64_t period = steps.dims[0].size;
-    const int size = input->is_real ? 4 : element_size(input->type);
-    if (!dim_has_stride(&steps.dims[0], 0) || (size < 4 && period * size < MAP_BLOCK)) {
+    const int size = input->is_real ? 4 : input->size;
+    if (!dim_has_stride(&steps.dims[0], 0) ||
+        period < (size < 4 ? MAP_BLOCK / size : SHORTEST_STAIR)) {
         return;
     }
     memmove(steps.dims, steps.dims + 1, (size_t)--steps.count * sizeof steps.dims[0]);
     if (steps.count == 0) {
         steps.dims[steps.count++] = (view_dim){1, 1, NULL};
     }
-    const map_route route =
-        route_to_gather(plan->owner, &steps, element_size(input->type), input->route.span);
+    const map_route route = route_to_gather(plan->owner, &steps, input->size, input->route.span);
     const double cycles =
         (route.cycles + converting) / (double)period + (period < LONG_STAIR ? .06 : 0);
     if (cycles >= input->cycles) {
@@ -109,8 +109,10 @@ static void reserve_tiles(const map_plan *plan, map_operand *operand) {
         operand->length = min64(operand->segment, space_size(&plan->order));
     }
     /* A block is read whole. */
-    const int64_t slack = round_up(operand->route.slack, CACHE_LINE);
-    const int64_t bytes = (operand->length + MAP_BLOCK) * element_size(operand->type);
+    const int64_t slack =
+        round_up(operand->route.slice * operand->size + operand->route.overshoot + WIDEST_VECTOR,
+                 CACHE_LINE);
+    const int64_t bytes = (operand->length + MAP_BLOCK) * operand->size;
     operand->stored_scratch =
         kernel_reserve_scratch(plan->owner, bytes + 2 * slack) + (size_t)slack;
     if (operand->converts) {
@@ -123,8 +125,7 @@ void feed_input(map_plan *plan, map_operand *input, const map_scaling *scaling) 
     if (input->feed == FEED_TILE) {
         return;
     }
-    input->route =
-        route_to_gather(plan->owner, &input->where, element_size(input->type), input->span);
+    input->route = route_to_gather(plan->owner, &input->where, input->size, input->span);
     input->is_real = scaling && takes_reals(plan);
     input->converts = input->is_real && (input->type != RB_F32 || is_scaled(scaling));
     const double converting = input->converts ? .09 : 0;
@@ -135,7 +136,7 @@ void feed_input(map_plan *plan, map_operand *input, const map_scaling *scaling) 
     input->cycles += widening;
     try_pattern(plan, input, converting);
     /* A condition that is narrower than the lanes is widened as it is read. */
-    const bool may_climb = element_size(input->type) == element_size(plan->output.type);
+    const bool may_climb = input->size == plan->output.size;
     if (input->is_real || (plan->engine == ENGINE_NATIVE && may_climb)) {
         try_stairs(plan, input, converting);
     }
@@ -148,8 +149,7 @@ void feed_input(map_plan *plan, map_operand *input, const map_scaling *scaling) 
 void feed_output(map_plan *plan) {
     map_operand *output = &plan->output;
     if (output->feed != FEED_TILE) {
-        output->route =
-            route_to_scatter(plan->owner, &output->where, element_size(output->type), output->span);
+        output->route = route_to_scatter(plan->owner, &output->where, output->size, output->span);
         choose_linear(output);
         reserve_tiles(plan, output);
     }

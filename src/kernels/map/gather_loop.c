@@ -11,8 +11,9 @@ typedef struct {
     const char *copy;
 } source;
 
-INLINE const char *address_in(source from, int64_t offset) {
-    return __builtin_expect(offset < from.edge, 1)
+/* Without `checks`, the offset is before the edge. */
+INLINE const char *address_in(source from, bool checks, int64_t offset) {
+    return !checks || __builtin_expect(offset < from.edge, 1)
                ? from.start + offset
                : from.copy + min64(offset - from.edge, SIMD_BYTES);
 }
@@ -25,37 +26,59 @@ INLINE vi shuffle_by(int grain, vi value, vi from) {
                       : vi_shuffle(value, from);
 }
 
-INLINE void shuffle_slices(int grain, const map_route *route, source from, int64_t offset,
-                           int64_t slices, char *to) {
+/* A route's cells, in bytes. */
+typedef struct {
+    const route_window *first;
+    const route_window *end;
+    int64_t tensor_step;
+    int64_t tile_step;
+    int64_t ahead; /* to prefetch, or 0 */
+} cell_layout;
+
+INLINE cell_layout cells_of(const map_route *route) {
+    const int64_t bytes = route->cell * route->element_size;
+    const int64_t step = bytes * route->dims[route->depth].stride;
+    return (cell_layout){
+        route->windows, route->windows + route->window_count, step, bytes * route->slice,
+        route->prefetches ? round_up(PREFETCH_DISTANCE, max64(SHUFFLED_CELLS * step, 1)) : 0};
+}
+
+INLINE void shuffle_cells(int grain, bool checks, cell_layout cells, source from, int64_t offset,
+                          char *to) {
     const int vectors = SHUFFLED_CELLS;
-    const int64_t cell = route->cell;
-    const int64_t from_step = cell * route->dims[route->depth].stride * route->element_size;
-    const int64_t to_step = cell * route->slice * route->element_size;
-    const int64_t ahead =
-        route->prefetches ? round_up(PREFETCH_DISTANCE, max64(vectors * from_step, 1)) : 0;
-    const route_window *const first = route->windows;
-    const route_window *const end = first + route->window_count;
-    for (; slices > 0; slices -= vectors * cell) {
+    const route_window *window = cells.first;
+    do {
         vi made[SHUFFLED_CELLS] = {0};
-        for (const route_window *window = first; window < end; window++) {
+        do {
             const vi lanes = vi_load(window->from, SIMD_BYTES);
             const vi keep = vi_load(window->keep, SIMD_BYTES);
             const int64_t at = offset + window->tensor_offset;
             vi read[SHUFFLED_CELLS];
-            EACH_VECTOR(read[i] = vi_load(address_in(from, at + i * from_step), SIMD_BYTES))
-            if (route->prefetches) {
-                EACH_VECTOR(
-                    prefetch_line((uintptr_t)from.start + (uintptr_t)(at + i * from_step + ahead)))
+            EACH_VECTOR(
+                read[i] = vi_load(address_in(from, checks, at + i * cells.tensor_step), SIMD_BYTES))
+            if (checks && cells.ahead) {
+                EACH_VECTOR(prefetch_line((uintptr_t)from.start +
+                                          (uintptr_t)(at + i * cells.tensor_step + cells.ahead)))
             }
             EACH_VECTOR(made[i] |= shuffle_by(grain, read[i], lanes) & keep)
-            if (window->is_last) {
-                char *const place = to + window->cell_offset;
-                EACH_VECTOR(vi_store(place + i * to_step, made[i], SIMD_BYTES))
-                EACH_VECTOR(made[i] = vi_splat(0))
-            }
+        } while (!window++->is_last);
+        char *const place = to + window[-1].cell_offset;
+        EACH_VECTOR(vi_store(place + i * cells.tile_step, made[i], SIMD_BYTES))
+    } while (window < cells.end);
+}
+
+/* Most cells need neither a look at the edge nor a prefetch, and have a loop without them. */
+INLINE void shuffle_slices(int grain, const map_route *route, cell_layout cells, source from,
+                           int64_t offset, char *to, int64_t bytes) {
+    const int64_t plain =
+        cells.ahead ? 0 : from.edge - route->reach - (SHUFFLED_CELLS - 1) * cells.tensor_step;
+    for (const char *end = to + bytes; to < end; to += SHUFFLED_CELLS * cells.tile_step) {
+        if (offset < plain) {
+            shuffle_cells(grain, false, cells, from, offset, to);
+        } else {
+            shuffle_cells(grain, true, cells, from, offset, to);
         }
-        offset += vectors * from_step;
-        to += vectors * to_step;
+        offset += SHUFFLED_CELLS * cells.tensor_step;
     }
 }
 
@@ -68,7 +91,7 @@ INLINE void read_columns(int size, source from, int64_t offset, const uint32_t r
         const char *pieces[PIECES];
         UNROLLED
         for (int piece = 0; piece < PIECES; piece++) {
-            pieces[piece] = address_in(from, offset + rows[piece * vectors + i]);
+            pieces[piece] = address_in(from, true, offset + rows[piece * vectors + i]);
         }
         columns[i] = vi_load_pieces(pieces);
     }
@@ -118,17 +141,14 @@ INLINE vi lanes_between(int grain, vi lanes, int64_t low, int64_t high) {
 }
 
 /* Stores the bytes [low, high) of slices that start at `from`. */
-INLINE void scatter_slices(int grain, const map_route *route, char *to, const char *from,
-                           int64_t low, int64_t high) {
-    const int64_t to_step = route->cell * route->dims[route->depth].stride * route->element_size;
-    const int64_t cell_bytes = route->cell * route->slice * route->element_size;
-    const route_window *const first = route->windows;
-    const route_window *const end = first + route->window_count;
-    for (; high > 0; low -= cell_bytes, high -= cell_bytes, from += cell_bytes, to += to_step) {
-        for (const route_window *window = first; window < end; window++) {
+INLINE void scatter_slices(int grain, cell_layout cells, char *to, const char *from, int64_t low,
+                           int64_t high) {
+    const int64_t step = cells.tile_step;
+    for (; high > 0; low -= step, high -= step, from += step, to += cells.tensor_step) {
+        for (const route_window *window = cells.first; window < cells.end; window++) {
             const vi lanes = vi_load(window->from, SIMD_BYTES);
             vi keep = vi_load(window->keep, SIMD_BYTES);
-            if (__builtin_expect(low > 0 || high < cell_bytes, 0)) {
+            if (__builtin_expect(low > 0 || high < step, 0)) {
                 keep &= lanes_between(grain, lanes, low - window->cell_offset,
                                       high - window->cell_offset);
             }
@@ -146,10 +166,11 @@ INLINE void move_slices(route_kind kind, int grain, const map_transfer *job) {
     const map_route *route = job->route;
     const int size = route->element_size;
     const int64_t edge = max64(route->span * size - SIMD_BYTES, 0);
-    vi end[2] = {0};
-    if (kind != ROUTE_MASKED_STORES) {
-        end[0] = vi_load(job->tensor + edge, (int)(route->span * size - edge));
-    }
+    vi end[2];
+    end[0] = end[1] = kind == ROUTE_MASKED_STORES
+                          ? vi_splat(0)
+                          : vi_load(job->tensor + edge, (int)(route->span * size - edge));
+    const cell_layout cells = kind == ROUTE_TRANSPOSE ? (cell_layout){0} : cells_of(route);
     const source from = {job->tensor, edge, (const char *)end};
     const int64_t early = job->begin % route->slice;
     char *tile = job->tile - early * size;
@@ -160,11 +181,11 @@ INLINE void move_slices(route_kind kind, int grain, const map_transfer *job) {
         const int64_t offset = odometer_offset(&at) * size;
         const int64_t bytes = slices * route->slice * size;
         if (kind == ROUTE_SHUFFLES) {
-            shuffle_slices(grain, route, from, offset, slices, tile);
+            shuffle_slices(grain, route, cells, from, offset, tile, bytes);
         } else if (kind == ROUTE_TRANSPOSE) {
             transpose_slices(grain, route, from, offset, slices, tile);
         } else {
-            scatter_slices(grain, route, job->tensor + offset, tile, job->tile - tile,
+            scatter_slices(grain, cells, job->tensor + offset, tile, job->tile - tile,
                            min64(bytes, job->tile + job->count * size - tile));
         }
         odometer_advance(&at, slices);

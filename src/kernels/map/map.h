@@ -22,6 +22,7 @@ typedef enum {
 
 typedef struct {
     rb_type type;
+    int size; /* of an element */
     rb_tensor tensor;
     void *const *buffer;
     view where;
@@ -44,7 +45,8 @@ typedef struct {
 typedef struct {
     void *values; /* NULL if no mask is needed */
     map_operand mask;
-    int64_t period; /* if not 0, each begins with `clear` elements that hold no padding */
+    map_native masking; /* of the first input, by a cursor that follows the last input's */
+    int64_t period;     /* if not 0, each begins with `clear` elements that hold no padding */
     int64_t clear;
 } map_padding;
 
@@ -52,6 +54,7 @@ typedef struct {
 typedef struct {
     int64_t segment; /* for which a table holds; 0 if the map has none */
     int input;
+    map_native looking;
     const char *every_byte;
     size_t scratch;
     const uint8_t *fixed; /* made in planning, if there is no other input */
@@ -64,6 +67,7 @@ typedef struct {
     space order;
     map_engine engine;
     void (*loop)(const map_run *run);
+    bool copies; /* stored values, unchanged */
     bool streams;
     bool gives_terms; /* to the tile; map_end clears this if its loop cannot */
     int tile_element_size;

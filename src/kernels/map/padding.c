@@ -2,6 +2,7 @@
  * some is masked once it is written, by a small constant tensor that is all ones on the elements.
  */
 #include "map/map.h"
+#include "map/native.h"
 
 #include <string.h>
 
@@ -103,6 +104,8 @@ void plan_padding(map_plan *plan, const rb_tensor *output) {
         }
         memset(values + (size_t)i * size, is_element ? 0xff : 0, size);
     }
+    plan->padding.masking = (map_native){native_type_of_size((int)size), STEP_AND,
+                                         .inputs = {0, plan->program.input_count}};
     plan->padding.values = values;
     plan->padding.mask = operand_of(&mask, &plan->padding.values);
     view_operand(plan, &plan->padding.mask, output);

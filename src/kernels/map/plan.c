@@ -49,12 +49,13 @@ rb_tensor shrunk_tensor(const rb_tensor *like, const int64_t dims[]) {
 }
 
 map_operand operand_of(const rb_tensor *tensor, void *const *buffer) {
-    return (map_operand){.type = tensor->type, .tensor = *tensor, .buffer = buffer};
+    return (map_operand){tensor->type, element_size(tensor->type), .tensor = *tensor,
+                         .buffer = buffer};
 }
 
 static map_operand tile_operand(map_plan *plan, rb_type type) {
     plan->tile_element_size = element_size(type);
-    return (map_operand){.type = type, .feed = FEED_TILE};
+    return (map_operand){type, element_size(type), .feed = FEED_TILE};
 }
 
 static map_operand *add_input(map_plan *plan, int alg, map_scaling scaling) {
@@ -142,6 +143,7 @@ static void choose_engine(map_plan *plan, const rb_tensor *output) {
     const bool needs_reals = plan->gives_terms && plan->engine == ENGINE_CHAIN;
     if (!needs_reals && make_native(plan, output)) {
         plan->engine = ENGINE_NATIVE;
+        plan->copies = plan->native.alg == STEP_LOAD && !plan->native.clamps;
     }
     for (int i = 0; i < plan->program.input_count; i++) {
         feed_input(plan, &plan->inputs[i], &plan->program.scalings[i]);

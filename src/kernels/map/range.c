@@ -1,14 +1,12 @@
 /* Runs a planned map: cuts a range into runs, and prepares each input's cursor for the loop. */
 #include "map/map.h"
-#include "map/native.h"
-
-#include <string.h>
 
 enum {
     /* Runs of so many bytes are started on a cache line. */
     ALIGNED_RUN = 16384,
     STREAMED_RUN = 2048,
-    FEWEST_STAIRS = 64 /* that are worth gathering */
+    DIRECT_GATHER = 1024, /* the fewest bytes that are worth a gather of their own */
+    FEWEST_STAIRS = 64    /* that are worth gathering */
 };
 
 /* An operand that is ready for elements [begin, end). */
@@ -58,62 +56,64 @@ static int64_t segment_end(int64_t segment, int64_t position) {
     return position < segment ? segment : position - position % segment + segment;
 }
 
-static map_supply direct_supply(const map_operand *operand, int64_t begin) {
-    return (map_supply){begin, segment_end(operand->segment, begin),
-                        (char *)*operand->buffer +
-                            view_offset(&operand->where, begin) * element_size(operand->type)};
+/* Structures are filled in place and passed by address here: a copy would load in one piece what
+ * was just stored in several, and so wait for all of the last run's stores. */
+static inline void supply_directly(map_supply *ready, const map_operand *operand, int64_t begin) {
+    ready->begin = begin;
+    ready->end = segment_end(operand->segment, begin);
+    ready->data = (char *)*operand->buffer +
+                  (begin == 0 ? 0 : view_offset(&operand->where, begin) * operand->size);
 }
 
 /* Gathers the input from `begin` on, no further than the end of that segment. */
-static __attribute__((noinline)) map_supply gathered_supply(const map_walk *walk,
-                                                            const map_operand *input,
-                                                            const map_scaling *scaling,
-                                                            int64_t begin) {
+static __attribute__((noinline)) void gather_supply(map_supply *ready, const map_walk *walk,
+                                                    const map_operand *input,
+                                                    const map_scaling *scaling, int64_t begin) {
     const isa_loops *loops = walk->plan->owner->loops;
-    map_supply ready = {begin, segment_end(input->segment, begin),
-                        walk->scratch + input->stored_scratch};
-    if (input->feed == FEED_STAGED) {
-        ready.end = min64(ready.end, walk->horizon);
-    }
     map_transfer job = {TRANSFER_GATHER, &input->route, *input->buffer,
-                        ready.data,      begin,         min64(ready.end - begin, input->length)};
+                        walk->scratch + input->stored_scratch, .begin = begin};
     if (input->feed == FEED_STAIRS) {
         job.begin = begin / input->period;
         const int64_t wanted =
             max64(divide_up(walk->horizon, input->period), job.begin + FEWEST_STAIRS);
         job.count =
             min64(min64(wanted, input->stairs), segment_end(input->length, job.begin)) - job.begin;
-        ready.begin = job.begin * input->period;
-        ready.end = ready.begin + job.count * input->period;
+        ready->begin = job.begin * input->period;
+        ready->end = ready->begin + job.count * input->period;
+    } else {
+        ready->begin = begin;
+        ready->end = min64(segment_end(input->segment, begin),
+                           input->feed == FEED_STAGED ? walk->horizon : INT64_MAX);
+        job.count = min64(ready->end - begin, input->length);
     }
+    ready->data = input->converts ? walk->scratch + input->real_scratch : job.tile;
     loops->map_transfer(&job);
     if (input->converts) {
-        ready.data = walk->scratch + input->real_scratch;
         loops->map_convert(
-            &(map_conversion){input->type, scaling, job.tile, (float *)ready.data, job.count});
+            &(map_conversion){input->type, scaling, job.tile, (float *)ready->data, job.count});
     }
-    return ready;
 }
 
 /* Shortens the run to what is ready. */
 static inline map_cursor open_input(const map_walk *walk, const map_operand *input,
                                     const map_scaling *scaling, map_supply *ready, int64_t begin,
                                     int64_t *count) {
-    if (!covers(ready, begin)) {
-        *ready = input->feed == FEED_DIRECT ? direct_supply(input, begin)
-                                            : gathered_supply(walk, input, scaling, begin);
+    if (!covers(ready, begin) && input->feed == FEED_DIRECT) {
+        supply_directly(ready, input, begin);
+    } else if (!covers(ready, begin)) {
+        gather_supply(ready, walk, input, scaling, begin);
     }
     *count = min64(*count, ready->end - begin);
     const int64_t used = begin - ready->begin;
     if (input->feed != FEED_PATTERN && input->feed != FEED_STAIRS) {
-        return linear_cursor(input->type, ready->data + used * element_size(input->type));
+        return linear_cursor(input->type, ready->data + used * input->size);
     }
     const int64_t periods = used < input->period ? 0 : used / input->period;
     const bool climbs = input->feed == FEED_STAIRS;
     const rb_type type = input->is_real ? RB_F32 : input->type;
     return (map_cursor){climbs ? CURSOR_STAIRS : CURSOR_PATTERN,
                         type,
-                        ready->data + (climbs ? periods * element_size(type) : 0),
+                        ready->data + (climbs ? periods * (input->is_real ? 4 : input->size) : 0),
                         input->period,
                         used - periods * input->period,
                         input->stair_of};
@@ -128,9 +128,9 @@ static void open_output(map_walk *walk, map_run *run, int64_t begin, char *tile)
         run->count = min64(run->count, segment_end(output->segment, begin) - begin);
     } else {
         if (!covers(&walk->output, begin)) {
-            walk->output = direct_supply(output, begin);
+            supply_directly(&walk->output, output, begin);
         }
-        run->output = walk->output.data + (begin - walk->output.begin) * element_size(output->type);
+        run->output = walk->output.data + (begin - walk->output.begin) * output->size;
         run->count = min64(run->count, walk->output.end - begin);
     }
 }
@@ -149,15 +149,8 @@ static bool meets_padding(const map_plan *plan, map_run *run, int64_t begin) {
             return false;
         }
     }
-    run->count = min64(run->count, MAP_TILE_BYTES / element_size(plan->output.type));
+    run->count = min64(run->count, MAP_TILE_BYTES / plan->output.size);
     return true;
-}
-
-static void mask_padding(const map_plan *plan, map_run run, map_cursor mask) {
-    const rb_type type = native_type_of_size(element_size(plan->output.type));
-    run.native = &(map_native){.type = type, .alg = STEP_AND, .inputs = {0, 1}};
-    run.cursors = (map_cursor[]){linear_cursor(type, run.output), mask};
-    plan->owner->loops->map_native(&run);
 }
 
 /* Runs the program on every byte, with its other inputs at their cursors. */
@@ -172,51 +165,87 @@ void map_fill_table(const map_plan *plan, const map_cursor cursors[], uint8_t *t
     plan->loop(&(map_run){&plan->program, .cursors = own, .output = (char *)table, .count = 256});
 }
 
-static void look_up(map_walk *walk, map_run run, int64_t begin) {
+static void look_up(map_walk *walk, map_run *run, int64_t begin) {
     const map_plan *plan = walk->plan;
     uint8_t *table = (uint8_t *)walk->scratch + plan->table.scratch;
     if (!plan->table.fixed && !covers(&walk->table, begin)) {
         walk->table = (map_supply){begin, segment_end(plan->table.segment, begin), NULL};
-        map_fill_table(plan, run.cursors, table);
+        map_fill_table(plan, run->cursors, table);
     }
-    run.native = &(map_native){.type = RB_U8, .alg = STEP_LOOK_UP, .inputs = {plan->table.input}};
-    run.table = plan->table.fixed ? plan->table.fixed : table;
-    plan->owner->loops->map_native(&run);
+    run->native = &plan->table.looking;
+    run->table = plan->table.fixed ? plan->table.fixed : table;
+    plan->owner->loops->map_native(run);
+}
+
+/* A copy can gather whole slices straight into its output, if what that spoils is within the run.
+ * Returns how many elements it did. If none, it may end the run where a slice begins. */
+static int64_t gather_to_output(const map_plan *plan, map_run *run, int64_t begin) {
+    const map_operand *input = &plan->inputs[0];
+    const map_route *route = &input->route;
+    const int64_t room = run->count - route->overshoot / input->size;
+    if (room * input->size < DIRECT_GATHER) {
+        return 0;
+    }
+    if (begin % route->slice != 0) {
+        run->count = min64(run->count, segment_end(route->slice, begin) - begin);
+        return 0;
+    }
+    const int64_t most = route->kind == ROUTE_TRANSPOSE ? min64(room, route->tile) : room;
+    const int64_t count = most - most % route->slice;
+    if (count > 0) {
+        plan->owner->loops->map_transfer(
+            &(map_transfer){TRANSFER_GATHER, route, *input->buffer, run->output, begin, count});
+    }
+    return count;
 }
 
 /* Returns how many elements it did. `tile` is at element `begin`. */
 static int64_t run_once(map_walk *walk, int64_t begin, int64_t most, char *tile) {
     const map_plan *plan = walk->plan;
-    map_cursor cursors[MAP_MAX_INPUTS];
+    const int inputs = plan->program.input_count;
+    map_cursor cursors[MAP_MAX_INPUTS + 1]; /* the mask's is last */
     map_run run = {&plan->program, &plan->native, cursors, .count = most};
     run.terms = plan->gives_terms ? tile : NULL;
     open_output(walk, &run, begin, tile);
+    const bool masks = meets_padding(plan, &run, begin);
+    if (plan->copies && plan->inputs[0].feed == FEED_STAGED && plan->output.feed == FEED_DIRECT &&
+        !plan->padding.values && !plan->streams) {
+        const int64_t gathered = gather_to_output(plan, &run, begin);
+        if (gathered > 0) {
+            return gathered;
+        }
+    }
     if (plan->table.segment) {
         run.count = min64(run.count, segment_end(plan->table.segment, begin) - begin);
     }
-    for (int i = 0; i < plan->program.input_count; i++) {
+    for (int i = 0; i < inputs; i++) {
         const map_operand *input = &plan->inputs[i];
         cursors[i] = input->feed == FEED_TILE ? linear_cursor(input->type, tile)
                                               : open_input(walk, input, &plan->program.scalings[i],
                                                            &walk->inputs[i], begin, &run.count);
     }
-    const bool masks = meets_padding(plan, &run, begin);
-    const map_cursor mask =
-        masks ? open_input(walk, &plan->padding.mask, NULL, &walk->mask, begin, &run.count)
-              : (map_cursor){0};
-    const int size = element_size(plan->output.type);
+    if (masks) {
+        cursors[inputs] =
+            open_input(walk, &plan->padding.mask, NULL, &walk->mask, begin, &run.count);
+    }
+    const int size = plan->output.size;
     const int64_t head = (int64_t)(-(uintptr_t)run.output % CACHE_LINE);
     if (head != 0 && run.count * size >= (plan->streams ? STREAMED_RUN : ALIGNED_RUN)) {
         run.count = head / size;
     }
-    run.streams = plan->streams && head == 0 && !masks;
+    const bool masks_after = masks && !plan->copies;
+    run.streams = plan->streams && head == 0 && !masks_after;
     if (plan->table.segment) {
-        look_up(walk, run, begin);
-    } else {
+        look_up(walk, &run, begin);
+    } else if (masks_after || !masks) {
         plan->loop(&run);
     }
+    if (masks_after) {
+        cursors[0] = linear_cursor(plan->output.type, run.output);
+    }
     if (masks) {
-        mask_padding(plan, run, mask);
+        run.native = &plan->padding.masking;
+        plan->owner->loops->map_native(&run);
     }
     if (plan->output.feed == FEED_STAGED) {
         plan->owner->loops->map_transfer(&(map_transfer){TRANSFER_SCATTER, &plan->output.route,
@@ -257,7 +286,7 @@ typedef struct {
 
 static void run_pair(const void *context, const share *work) {
     const map_pair *pair = context;
-    const int64_t turn = MAP_TILE_BYTES / element_size(pair->plans[0]->inputs[0].type);
+    const int64_t turn = MAP_TILE_BYTES / pair->plans[0]->inputs[0].size;
     for (int64_t begin = work->begin; begin < work->end; begin += turn) {
         for (int i = 0; i < 2; i++) {
             map_instalment(pair->plans[i], begin, min64(begin + turn, work->end), work->end, NULL,

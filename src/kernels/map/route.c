@@ -24,7 +24,8 @@ map_route route_by_boxes(const view *where, int element_size, int64_t span) {
                        .span = span,
                        .count = where->count,
                        .tile = MAP_TILE_BYTES / element_size,
-                       .slack = WIDEST_VECTOR};
+                       .slice = 1,
+                       .overshoot = WIDEST_VECTOR};
     for (int d = 0; d <= where->count; d++) {
         route.dims[d] = d < where->count ? where->dims[d] : (view_dim){1, 0, NULL};
         route.runs[d] = even_run(&route.dims[d]);
@@ -72,6 +73,7 @@ static bool cover_tensor(map_route *route, int64_t offsets[], int bytes, int vec
         *window = next_window(offsets + start, (int)min64(bytes - start, vector_bytes),
                               route->grain, vector_bytes);
         window->cell_offset = start;
+        route->reach = max64(route->reach, window->tensor_offset);
         start -= window->is_last ? vector_bytes : 0;
     }
     return true;
@@ -137,7 +139,7 @@ static void try_shuffles(kernel *k, const view *where, map_route route, int vect
     route_window *kept = route.cycles < .95 * best->cycles ? kernel_allocate(k, bytes) : NULL;
     if (kept) {
         route.windows = memcpy(kept, windows, bytes);
-        route.slack += (SHUFFLED_CELLS * route.cell + 1) * slice_bytes;
+        route.overshoot += SHUFFLED_CELLS * route.cell * slice_bytes;
         *best = route;
     }
 }
@@ -168,7 +170,7 @@ static void try_transpose(kernel *k, const view *where, map_route route, map_rou
     route.slice_offsets = offsets;
     route.cell = 1;
     route.grain = size;
-    route.slack += route.slice * size;
+    route.overshoot = route.slice * size < k->loops->vector_bytes ? route.overshoot : 0;
     *best = route;
 }
 
@@ -177,8 +179,7 @@ static map_route best_route(kernel *k, const view *where, map_route route, route
                             bool gathers) {
     map_route best = route;
     route.kind = shuffles;
-    for (route.slice = 1; route.depth < where->count;
-         route.slice *= where->dims[route.depth++].size) {
+    for (; route.depth < where->count; route.slice *= where->dims[route.depth++].size) {
         for (int vectors = 1; vectors <= 3 && shuffles != ROUTE_BOXES; vectors++) {
             try_shuffles(k, where, route, vectors, &best);
         }

@@ -42,12 +42,14 @@ typedef struct {
     int64_t slice;
     const uint32_t *slice_offsets; /* to transpose: each element's, in bytes */
     int64_t cell;                  /* to shuffle: how many slices the windows cover */
+    int64_t reach;                 /* to gather: the highest offset of a window */
     int grain;
     int window_count;
     const route_window *windows; /* to gather, from the cell's last vector to its first */
 
-    int64_t tile;  /* the elements that are best moved at once */
-    int64_t slack; /* the bytes that a gather may write on either side of its tile */
+    int64_t tile; /* the elements that are best moved at once */
+    /* A gather writes whole slices, and may spoil so many bytes after them. */
+    int64_t overshoot;
     double cycles; /* for each element, roughly */
     bool prefetches;
 } map_route;

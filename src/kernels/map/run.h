@@ -8,8 +8,9 @@
 #include <ridgebench/problem.h>
 
 enum {
-    MAP_BLOCK = 256,  /* the most elements that a loop takes at once */
-    LONG_STAIR = 128, /* the most that it takes of stairs */
+    MAP_BLOCK = 256,    /* the most elements that a loop takes at once */
+    LONG_STAIR = 128,   /* the most that it takes of stairs */
+    SHORTEST_STAIR = 3, /* one vector of values then covers two of elements */
     MAP_MAX_INPUTS = RB_MAX_POST_OPS + 4,
     MAP_MAX_STEPS = RB_MAX_POST_OPS + 6,
     NO_INPUT = -1

@@ -37,6 +37,7 @@ static void plan_table(map_plan *plan) {
     for (int i = 0; every_byte && i < 256; i++) {
         every_byte[i] = (char)i;
     }
+    table.looking = (map_native){RB_U8, STEP_LOOK_UP, .inputs = {table.input}};
     table.every_byte = every_byte;
     table.scratch = kernel_reserve_scratch(plan->owner, 256);
     plan->table = table;

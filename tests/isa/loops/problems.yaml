@@ -107,6 +107,9 @@ problems:
   - {alg: max, dtype: *types, dst_dtype: *types}
   - {alg: min, dtype: *types, shape1: [channel, scalar], layout: [nchw, nhwc], inplace: true}
   - {alg: sub, dtype: [f32, s32], dst_dtype: s32, quant: {src: {scale: 2}, dst: {zero_point: 7}}}
+  - {alg: gt, dst_dtype: [s32, u8], dtype1: f16, post_ops: [[tanh], [tanh, add:f32:per_oc]]}
+  - {alg: div, shape: 1x2x1x801, shape1: channel, dtype: [f32, s8], dtype1: u8, dst_dtype: [s8, f16]}
+  - {alg: [add, max], shape: 1x61x1x3, shape1: channel, dst_dtype: [f32, f16]}
   - {alg: sub, shape: 1x7x1x1, shape1: 1x7x3x15, layout: [nchw, nhwc]}
   - dtype: [f32, s32]
     post_ops: [[relu], [relu:0.1], [linear:0.5:-1], [clip:-1:2], [abs], [round], [swish:1], [logistic],
@@ -150,6 +153,7 @@ defaults: {op: binary, dtype: [f32, f16, s8]}
 problems:
   - {shape: [1x18x1x70, 1x3x1x150], layout: nchw, layout1: nhwc}
   - {shape: 1x3x1x150, layout: nhwc, layout1: nchw}
+  - {op: global_pool, alg: avg, dir: backward, shape: 19x23x1x5, layout: [nchw, nhwc]}
   - {op: prelu, dir: backward, shape: 1x18x1x21, layout: [nchw, nhwc], dtype: *types}
   - {op: prelu, dir: backward, shape: 13x5x1x7, dtype: [f32, s8]}
   - {op: prelu, dir: backward, shape: 1x2x1x150, dtype: [f32, s8]}
