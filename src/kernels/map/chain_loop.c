@@ -11,8 +11,17 @@ enum { VECTORS = 2 * SIMD_UNROLL, CHAIN_LANES = VECTORS * LANES };
 
 typedef vf block[VECTORS];
 
-INLINE void load_block(rb_type type, map_cursor *from, vf v[]) {
-    const char *data = take_elements(from, element_size(type), CHAIN_LANES);
+INLINE const char *take_block(int size, const map_run *run, int input) {
+    map_cursor *from = &run->cursors[input];
+    const char *data = take_elements(from, size, CHAIN_LANES);
+    if (run->program->prefetches && from->kind == CURSOR_LINEAR) {
+        prefetch_ahead(data, CHAIN_LANES * size);
+    }
+    return data;
+}
+
+INLINE void load_block(rb_type type, const map_run *run, int input, vf v[]) {
+    const char *data = take_block(element_size(type), run, input);
     UNROLLED
     for (int i = 0; i < VECTORS; i += 2) {
         load_float_pair(type, data + i * LANES * element_size(type), v + i);
@@ -60,9 +69,8 @@ INLINE void store_low_bits(int size, const map_run *run, int64_t done, const vf 
 
 /* The real values of an input other than the first, in memory. */
 INLINE const float *operand_at(const map_run *run, block saved[], int input) {
-    return run->program->chain.saved_inputs >> input & 1
-               ? (const float *)saved[input]
-               : (const float *)take_elements(&run->cursors[input], 4, CHAIN_LANES);
+    return run->program->chain.saved_inputs >> input & 1 ? (const float *)saved[input]
+                                                         : (const float *)take_block(4, run, input);
 }
 
 INLINE vf bits_of(const float *value) {
@@ -100,7 +108,7 @@ INLINE const map_step *execute(const map_step *step, const map_run *run, int64_t
     switch (step->alg) {
 #define LOAD_AND_STORE(TYPE)                                                                       \
     case CHAIN_LOAD + (TYPE):                                                                      \
-        load_block(TYPE, &run->cursors[step->input], v);                                           \
+        load_block(TYPE, run, step->input, v);                                                     \
         break;                                                                                     \
     case CHAIN_STORE + (TYPE):                                                                     \
         store_block(TYPE, step, run, done, v);                                                     \
@@ -139,21 +147,8 @@ INLINE const map_step *execute(const map_step *step, const map_run *run, int64_t
     return step + 1;
 }
 
-INLINE void prefetch_inputs(const map_run *run) {
-    for (int i = 0; i < run->program->input_count; i++) {
-        const map_cursor *from = &run->cursors[i];
-        const int size = element_size(from->type);
-        for (int part = 0; from->kind == CURSOR_LINEAR && part < size; part++) {
-            prefetch_ahead(from->data + from->phase * size + part * CHAIN_LANES, CHAIN_LANES);
-        }
-    }
-}
-
 static __attribute__((noinline)) void run_blocks(const map_run *run, int64_t count, block saved[]) {
     for (int64_t done = 0; done < count; done += CHAIN_LANES) {
-        if (run->program->prefetches) {
-            prefetch_inputs(run);
-        }
         vf v[VECTORS] = {0};
         for (const map_step *step = run->program->chain.code; step;) {
             step = execute(step, run, done, saved, v);
