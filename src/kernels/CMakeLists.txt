@@ -6,7 +6,7 @@ add_library(ridgebench_kernels STATIC
   box/scatter.c box/scatter_run.c box/schedule.c box/tables.c box/tiling.c box/ways.c
   common/kernel.c common/space.c common/tuning.c
   map/chain.c map/feed.c map/fuse.c map/native.c map/operators.c map/padding.c map/plan.c
-  map/range.c map/relayout.c map/route.c map/slope_gradient.c map/tune.c
+  map/range.c map/relayout.c map/route.c map/slope_gradient.c map/spread.c map/tune.c
   pool/backward.c pool/backward_run.c pool/bands.c pool/chunks.c pool/costs.c pool/forward.c
   pool/geometry.c pool/method.c pool/pool.c pool/results.c pool/rolling.c pool/strips.c
   reduce/plan.c reduce/run.c
@@ -20,7 +20,7 @@ set(loop_files
   pool/strip_loop.c pool/argmax_loop.c pool/gradient_loop.c
   box/pass_loop.c
   map/chain_loop.c map/convert_loop.c map/fused_loop.c map/native_loop.c map/exact_loop.c
-  map/move_loop.c map/gather_loop.c map/sum_loop.c
+  map/move_loop.c map/gather_loop.c map/sum_loop.c map/products_loop.c
   reduce/columns_loop.c reduce/rows_loop.c
   stream/stream_loop.c stream/peak_loop.c
   common/table_loop.c)

@@ -14,6 +14,7 @@
     X(map_convert, map_conversion)                                                                 \
     X(map_transfer, map_transfer)                                                                  \
     X(map_sum, map_transfer)                                                                       \
+    X(map_sum_products, map_products)                                                              \
     X(map_move, map_transfer)                                                                      \
     X(pool_direct, pool_sweep)                                                                     \
     X(pool_columns, pool_sweep)                                                                    \

@@ -10,7 +10,7 @@ INLINE void convert_all(rb_type type, map_conversion job) {
     const vf bias = vf_splat(-(0 - job.scaling->bias));
     for (int64_t i = 0; i < job.count; i += LANES) {
         const vf stored = load_floats(type, job.from + i * element_size(type), LANES);
-        vf_store(job.to + i, vf_fma(stored - zero_point, scale, bias), LANES);
+        vf_store(job.to + i, with_plain_nan(vf_fma(stored - zero_point, scale, bias)), LANES);
     }
 }
 

@@ -28,10 +28,6 @@ void view_operand(const map_plan *plan, map_operand *operand, const rb_tensor *o
     operand->where = view_of(plan->owner, &plan->order, tensor, true);
 }
 
-static bool takes_reals(const map_plan *plan) {
-    return plan->engine == ENGINE_CHAIN || plan->engine == ENGINE_FUSED;
-}
-
 /* A tile is filled while the loop waits, so the memory behind it is not hidden. */
 static void choose_linear(map_operand *operand) {
     const view *where = &operand->where;
@@ -127,7 +123,9 @@ void feed_input(map_plan *plan, map_operand *input, const map_scaling *scaling) 
     }
     input->route = route_to_gather(plan->owner, &input->where, input->size, input->span);
     input->is_real = scaling && takes_reals(plan);
-    input->converts = input->is_real && (input->type != RB_F32 || is_scaled(scaling));
+    /* Converting also makes NaNs plain, as the fused loops on bf16 need them. */
+    input->converts = input->is_real &&
+                      (input->type != RB_F32 || is_scaled(scaling) || plan->output.type == RB_BF16);
     const double converting = input->converts ? .09 : 0;
     /* An unconverted input may also keep the program from its fused loop. */
     const bool is_plain = input->type == plan->output.type;

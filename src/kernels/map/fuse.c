@@ -52,7 +52,7 @@ bool fuse_program(map_plan *plan, float output_scale) {
     const map_operand second = plan->inputs[swaps ? 0 : last];
     map_scaling a = program->scalings[swaps];
     map_scaling b = program->scalings[swaps ? 0 : last];
-    const bool takes_any_real = second.is_real && (type == RB_F32 || type == RB_F16);
+    const bool takes_any_real = second.is_real && element_size(type) > 1;
     const bool has_types =
         first.type == type && !first.is_real &&
         (second.type == type || takes_any_real || (second.is_real && is_byte_integer(type)));

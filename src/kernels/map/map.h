@@ -81,6 +81,11 @@ typedef struct {
     void *results; /* the buffer of an output that only another map reads */
 } map_plan;
 
+/* Whether the loop works on real values in f32. */
+static inline bool takes_reals(const map_plan *plan) {
+    return plan->engine == ENGINE_CHAIN || plan->engine == ENGINE_FUSED;
+}
+
 /* Whether the problem's results are exact integers: no float operand, scale or post-op. */
 bool is_integer_problem(const rb_problem *problem);
 
@@ -145,6 +150,16 @@ void evaluate_functions(const isa_loops *loops, const map_step steps[], int coun
                         const output_format *format, const float values[2], int32_t codes[2]);
 void reserve_walk(map_plan *plan);
 void map_fill_table(const map_plan *plan, const map_cursor cursors[], uint8_t *table);
-void map_tune(map_plan *plan, const rb_tensor *output);
+map_plan *plan_copy(kernel *k, const rb_tensor *from, void *const *from_buffer, const rb_tensor *to,
+                    void *const *to_buffer);
+/* Gives the map a table if that is faster than its loop. */
+void plan_table(map_plan *plan);
+/* That the loop or table takes for each element, roughly. */
+double loop_cycles(const map_plan *plan);
+/* The same for the whole map, feeds included. */
+double map_cycles(const map_plan *plan);
+void name_map(const map_plan *plan);
+/* `earlier_cycles` are those of the kernel's other stages. */
+void map_tune(map_plan *plan, const rb_tensor *output, double earlier_cycles);
 
 #endif

@@ -13,13 +13,16 @@
     X(TYPE, RB_ABS)                                                                                \
     X(TYPE, RB_SELECT) X(TYPE, RB_MIN) X(TYPE, RB_MAX) X(TYPE, RB_LT) X(TYPE, RB_LE) X(TYPE, RB_EQ)
 #define NATIVE_INTEGER(X, TYPE)                                                                    \
-    NATIVE_ORDERING(X, TYPE) X(TYPE, RB_ADD) X(TYPE, RB_SUB) X(TYPE, RB_MUL) X(TYPE, STEP_PRELU)
+    NATIVE_ORDERING(X, TYPE)                                                                       \
+    X(TYPE, RB_ADD)                                                                                \
+    X(TYPE, RB_SUB) X(TYPE, RB_MUL) X(TYPE, STEP_PRELU) X(TYPE, STEP_PRELU_GRADIENT)               \
+        X(TYPE, STEP_TIMES_UNLESS_POSITIVE)
 /* clang-format off */
 #define EACH_NATIVE(X)                                                                             \
     NATIVE_INTEGER(X, RB_S8) NATIVE_INTEGER(X, RB_U8) NATIVE_INTEGER(X, RB_S32)                    \
     NATIVE_ORDERING(X, RB_F8_E5M2) NATIVE_ORDERING(X, RB_F16) NATIVE_ORDERING(X, RB_F32)           \
-    X(RB_S32, STEP_PRELU_GRADIENT) X(RB_S32, STEP_TIMES_UNLESS_POSITIVE) X(RB_S32, RB_DIV)         \
-    X(RB_U8, STEP_AND) X(RB_F16, STEP_AND) X(RB_S32, STEP_AND) X(RB_U8, STEP_LOOK_UP)
+    X(RB_S32, RB_DIV) X(RB_U8, STEP_LOOK_UP)                                                       \
+    X(RB_U8, STEP_AND) X(RB_F16, STEP_AND) X(RB_S32, STEP_AND)
 /* clang-format on */
 
 static inline rb_type native_type_of_size(int size) {

@@ -86,13 +86,15 @@ static bool plan_prelu_backward(kernel *k) {
     map_argument(plan, STEP_PRELU_GRADIENT, RB_SRC1);
     const bool shares =
         rb_tensor_elements(&tensors[RB_SRC1]) < rb_tensor_elements(&tensors[RB_SRC]);
-    plan->gives_terms = shares;
+    plan->gives_terms = shares && has_slope_terms(k->problem);
     plan->tile_element_size = 4;
     plan->program.has_integer_terms = is_integer_problem(k->problem);
     if (!map_end(plan, &tensors[RB_DIFF_SRC], &k->buffers[RB_DIFF_SRC])) {
         return false;
     }
-    map_tune(plan, &tensors[RB_DIFF_SRC]);
+    plan_table(plan);
+    name_map(plan);
+    map_tune(plan, &tensors[RB_DIFF_SRC], 0);
     return shares ? plan_shared_slopes(k, plan) : plan_own_slopes(k, plan);
 }
 

@@ -2,9 +2,6 @@
 #include "map/map.h"
 
 #include <math.h>
-#include <string.h>
-
-enum { SHARED_ELEMENTS = 8192 }; /* the fewest that are worth a barrier */
 
 bool is_integer_problem(const rb_problem *problem) {
     for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
@@ -25,27 +22,6 @@ map_plan *map_begin(kernel *k, const space *order, bool is_exact) {
         plan->engine = is_exact ? ENGINE_EXACT : ENGINE_CHAIN;
     }
     return plan;
-}
-
-rb_tensor shrunk_tensor(const rb_tensor *like, const int64_t dims[]) {
-    rb_tensor shrunk = {.type = like->type, .rank = like->rank, .scale = 1};
-    memcpy(shrunk.dims, dims, sizeof shrunk.dims);
-    int64_t stride = 1;
-    for (int b = 0; b < like->block_count; b++) {
-        if (dims[like->blocks[b].axis] > 1) {
-            shrunk.blocks[shrunk.block_count++] = like->blocks[b];
-            stride *= like->blocks[b].size;
-        }
-    }
-    const space order = space_of(like);
-    for (int i = order.count - 1; i >= 0; i--) {
-        const digit along = order.digits[i];
-        if (dims[along.axis] > 1 && along.weight == rb_tensor_tile(like, along.axis)) {
-            shrunk.strides[along.axis] = stride;
-            stride *= along.size;
-        }
-    }
-    return shrunk;
 }
 
 map_operand operand_of(const rb_tensor *tensor, void *const *buffer) {
@@ -181,8 +157,8 @@ bool map_end(map_plan *plan, const rb_tensor *tensor, void *const *buffer) {
     return finish(plan, tensor, buffer);
 }
 
-static map_plan *plan_copy(kernel *k, const rb_tensor *from, void *const *from_buffer,
-                           const rb_tensor *to, void *const *to_buffer) {
+map_plan *plan_copy(kernel *k, const rb_tensor *from, void *const *from_buffer, const rb_tensor *to,
+                    void *const *to_buffer) {
     rb_tensor stored = *to;
     stored.scale = 1;
     stored.zero_point = 0;
@@ -201,39 +177,6 @@ bool map_copy(kernel *k, const rb_tensor *from, void *const *from_buffer, const 
     const map_plan *plan = plan_copy(k, from, from_buffer, to, to_buffer);
     if (plan) {
         map_add_stage(plan, kind);
-    }
-    return plan != NULL;
-}
-
-/* For a map whose only input is broadcast: it runs on each of that input's elements once, as a
- * stage of its own. Returns the map that broadcasts the results. */
-static map_plan *end_before_broadcast(map_plan *plan, const rb_tensor *tensor,
-                                      void *const *buffer) {
-    kernel *k = plan->owner;
-    rb_tensor results = shrunk_tensor(tensor, plan->inputs[0].tensor.dims);
-    results.scale = tensor->scale;
-    results.zero_point = tensor->zero_point;
-    plan->order = space_of(&results);
-    plan->results = kernel_allocate(k, rb_tensor_span(&results));
-    map_add_stage(plan, space_size(&plan->order) < SHARED_ELEMENTS ? ON_CALLER : ON_TEAM);
-    return map_end(plan, &results, &plan->results)
-               ? plan_copy(k, &results, &plan->results, tensor, buffer)
-               : NULL;
-}
-
-bool map_end_as_kernel(map_plan *plan, rb_arg output) {
-    kernel *k = plan->owner;
-    const rb_tensor *tensor = &k->problem->tensors[output];
-    map_post_ops(plan);
-    if (plan->program.input_count == 1 &&
-        3 * rb_tensor_elements(&plan->inputs[0].tensor) <= rb_tensor_elements(tensor)) {
-        plan = end_before_broadcast(plan, tensor, &k->buffers[output]);
-    } else if (!map_end(plan, tensor, &k->buffers[output])) {
-        return false;
-    }
-    if (plan) {
-        map_tune(plan, tensor);
-        map_add_stage(plan, ON_TEAM);
     }
     return plan != NULL;
 }

@@ -73,4 +73,13 @@ typedef struct map_transfer {
     int64_t count;
 } map_transfer;
 
+__extension__ typedef __int128 wide_sum; /* products of s32 need 63 bits each */
+
+/* Adds the products of two tiles of s32, as TRANSFER_ADD_S32 adds one, into a tensor of wide sums.
+ */
+typedef struct map_products {
+    map_transfer adding;
+    const int32_t *factors; /* the second tile */
+} map_products;
+
 #endif

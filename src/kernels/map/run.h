@@ -142,7 +142,8 @@ typedef struct map_run {
     char *terms;
 } map_run;
 
-/* Turns stored elements into real f32 values. Reads and writes up to a vector past the ends. */
+/* Turns stored elements into real f32 values, whose NaNs have no payload. Reads and writes up to a
+ * vector past the ends. */
 typedef struct map_conversion {
     rb_type type;
     const map_scaling *scaling;

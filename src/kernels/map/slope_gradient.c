@@ -1,13 +1,10 @@
 /* PReLU's backward pass where weights are shared. A tile at a time, the map of the source's
  * gradient also gives the terms of the weights'. Each thread adds those into sums of its own, which
  * are then added in thread order, so the result is the same from call to call without atomics. */
-#include "map/boxes.h"
 #include "map/operators.h"
 
 #include <math.h>
 #include <string.h>
-
-__extension__ typedef __int128 wide_sum; /* products of s32 need 63 bits each */
 
 enum {
     TERM_TILE = 4096,
@@ -34,25 +31,6 @@ typedef struct {
     wide_sum *wide_sums; /* where an s32 might overflow */
 } gradient_plan;
 
-static void add_products(const gradient_plan *plan, wide_sum *sums, const map_transfer *job,
-                         const int32_t *x, const int32_t *dy) {
-    box_walk walk;
-    boxes_start(&walk, job);
-    for (box next; next_box(&walk, &next);) {
-        const bool by_rows = plan->to_sums.dims[0].stride == 0;
-        const int64_t terms = by_rows ? next.width : next.height;
-        const int64_t step = by_rows ? 1 : next.width;
-        for (int64_t i = 0; i < (by_rows ? next.height : next.width); i++) {
-            const int64_t first = next.tile_offset + (by_rows ? i * next.width : i);
-            wide_sum sum = sums[next.offset + i];
-            for (int64_t at = first; at < first + terms * step; at += step) {
-                sum += (int64_t)x[at] * dy[at];
-            }
-            sums[next.offset + i] = sum;
-        }
-    }
-}
-
 static void widen_sums(const gradient_plan *plan, int32_t *sums, wide_sum *wide_sums) {
     for (int64_t i = 0; i < plan->count; i++) {
         wide_sums[i] += sums[i];
@@ -78,18 +56,15 @@ static void add_terms(const void *context, const share *work) {
             map_instalment(plan->maps[i], begin, end, work->end, work->scratch + plan->tiles[i],
                            work->scratch);
         }
-        const map_transfer job = {plan->adding,
-                                  is_layered ? &plan->to_layer : &plan->to_sums,
-                                  is_layered ? layer : (char *)sums,
-                                  terms,
-                                  begin,
-                                  end - begin};
-        if (wide_sums && plan->map_count == 3) {
-            add_products(plan, wide_sums, &job, (int32_t *)(work->scratch + plan->tiles[1]),
-                         (int32_t *)terms);
+        if (plan->map_count == 3) {
+            plan->owner->loops->map_sum_products(&(map_products){
+                {plan->adding, &plan->to_sums, (char *)wide_sums, terms, begin, end - begin},
+                (int32_t *)(work->scratch + plan->tiles[1])});
             continue;
         }
-        plan->owner->loops->map_sum(&job);
+        plan->owner->loops->map_sum(
+            &(map_transfer){plan->adding, is_layered ? &plan->to_layer : &plan->to_sums,
+                            is_layered ? layer : (char *)sums, terms, begin, end - begin});
         if (wide_sums && (end == work->end || (end - work->begin) % S32_TERMS == 0)) {
             widen_sums(plan, sums, wide_sums);
         }
@@ -135,6 +110,11 @@ static bool add_map(kernel *k, gradient_plan *plan, const rb_tensor *terms, bool
     return map_end(map, terms, NULL);
 }
 
+bool has_slope_terms(const rb_problem *problem) {
+    return problem->tensors[RB_SRC].type != RB_U8 ||
+           !rb_type_is_integer(problem->tensors[RB_DIFF_DST].type);
+}
+
 static bool needs_wide_terms(const rb_problem *problem) {
     return is_integer_problem(problem) && (problem->tensors[RB_SRC].type == RB_S32 ||
                                            problem->tensors[RB_DIFF_DST].type == RB_S32);
@@ -171,7 +151,7 @@ static bool plan_totals(kernel *k, gradient_plan *plan, const rb_tensor *sums) {
         return false;
     }
     const stage_kind kind = plan->count * k->threads < 4 * TERM_TILE ? ON_CALLER : ON_TEAM;
-    if (k->threads > 1 || plan->wide_sums) {
+    if (has_slope_terms(k->problem) && (k->threads > 1 || plan->wide_sums)) {
         kernel_add_stage(k, (stage){add_threads, plan, plan->count, CACHE_LINE, kind});
     }
     map_input(store, STEP_LOAD, sums, &plan->sums);
@@ -203,6 +183,10 @@ bool plan_shared_slopes(kernel *k, const map_plan *source_gradient) {
     if (needs_wide_terms(k->problem) ||
         (is_integer && space_size(&order) > plan->count * S32_TERMS)) {
         plan->wide_sums = kernel_allocate(k, all * sizeof(wide_sum));
+    }
+    if (!has_slope_terms(k->problem)) {
+        map_add_stage(source_gradient, ON_TEAM);
+        return plan_totals(k, plan, &sums);
     }
     plan_layer(k, plan, &where, space_size(&order));
     kernel_add_stage(k, (stage){add_terms, plan, space_size(&order), MAP_BLOCK, ON_TEAM});

@@ -12,7 +12,7 @@ static bool is_constant_for_long(const map_operand *input) {
 }
 
 /* From one byte to another, a chain of any length is a table while its other inputs stand still. */
-static void plan_table(map_plan *plan) {
+void plan_table(map_plan *plan) {
     map_table table = {.segment = space_size(&plan->order)};
     int varying = 0;
     for (int i = 0; i < plan->program.input_count; i++) {
@@ -28,9 +28,9 @@ static void plan_table(map_plan *plan) {
     /* Where narrow lanes shuffle slowly, fused integers outrun a table. */
     const bool is_fast = plan->engine == ENGINE_FUSED && rb_type_is_integer(input->type) &&
                          plan->owner->loops->word > 2;
-    if ((plan->engine != ENGINE_CHAIN && plan->engine != ENGINE_FUSED) || is_fast ||
-        plan->gives_terms || varying != 1 || input->is_real || element_size(input->type) != 1 ||
-        element_size(plan->output.type) != 1 || (table.segment < SHORTEST_LOOKUP && !is_fixed)) {
+    if (!takes_reals(plan) || is_fast || plan->gives_terms || varying != 1 || input->is_real ||
+        element_size(input->type) != 1 || element_size(plan->output.type) != 1 ||
+        (table.segment < SHORTEST_LOOKUP && !is_fixed)) {
         return;
     }
     char *every_byte = kernel_allocate(plan->owner, 256);
@@ -48,36 +48,58 @@ static void plan_table(map_plan *plan) {
     }
 }
 
-static double chain_cycles(const map_program *program) {
-    double cycles = .06;
-    for (int i = 0; i < program->step_count; i++) {
-        const int alg = program->steps[i].alg;
-        cycles += alg >= RB_SWISH && alg <= RB_GELU_ERF ? .4 : alg == RB_DIV ? .2 : .05;
+static double step_cycles(int alg) {
+    if (alg >= RB_SWISH && alg <= RB_GELU_ERF) {
+        return alg == RB_GELU_ERF ? .55 : .35;
+    }
+    return alg == RB_DIV ? .16 : .04;
+}
+
+static double program_cycles(const map_plan *plan) {
+    static const double loading[TYPE_F64 + 1] = {[RB_F8_E5M2] = .05, [RB_F8_E4M3] = .07};
+    static const double storing[TYPE_F64 + 1] = {
+        [RB_F16] = .06, [RB_BF16] = .08,    [RB_S32] = .1,     [RB_S8] = .08,
+        [RB_U8] = .08,  [RB_F8_E5M2] = .16, [RB_F8_E4M3] = .16};
+    double cycles = storing[plan->output.type];
+    bool is_folded = false; /* into a comparison */
+    for (int i = 0; i < plan->program.step_count; i++) {
+        const map_step *step = &plan->program.steps[i];
+        if (step->input != NO_INPUT && !plan->inputs[step->input].is_real) {
+            cycles += loading[plan->inputs[step->input].type];
+        }
+        is_folded &= step->input == NO_INPUT;
+        cycles += is_folded ? 0 : step_cycles(step->alg);
+        is_folded |= is_comparison(step->alg);
     }
     return cycles;
 }
 
-static double loop_cycles(const map_plan *plan) {
-    const int size = element_size(plan->output.type);
+double loop_cycles(const map_plan *plan) {
     if (plan->engine == ENGINE_NATIVE || plan->table.segment) {
-        return .06 * size;
+        return .06 * plan->output.size;
     }
-    if (plan->engine == ENGINE_FUSED) {
-        return size == 1 ? .19 : .18;
-    }
-    return chain_cycles(&plan->program) * (plan->engine == ENGINE_EXACT ? 4 : size == 1 ? 1.5 : 1);
+    return fmax(program_cycles(plan), .18) * (plan->engine == ENGINE_EXACT ? 4 : 1);
 }
 
-/* The time that the map takes over the time that streaming its bytes would. */
-static double effort_of(const map_plan *plan) {
-    const kernel *k = plan->owner;
-    const double stream =
-        1.5 * (double)problem_bytes(k->problem) / WIDEST_VECTOR / (double)space_size(&plan->order);
-    double cycles = fmax(stream, loop_cycles(plan)) + plan->output.cycles;
+static double feed_cycles(const map_plan *plan) {
+    double cycles = plan->output.cycles;
     for (int i = 0; i < plan->program.input_count; i++) {
         cycles += plan->inputs[i].cycles;
     }
-    return cycles / stream;
+    return cycles;
+}
+
+double map_cycles(const map_plan *plan) {
+    return (loop_cycles(plan) + feed_cycles(plan)) * (double)space_size(&plan->order);
+}
+
+/* The time that the kernel takes over the time that streaming its bytes would. */
+static double effort_of(const map_plan *plan, double earlier_cycles) {
+    const double elements = (double)space_size(&plan->order);
+    const double stream = 1.5 * (double)problem_bytes(plan->owner->problem) / WIDEST_VECTOR;
+    return (fmax(stream, loop_cycles(plan) * elements) + feed_cycles(plan) * elements +
+            earlier_cycles) /
+           stream;
 }
 
 /* Their branches keep the CPU from running far enough ahead to hide the last-level cache. */
@@ -90,15 +112,17 @@ static bool has_stairs(const map_plan *plan) {
     return false;
 }
 
-void map_tune(map_plan *plan, const rb_tensor *output) {
+void name_map(const map_plan *plan) {
     static const char *const names[] = {[ENGINE_CHAIN] = "map.chain",
                                         [ENGINE_FUSED] = "map.fused",
                                         [ENGINE_NATIVE] = "map.native",
                                         [ENGINE_EXACT] = "map.exact"};
+    kernel_name(plan->owner, plan->table.segment ? "map.table" : names[plan->engine]);
+}
+
+void map_tune(map_plan *plan, const rb_tensor *output, double earlier_cycles) {
     kernel *k = plan->owner;
-    plan_table(plan);
-    kernel_name(k, plan->table.segment ? "map.table" : names[plan->engine]);
-    choose_threads(k, effort_of(plan));
+    choose_threads(k, effort_of(plan, earlier_cycles));
     const bool is_exact = plan->engine == ENGINE_EXACT;
     const bool can_stream = plan->output.feed == FEED_DIRECT && !is_exact &&
                             plan->output.segment * element_size(output->type) >= 4096;
@@ -112,7 +136,7 @@ void map_tune(map_plan *plan, const rb_tensor *output) {
         has_stairs(plan) && !is_beyond_shared_cache(k)
             ? problem_bytes(k->problem) > 4 * (int64_t)k->request->caches.l2 * k->threads
             : is_beyond_shared_cache(k) && streaming_pays(k, output, 1);
-    plan->program.prefetches = !is_exact && choose_prefetch(k, is_far);
+    plan->program.prefetches = !is_exact && choose_prefetch(k, is_far || plan->streams);
     for (int i = 0; i < plan->program.input_count; i++) {
         map_operand *input = &plan->inputs[i];
         input->route.prefetches =
