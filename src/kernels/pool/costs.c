@@ -96,9 +96,14 @@ static double rolling_cost(const window_plan *plan, unit_costs unit) {
     const pool_axis *width = &plan->shape.axes[WIDTH];
     const double lines = (double)plan->shape.axes[HEIGHT].window.kernel;
     const double taps = (double)width->window.kernel;
-    const double across = taps <= WIDEST_ROLL && taps == lines ? taps - 1 : taps / 4 + 3;
-    return (double)(divide_up(plan->shape.inner, plan->lanes) * (width->outputs + 3)) *
-           ((lines + 3) / 4 * (unit.load + unit.combine) + across * unit.combine + unit.finish);
+    const bool is_square = taps <= WIDEST_ROLL && taps == lines;
+    const double folds = is_square ? 1.2 * taps : (lines + taps) / 3 + 6;
+    const bool makes_keys = plan->fold.kind == MAX_F32;
+    /* A band also loads the rows above it, and its last group may not be whole. */
+    const double rows = (double)plan->shape.axes[HEIGHT].outputs;
+    const double idle = (double)round_up(plan->shape.axes[HEIGHT].outputs, GROUP_ROWS) / rows;
+    return (double)(divide_up(plan->shape.inner, plan->lanes) * (width->outputs + 3)) * idle *
+           (unit.load + (makes_keys ? folds + 4 : folds * unit.combine) + unit.finish);
 }
 
 static double strips_cost(const window_plan *plan, unit_costs unit) {

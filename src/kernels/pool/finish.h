@@ -3,6 +3,7 @@
 #define KERNELS_POOL_FINISH_H
 
 #include "common/fold.h"
+#include "pool/divisor.h"
 
 /* What is the same for every window. */
 typedef struct {
@@ -38,11 +39,6 @@ INLINE vi splat_bound(fold_kind kind, double bound) {
                               : vi_splat((int32_t)bound);
 }
 
-/* The least even number that makes every real value non-negative. */
-INLINE int byte_lift(fold_kind kind, const fold_spec *spec) {
-    return (spec->zero_point - (kind == SUM_S8 ? INT8_MIN : 0) + 1) & ~1;
-}
-
 INLINE finisher finisher_of(fold_kind kind, const fold_spec *spec) {
     finisher result = {.clamps = is_native_fold(kind) && spec->output.clamps,
                        .scale = vf_splat(spec->scale)};
@@ -56,30 +52,24 @@ INLINE finisher finisher_of(fold_kind kind, const fold_spec *spec) {
     return result;
 }
 
-/* The bias takes out the zero points, lifts the sum without changing which way a tie goes, and adds
- * just under half the divisor. The result is below 2^15, so a 16-bit reciprocal, rounded up,
- * divides it exactly; up to a divisor of 16 that needs no shift. */
-INLINE divider byte_divider(fold_kind kind, const fold_spec *spec, int taps, int divisor) {
-    const int shift = divisor > 16 ? 31 - __builtin_clz((unsigned)divisor - 1) : 0;
-    const unsigned reciprocal = ((1U << (16 + shift)) - 1) / (unsigned)divisor + (divisor > 1);
-    const int rounding = divisor > 1 ? (divisor - 1) / 2 : 1;
-    return (divider){.factor = (vi)vi16_splat((int)reciprocal),
-                     .bias = (vu16)vi16_splat(byte_lift(kind, spec) * divisor -
-                                              taps * spec->zero_point + rounding),
-                     .parity = (vu16)vi16_splat(divisor % 2 == 0),
-                     .shift = shift,
-                     .shifts = shift > 0,
-                     .has_ties = divisor % 2 == 0};
+INLINE divider splat_divisor(fold_kind kind, divisor_constants by) {
+    if (!sums_bytes(kind)) {
+        return (divider){.factor = (vi)vf_splat(by.reciprocal)};
+    }
+    return (divider){.factor = (vi)vi16_splat(by.factor),
+                     .bias = (vu16)vi16_splat(by.bias),
+                     .parity = (vu16)vi16_splat(by.parity),
+                     .shift = by.shift,
+                     .shifts = by.shift > 0,
+                     .has_ties = by.parity > 0};
 }
 
 INLINE divider divider_of(fold_kind kind, const fold_spec *spec, int64_t taps, int64_t divisor) {
-    if (sums_bytes(kind)) {
-        return byte_divider(kind, spec, (int)taps, (int)divisor);
+    if (is_native_fold(kind)) {
+        return splat_divisor(kind, divisor_of(kind, spec, taps, divisor));
     }
-    if (kind == SUM_EXACT) {
-        return (divider){.factor = (vi)vd_splat((double)divisor)};
-    }
-    return (divider){.factor = (vi)vf_splat(kind == SUM_ANY ? (float)divisor : 1 / (float)divisor)};
+    return (divider){.factor = kind == SUM_EXACT ? (vi)vd_splat((double)divisor)
+                                                 : (vi)vf_splat((float)divisor)};
 }
 
 /* A tie rounds up only from an odd quotient. */
@@ -157,17 +147,6 @@ INLINE void finish_rows(fold_kind kind, const finisher *finish, const divider *b
         EACH_ROW(values[row] = clamp_result(kind, finish, values[row]))
     }
     EACH_ROW(values[row] = narrow_result(kind, values[row]))
-}
-
-/* Stores the last row first, so that a row that is not wanted may share the address of one before.
- */
-INLINE void store_rows(char *to, const int64_t offsets[], int rows, const vi values[], int bytes,
-                       bool streams) {
-    if (SIMD_STREAMS && streams) {
-        EACH_ROW(vi_stream(to + offsets[rows - 1 - row], values[rows - 1 - row], bytes))
-    } else {
-        EACH_ROW(vi_store(to + offsets[rows - 1 - row], values[rows - 1 - row], bytes))
-    }
 }
 
 #endif

@@ -100,16 +100,6 @@ static bool set_output(window_plan *plan) {
     return plan->epilogue != NULL;
 }
 
-/* Strips and rolls leave address order. A team's rolls, and a roll over small pixels, still do as
- * well on the hardware's stride prefetcher while the data is in cache. */
-static bool is_scattered(const window_plan *plan) {
-    const kernel *k = plan->owner;
-    return (plan->method == WINDOW_STRIPS && plan->src_size == 4) ||
-           (plan->method == WINDOW_ROLLING && k->threads == 1 &&
-            plan->shape.inner * plan->src_size > 4 * CACHE_LINE &&
-            problem_bytes(k->problem) > 4 * (int64_t)k->request->caches.l2);
-}
-
 /* All that the cost of each method depends on. */
 static window_plan *outline_results(kernel *k, const pool_geometry *shape) {
     window_plan *plan = begin_window(k, shape);
@@ -146,7 +136,7 @@ static bool plan_results(kernel *k, const pool_geometry *shape, bool is_main) {
     if (is_main) {
         choose_threads(k, window_effort(plan, plan->method));
     }
-    const bool prefetches = choose_prefetch(k, is_scattered(plan) || is_beyond_shared_cache(k));
+    const bool prefetches = choose_prefetch(k, prefetching_pays(plan));
     if (way.method == WINDOW_ROLLING) {
         return add_rolling_stage(plan, way.streams, prefetches);
     }

@@ -26,26 +26,29 @@ static bool may_go_singly(const window_plan *plan, window_method method) {
             (height->kernel <= height->stride && is_beyond_shared_cache(plan->owner)));
 }
 
-/* Rolling does not go in address order, which costs more the further away the data is, and when
- * pixels are so far apart that they share a few cache sets. */
+/* Whether some of the data may come from memory, given that others use the shared cache too. */
+static bool is_far(const kernel *k) {
+    const double room = .35 * k->request->threads * (double)k->request->caches.last_level;
+    return is_beyond_shared_cache(k) || (double)problem_bytes(k->problem) > room;
+}
+
+/* Rolling does not go in address order, and only large windows save enough to make up for that far
+ * from the core. One thread can also stream its stores early, which a roll cannot. */
 static double rolling_penalty(const window_plan *plan) {
-    const int64_t pixel = plan->shape.inner * plan->src_size;
-    const double crowding = pixel % (16 * CACHE_LINE) == 0 ? 1.5 : 1;
-    /* One thread can stream its stores from well within the shared cache, which a roll cannot. */
-    const bool is_far =
-        is_beyond_shared_cache(plan->owner) ||
-        (plan->owner->request->threads == 1 &&
-         2 * (size_t)problem_bytes(plan->owner->problem) > plan->owner->request->caches.last_level);
-    if (is_far) {
-        return plan->shape.axes[WIDTH].window.kernel > GROUP_ROWS ? 1.6 : 2.2;
+    const kernel *k = plan->owner;
+    if (is_far(k)) {
+        return plan->shape.axes[WIDTH].window.kernel > GROUP_ROWS ? 1.2 : 2.2;
     }
-    /* At the end of its rows, a roll's prefetches take cache lines from the next thread. Only wide
-     * windows, or 16-bit floats with their costly loads, save enough to make up for that. */
-    if (plan->owner->request->threads > 1 && plan->shape.axes[WIDTH].window.kernel <= GROUP_ROWS &&
-        plan->src_size != 2) {
-        return 2.2;
-    }
-    return is_beyond_private_caches(plan->owner) ? 1.15 * crowding : crowding;
+    return k->request->threads == 1 && is_beyond_private_caches(k) && plan->src_size == 4 ? 1.3 : 1;
+}
+
+/* The hardware's prefetchers follow rolls and strips less well. Strips of f32 have time to spare.
+ */
+bool prefetching_pays(const window_plan *plan) {
+    return plan->method == WINDOW_ROLLING
+               ? is_far(plan->owner)
+               : (plan->method == WINDOW_STRIPS && plan->src_size == 4) ||
+                     is_beyond_shared_cache(plan->owner);
 }
 
 /* Whether windows overlap by over half, yet one is too large for the next to find it in cache. */
@@ -69,7 +72,7 @@ static double way_cost(const window_plan *plan, window_way way) {
     const double effort =
         way.method == WINDOW_ROLLING
             ? 1
-            : fmax(window_effort(plan, way.method) / (1.8 * k->request->threads), 1);
+            : fmax(window_effort(plan, way.method) / (1.8 * k->request->threads), 1.5);
     const rb_tensor *dst = &k->problem->tensors[RB_DST];
     const bool is_slight =
         12 * rb_tensor_elements(dst) * plan->dst_size < problem_bytes(k->problem);

@@ -1,15 +1,17 @@
-/* Plans and runs the rolling loop. A work unit is one output row of one chunk of channels. */
+/* Plans and runs the rolling loop. A work unit is one output row of one share of the channels. */
 #include "pool/roll.h"
 #include "pool/window.h"
 
-/* In columns. It bounds the scratch. */
-enum { LONGEST_ROW = 1024 };
+/* In pixels. They bound the scratch. */
+enum { LONGEST_ROW = 1024, TALLEST_WINDOW = 64 };
 
 typedef struct {
     const window_plan *window;
     roll_layout layout;
-    int64_t chunks;
-    size_t scratch;
+    int64_t shares; /* of the channels */
+    int64_t band_rows;
+    size_t histories_scratch;
+    size_t columns_scratch;
 } rolling_plan;
 
 static bool is_dense_at_stride_1(const window_plan *plan, int axis) {
@@ -29,60 +31,104 @@ bool can_roll(const window_plan *plan) {
            is_native_fold(plan->fold.kind) && plan->shape.inner >= plan->lanes && is_flat(plan) &&
            is_dense_at_stride_1(plan, HEIGHT) && is_dense_at_stride_1(plan, WIDTH) &&
            axes[HEIGHT].window.kernel >= GROUP_ROWS - 1 &&
-           plan->spans[WIDTH].count <= MOST_ROLLING_SPANS;
+           axes[HEIGHT].window.kernel <= TALLEST_WINDOW &&
+           axes[WIDTH].src_stride == axes[WIDTH].dst_stride;
 }
 
-static int64_t chunk_start(const rolling_plan *plan, int64_t chunk) {
+static int64_t share_start(const rolling_plan *plan, int64_t index) {
+    const int64_t inner = plan->window->shape.inner;
     const int64_t lanes = plan->window->lanes;
-    return plan->window->shape.inner / lanes * chunk / plan->chunks * lanes;
+    return index < plan->shares ? inner / lanes * index / plan->shares * lanes : inner;
 }
 
-/* The fewest chunks, of equal size, that give each thread two groups of rows. Threads would share a
- * cache line in every pixel that does not fill whole ones, so those are split only if rows are
- * scarce. */
-static int64_t count_chunks(const window_plan *window, int64_t rows) {
+/* The fewest shares, of equal size, that give each thread rows enough to be worth a history.
+ * Threads would share a cache line in every pixel that does not fill whole ones, so those are split
+ * only if rows are scarce. */
+static int64_t count_shares(const window_plan *window, int64_t rows) {
     const int64_t vectors = window->shape.inner / window->lanes;
+    const int64_t enough = max64(2 * GROUP_ROWS, window->shape.axes[HEIGHT].window.kernel);
     const int threads = window->owner->threads;
     const bool shares_lines = window->shape.inner * window->dst_size % CACHE_LINE != 0;
-    if (shares_lines && (rows % threads == 0 || rows >= 2 * threads)) {
+    if (threads == 1 || (shares_lines && (rows % threads == 0 || rows >= 2 * threads))) {
         return 1;
     }
-    int64_t chunks = 1;
-    while (chunks < vectors &&
-           (vectors % chunks != 0 || rows * chunks < 2 * GROUP_ROWS * window->owner->threads)) {
-        chunks++;
+    int64_t shares = 1;
+    while (shares < vectors && (vectors % shares != 0 || rows * shares < enough * threads)) {
+        shares++;
     }
-    return chunks;
+    return shares;
 }
 
 static void run_share(const void *context, const share *work) {
     const rolling_plan *plan = context;
     const window_plan *window = plan->window;
     const kernel *k = window->owner;
-    const pool_axis *axes = window->shape.axes;
-    pool_roll job = {.layout = &plan->layout, .scratch = work->scratch + plan->scratch};
-    for (int64_t unit = work->begin; unit < work->end; unit += job.rows) {
-        const int64_t plane = unit / axes[HEIGHT].outputs / plan->chunks;
-        const int64_t chunk = unit / axes[HEIGHT].outputs % plan->chunks;
-        job.channel_begin = chunk_start(plan, chunk);
-        job.channel_end =
-            chunk + 1 < plan->chunks ? chunk_start(plan, chunk + 1) : window->shape.inner;
-        job.first_row = unit % axes[HEIGHT].outputs;
-        job.rows =
-            (int)min64(min64(work->end - unit, axes[HEIGHT].outputs - job.first_row), GROUP_ROWS);
-        for (int row = 0; row < job.rows; row++) {
-            job.spans[row] = span_holding(&window->spans[HEIGHT], job.first_row + row);
-        }
-        const int64_t src = view_offset(&window->src_planes, plane);
-        const int64_t dst =
-            view_offset(&window->dst_planes, plane) + job.first_row * axes[HEIGHT].dst_stride;
-        job.src = (const char *)k->buffers[RB_SRC] + src * window->src_size;
-        job.dst = (char *)k->buffers[RB_DST] + dst * window->dst_size;
+    const int64_t rows = window->shape.axes[HEIGHT].outputs;
+    pool_roll job = {.layout = &plan->layout,
+                     .histories = work->scratch + plan->histories_scratch,
+                     .columns = work->scratch + plan->columns_scratch};
+    for (int64_t unit = work->begin; unit < work->end;) {
+        const int64_t plane = unit / rows / plan->shares;
+        const int64_t index = unit / rows % plan->shares;
+        job.channel_begin = share_start(plan, index);
+        job.channel_end = share_start(plan, index + 1);
+        job.row_begin = unit % rows;
+        job.row_end = min64(job.row_begin + min64(work->end - unit, plan->band_rows), rows);
+        job.src = (const char *)k->buffers[RB_SRC] +
+                  view_offset(&window->src_planes, plane) * window->src_size;
+        job.dst =
+            (char *)k->buffers[RB_DST] + view_offset(&window->dst_planes, plane) * window->dst_size;
+        unit += job.row_end - job.row_begin;
         k->loops->pool_rolling(&job);
     }
     if (plan->layout.streams) {
         k->loops->fence();
     }
+}
+
+static const divisor_constants *list_divisors(const window_plan *window) {
+    const pool_axis *height = &window->shape.axes[HEIGHT];
+    const span_list *columns = &window->spans[WIDTH];
+    divisor_constants *divisors = kernel_allocate(
+        window->owner, (size_t)(height->outputs * columns->count) * sizeof *divisors);
+    for (int64_t i = 0; divisors && i < height->outputs * columns->count; i++) {
+        const pool_span *down = span_holding(&window->spans[HEIGHT], i / columns->count);
+        const pool_span *across = &columns->spans[i % columns->count];
+        divisors[i] = divisor_of(window->fold.kind, &window->fold, down->taps * across->taps,
+                                 down->divisor * across->divisor);
+    }
+    return divisors;
+}
+
+static int square_side(const window_plan *window) {
+    const int64_t side = window->shape.axes[WIDTH].window.kernel;
+#define IS_THIS_SIDE(KIND, SIDE) || side == (SIDE)
+    const bool has_loop = false EACH_ROLLING_SIDE(IS_THIS_SIDE, );
+    return has_loop && side == window->shape.axes[HEIGHT].window.kernel ? (int)side : 0;
+}
+
+/* A band stays in the second-level cache while its channels go by. Short ones prefetch best. */
+static void plan_bands(rolling_plan *plan, bool prefetches) {
+    const window_plan *window = plan->window;
+    kernel *k = window->owner;
+    roll_layout *layout = &plan->layout;
+    const int64_t rows = window->shape.axes[HEIGHT].outputs;
+    const int64_t room = (int64_t)k->request->caches.l2 / (prefetches ? 16 : 2);
+    const int64_t fitting =
+        max64(room / max64(layout->src_row, 1), (prefetches ? 1 : 4) * (layout->kernel_height - 1));
+    plan->band_rows = round_up(divide_up(rows, divide_up(rows, fitting)), GROUP_ROWS);
+    layout->prefetch_rows = prefetches ? plan->band_rows : 0;
+    layout->history = layout->input_columns * history_pitch(layout->side, layout->kernel_height) +
+                      (layout->side ? 0 : plan->band_rows);
+    const int64_t vector = window->lanes * window->src_size;
+    const int64_t history_bytes = layout->history * k->loops->vector_bytes;
+    const int64_t lines = layout->pixel % CACHE_LINE == 0 ? 1 : 4;
+    layout->chunk = max64(
+        min64(lines * CACHE_LINE / vector, (int64_t)k->request->caches.l1 / 2 / history_bytes),
+        CACHE_LINE / vector);
+    plan->histories_scratch = kernel_reserve_scratch(k, layout->chunk * history_bytes);
+    plan->columns_scratch =
+        kernel_reserve_scratch(k, padded_columns(window) * GROUP_ROWS * k->loops->vector_bytes);
 }
 
 bool add_rolling_stage(const window_plan *window, bool streams, bool prefetches) {
@@ -91,31 +137,33 @@ bool add_rolling_stage(const window_plan *window, bool streams, bool prefetches)
     const pool_axis *width = &window->shape.axes[WIDTH];
     const int size = window->src_size;
     rolling_plan *plan = kernel_allocate(k, sizeof *plan);
-    const char *zeros = kernel_allocate(k, (size_t)(width->along.size * width->src_stride * size));
-    if (!plan || !zeros) {
+    if (!plan) {
         return false;
     }
+    const int64_t columns =
+        min64(width->along.size, window_extent(width, width->outputs) - width->window.pad_begin);
     plan->window = window;
-    plan->layout = (roll_layout){.fold = &window->fold,
-                                 .input_rows = height->along.size,
-                                 .input_columns = width->along.size,
-                                 .kernel_height = height->window.kernel,
-                                 .kernel_width = width->window.kernel,
-                                 .pad_top = height->window.pad_begin,
-                                 .pad_left = width->window.pad_begin,
-                                 .columns = window->spans[WIDTH].spans,
-                                 .column_spans = window->spans[WIDTH].count,
-                                 .src_row = height->src_stride * size,
-                                 .src_pixel = width->src_stride * size,
-                                 .dst_row = height->dst_stride * size,
-                                 .dst_pixel = width->dst_stride * size,
-                                 .zeros = zeros,
-                                 .streams = streams,
-                                 .prefetches = prefetches};
+    plan->layout =
+        (roll_layout){.fold = &window->fold,
+                      .input_rows = height->along.size,
+                      .input_columns = columns,
+                      .output_columns = width->outputs,
+                      .kernel_height = height->window.kernel,
+                      .kernel_width = width->window.kernel,
+                      .pad_top = height->window.pad_begin,
+                      .pad_left = width->window.pad_begin,
+                      .columns = window->spans[WIDTH].spans,
+                      .column_spans = window->spans[WIDTH].count,
+                      .divisors = traits_of(window->fold.kind).sums ? list_divisors(window) : NULL,
+                      .src_row = height->src_stride * size,
+                      .dst_row = height->dst_stride * size,
+                      .pixel = width->src_stride * size,
+                      .zeros = kernel_allocate(k, (size_t)(columns * width->src_stride * size)),
+                      .side = square_side(window),
+                      .streams = streams};
+    plan_bands(plan, prefetches);
     const int64_t rows = space_size(&window->shape.planes) * height->outputs;
-    plan->scratch =
-        kernel_reserve_scratch(k, padded_columns(window) * GROUP_ROWS * k->loops->vector_bytes);
-    plan->chunks = count_chunks(window, rows);
-    kernel_add_stage(k, (stage){run_share, plan, rows * plan->chunks, 1, ON_TEAM});
-    return true;
+    plan->shares = count_shares(window, rows);
+    kernel_add_stage(k, (stage){run_share, plan, rows * plan->shares, 1, ON_TEAM});
+    return k->status == RB_OK;
 }

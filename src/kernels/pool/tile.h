@@ -85,9 +85,12 @@ INLINE void store_results(tile_shape shape, const tile_state *state, char *to, i
     if (shape.pass != PASS_COLUMNS) {
         finish_rows(shape.kind, &state->finish, &state->by, 0, shape.rows, folded);
     }
-    const int64_t offsets[] = {0, pass->dst_row, 2 * pass->dst_row, 3 * pass->dst_row};
-    store_rows(to, offsets, shape.rows, folded, outputs * shape.dst_size,
-               IS_CONSTANT(outputs, shape.lanes) && state->streams);
+    const int bytes = outputs * shape.dst_size;
+    if (SIMD_STREAMS && IS_CONSTANT(outputs, shape.lanes) && state->streams) {
+        EACH_ROW(vi_stream(to + row * pass->dst_row, folded[row], bytes))
+    } else {
+        EACH_ROW(vi_store(to + row * pass->dst_row, folded[row], bytes))
+    }
 }
 
 INLINE void prefetch_rows(tile_shape shape, tile_state *state) {

@@ -24,8 +24,9 @@
     for (int i = 0; i < vectors; i++) {                                                            \
         statement;                                                                                 \
     }
-/* `a` in the lanes where the vector `mask` is all ones, and `b` where it is zero. */
-#define LANES_WHERE(mask, a, b) (((mask) & (a)) | (~(mask) & (b)))
+/* `a` in the lanes where the vector `mask` is all ones, and `b` where it is zero. In this form
+ * alone gcc sees a selection, and makes it part of a masked instruction. */
+#define LANES_WHERE(mask, a, b) ((b) ^ (((b) ^ (a)) & (mask)))
 #define IS_CONSTANT(value, constant) (__builtin_constant_p(value) && (value) == (constant))
 
 enum { LANES = SIMD_BYTES / 4, DOUBLE_LANES = SIMD_BYTES / 8 };
