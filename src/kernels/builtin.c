@@ -32,6 +32,9 @@ static bool plan(kernel *k) {
     if (!is_direct) {
         relayout_outputs(k);
     }
+    if (k->loops != isa_find(k->request->isa)) {
+        kernel_name(k, "half");
+    }
     if (k->threads < k->request->threads) {
         kernel_name(k, "serial");
     }

@@ -65,6 +65,10 @@ const isa_loops *isa_find(const char *name) {
     return NULL;
 }
 
+const isa_loops *isa_halved(const isa_loops *loops) {
+    return loops == isa_find("avx512") ? isa_find("avx2") : NULL;
+}
+
 bool isa_is_usable(const char *name) {
     return isa_find(name) != NULL;
 }

@@ -63,7 +63,7 @@ INLINE void store_floats(rb_type type, const box_pass *job, const pass_batch *ba
     }
     if (size == 1) {
         const vi packed = pack_bytes(type, values);
-        EACH_VECTOR(values[i] = vi_shuffle(packed, vi_lane_numbers() % (LANES / 4) + i * LANES / 4))
+        EACH_VECTOR(values[i] = quarter_of(packed, i))
     } else {
         EACH_VECTOR(values[i] = pack_finished(type, values[i]))
     }

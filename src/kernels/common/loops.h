@@ -45,6 +45,8 @@ typedef struct {
 
 /* NULL unless the instruction set is usable here. */
 const isa_loops *isa_find(const char *name);
+/* The same instructions on vectors of half the width; NULL if there are none. */
+const isa_loops *isa_halved(const isa_loops *loops);
 
 #ifdef SIMD_NAME
 #define PASTE_NAMES(name, isa) name##_##isa

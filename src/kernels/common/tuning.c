@@ -53,7 +53,7 @@ bool streaming_pays(const kernel *k, const rb_tensor *output, double effort) {
     const int64_t written = rb_tensor_elements(output) * element_size(output->type);
     if ((double)((2 * k->request->threads + 1) * written) <=
         (double)problem_bytes(k->problem) * effort) {
-        return exceeds(k, 1.5 * (double)caches->l2 * k->request->threads);
+        return exceeds(k, 1.2 * (double)caches->l2 * k->request->threads);
     }
     return exceeds(k, (k->request->threads > 1 ? 1.4 : 0.85) * (double)caches->last_level);
 }

@@ -166,6 +166,12 @@ INLINE vi pack_bytes(rb_type type, const vi finished[4]) {
                          : vi_pack_u8(finished[0], finished[1], finished[2], finished[3]);
 }
 
+/* Brings what pack_bytes made of one of its four vectors to the low bytes. */
+INLINE vi quarter_of(vi packed, int quarter) {
+    return quarter == 0 ? packed
+                        : vi_shuffle(packed, vi_lane_numbers() % (LANES / 4) + quarter * LANES / 4);
+}
+
 /* One finished vector as stored, in the low bytes. */
 INLINE vi pack_finished(rb_type type, vi finished) {
     switch (type) {

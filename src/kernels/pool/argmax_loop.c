@@ -1,4 +1,5 @@
-/* Max pooling for training: finds each window's first maximum, NaN being the greatest. */
+/* Max pooling for training: finds each window's first maximum, NaN being the greatest. To allow
+ * for NaN doubles the work, so some rows are first searched as if they had none. */
 #include "common/loops.h"
 #include "common/typed.h"
 #include "pool/sweep.h"
@@ -10,7 +11,9 @@ typedef struct {
     int lanes;
     int src_size;
     int dst_size;
+    vf *probes;      /* GROUP_ROWS sums of the values' squares, which are NaN only if a value is */
     int lines_apart; /* 0, unless the windows are whole 3x3 ones */
+    bool is_careful; /* of NaN */
 } tile_shape;
 
 typedef struct {
@@ -43,13 +46,15 @@ INLINE bool begin_stretch(tile_shape shape, tile_state *state, const pool_sweep 
 }
 
 /* s32 is compared as integers; every other type fits f32. */
-INLINE vi load_values(rb_type type, const char *from, int count) {
-    return type == RB_S32 ? vi_load(from, count * 4) : (vi)load_floats(type, from, count);
-}
-
-INLINE vmask is_greater(rb_type type, vi value, vi best) {
-    return type == RB_S32 ? vi_lt(best, value)
-                          : vmask_unless(vf_eq((vf)best, (vf)best), vf_le((vf)value, (vf)best));
+INLINE vi load_values(tile_shape shape, int probe, const char *from, int count) {
+    if (shape.type == RB_S32) {
+        return vi_load(from, count * 4);
+    }
+    const vf values = (vf)vi_opaque((vi)load_floats(shape.type, from, count));
+    if (!rb_type_is_integer(shape.type)) {
+        shape.probes[probe] = vf_fma(values, values, shape.probes[probe]);
+    }
+    return (vi)values;
 }
 
 typedef struct {
@@ -58,10 +63,16 @@ typedef struct {
 } winner;
 
 /* The maximum does not wait for the comparison, which is slow. */
-INLINE winner challenge(rb_type type, winner best, vi value, vi number) {
-    return (winner){type == RB_S32 ? vi_max(best.value, value)
-                                   : (vi)vf_max((vf)best.value, (vf)value),
-                    vi_select(is_greater(type, value, best.value), number, best.number)};
+INLINE winner challenge(tile_shape shape, winner best, vi value, vi number) {
+    const vf held = (vf)best.value;
+    if (shape.type == RB_S32) {
+        return (winner){vi_max(best.value, value),
+                        vi_select(vi_lt(best.value, value), number, best.number)};
+    }
+    const vmask wins = shape.is_careful ? vmask_unless(vf_eq(held, held), vf_le((vf)value, held))
+                                        : vf_lt(held, (vf)value);
+    return (winner){(vi)(shape.is_careful ? vf_max(held, (vf)value) : vf_larger(held, (vf)value)),
+                    vi_select(wins, number, best.number)};
 }
 
 INLINE void search_line(tile_shape shape, const tile_state *state, const char *from, int32_t first,
@@ -71,19 +82,19 @@ INLINE void search_line(tile_shape shape, const tile_state *state, const char *f
         UNROLLED
         for (int i = 0; i < shape.rows; i++) {
             const vi value = load_values(
-                shape.type, from + tap * state->pass->tap_step + i * state->src_step, inputs);
-            best[i] = challenge(shape.type, best[i], value, number);
+                shape, i, from + tap * state->pass->tap_step + i * state->src_step, inputs);
+            best[i] = challenge(shape, best[i], value, number);
         }
     }
 }
 
 /* Numbers count from the line's first tap. */
 INLINE winner search_three(tile_shape shape, const tile_state *state, const char *from) {
-    winner best = {load_values(shape.type, from, LANES), vi_splat(0)};
+    winner best = {load_values(shape, 0, from, LANES), vi_splat(0)};
     UNROLLED
     for (int tap = 1; tap < 3; tap++) {
-        const vi value = load_values(shape.type, from + tap * state->pass->tap_step, LANES);
-        best = challenge(shape.type, best, value, vi_splat(tap));
+        const vi value = load_values(shape, tap, from + tap * state->pass->tap_step, LANES);
+        best = challenge(shape, best, value, vi_splat(tap));
     }
     return best;
 }
@@ -101,7 +112,7 @@ INLINE void search_squares(tile_shape shape, const tile_state *state, const char
             if (within == 0) {
                 best[i] = found;
             } else if (within == 1 || within == 2) {
-                best[i] = challenge(shape.type, best[i], found.value, found.number + 3 * within);
+                best[i] = challenge(shape, best[i], found.value, found.number + 3 * within);
             }
         }
     }
@@ -112,7 +123,7 @@ INLINE void search_windows(tile_shape shape, const tile_state *state, const char
     const pool_pass *pass = state->pass;
     UNROLLED
     for (int i = 0; i < shape.rows; i++) {
-        best[i] = (winner){load_values(shape.type, from + i * state->src_step, inputs),
+        best[i] = (winner){load_values(shape, i, from + i * state->src_step, inputs),
                            vi_splat(state->first_tap)};
     }
     for (int32_t plane = 0; plane < state->planes; plane++) {
@@ -125,22 +136,37 @@ INLINE void search_windows(tile_shape shape, const tile_state *state, const char
     }
 }
 
-INLINE void store_winner(tile_shape shape, const tile_state *state, char *to, int outputs, vi best,
-                         vi number) {
+INLINE void store_numbers(tile_shape shape, const tile_state *state, char *to, int outputs,
+                          const vi numbers[GROUP_ROWS]) {
+    const int vectors = shape.rows;
+    if (shape.dst_size > 1) {
+        EACH_VECTOR(vi_store(to + i * state->dst_step, numbers[i], outputs * 4))
+        return;
+    }
+    const vi packed = pack_bytes(RB_U8, numbers);
+    if (vectors == GROUP_ROWS && outputs == LANES && state->dst_step == LANES) {
+        vi_store(to, packed, SIMD_BYTES);
+    } else {
+        EACH_VECTOR(vi_store(to + i * state->dst_step, quarter_of(packed, i), outputs))
+    }
+}
+
+INLINE void store_winners(tile_shape shape, const tile_state *state, char *to, int outputs,
+                          winner best[]) {
+    const int vectors = shape.rows;
     if (shape.may_shuffle && state->pass->shuffles) {
         const vi from = vi_load(state->pass->shuffle, SIMD_BYTES);
-        best = vi_shuffle(best, from);
-        number = vi_shuffle(number, from);
+        EACH_VECTOR(
+            best[i] = ((winner){vi_shuffle(best[i].value, from), vi_shuffle(best[i].number, from)}))
     }
-    int64_t position = to - state->job.dst;
-    if (shape.dst_size == 1) {
-        store_finished(RB_U8, to, number, outputs);
-    } else {
-        store_finished(RB_S32, to, number, outputs);
-        position /= 4;
-    }
+    vi numbers[GROUP_ROWS] = {0};
+    EACH_VECTOR(numbers[i] = best[i].number)
+    store_numbers(shape, state, to, outputs, numbers);
     if (state->job.maxima) {
-        store_finished(shape.type, state->job.maxima + position * shape.src_size, best, outputs);
+        const int shift = shape.dst_size / 2; /* from bytes to numbers, of 1 or 4 bytes each */
+        char *maxima = state->job.maxima + ((to - state->job.dst) >> shift) * shape.src_size;
+        const int64_t step = (state->dst_step >> shift) * shape.src_size;
+        EACH_VECTOR(store_finished(shape.type, maxima + i * step, best[i].value, outputs))
     }
 }
 
@@ -153,42 +179,50 @@ INLINE void compute_tile(tile_shape shape, tile_state *state, const char *from, 
     } else {
         search_windows(shape, state, from, inputs, best);
     }
-    UNROLLED
-    for (int i = 0; i < shape.rows; i++) {
-        store_winner(shape, state, to + i * state->dst_step, outputs, best[i].value,
-                     best[i].number);
-    }
+    store_winners(shape, state, to, outputs, best);
 }
 
-/* In tiles of `width` lanes, of which the last overlaps the one before. */
+/* In tiles of so many pixels and lanes. The last of each overlaps the one before. */
 INLINE void walk_whole(tile_shape shape, tile_state *state, const pool_stretch *stretch,
-                       const char *from, char *to, int width) {
+                       const char *from, char *to, int pixels, int lanes) {
     shape.may_shuffle = false;
-    for (int64_t pixel = stretch->pixels; pixel > 0; pixel--) {
-        for (int64_t done = 0; done < stretch->length; done += width) {
-            const int64_t first = min64(done, stretch->length - width);
-            compute_tile(shape, state, from + first * shape.src_size, to + first * shape.dst_size,
-                         0, LANES, LANES);
+    for (int64_t next = 0; next < stretch->pixels; next += pixels) {
+        const int64_t pixel = min64(next, stretch->pixels - pixels);
+        for (int64_t done = 0; done < stretch->length; done += lanes) {
+            const int64_t first = min64(done, stretch->length - lanes);
+            compute_tile(
+                shape, state, from + pixel * state->pass->src_pixel + first * shape.src_size,
+                to + pixel * state->pass->dst_pixel + first * shape.dst_size, 0, LANES, LANES);
         }
-        from += state->pass->src_pixel;
-        to += state->pass->dst_pixel;
     }
 }
 
-/* A lone row of wide pixels takes neighbouring vectors in place of a group's rows. */
+/* A lone row takes neighbouring vectors or pixels in place of a group's rows. */
+INLINE bool walk_lone_row(tile_shape shape, tile_state *state, const pool_stretch *stretch,
+                          const char *from, char *to) {
+    const int64_t vectors = divide_up(stretch->length, LANES);
+    const bool takes_pixels =
+        stretch->length < GROUP_ROWS * LANES || round_up(stretch->pixels, GROUP_ROWS) * vectors <
+                                                    stretch->pixels * round_up(vectors, GROUP_ROWS);
+    if (takes_pixels && stretch->pixels < GROUP_ROWS) {
+        return false;
+    }
+    shape.rows = GROUP_ROWS;
+    state->src_step = takes_pixels ? state->pass->src_pixel : LANES * shape.src_size;
+    state->dst_step = takes_pixels ? state->pass->dst_pixel : LANES * shape.dst_size;
+    walk_whole(shape, state, stretch, from, to, takes_pixels ? GROUP_ROWS : 1,
+               takes_pixels ? LANES : GROUP_ROWS * LANES);
+    return true;
+}
+
 INLINE bool walk_unrolled(tile_shape shape, tile_state *state, const pool_stretch *stretch,
                           const char *from, char *to) {
     const pool_pass *pass = state->pass;
-    const int width = shape.rows == 1 ? GROUP_ROWS * LANES : LANES;
-    if (pass->out_lanes != LANES || stretch->length < width) {
+    if (shape.is_careful || pass->out_lanes != LANES || stretch->length < LANES) {
         return false;
     }
     if (shape.rows == 1) {
-        shape.rows = GROUP_ROWS;
-        state->src_step = LANES * shape.src_size;
-        state->dst_step = LANES * shape.dst_size;
-        walk_whole(shape, state, stretch, from, to, width);
-        return true;
+        return walk_lone_row(shape, state, stretch, from, to);
     }
     /* Only the types that networks train in get the unrolled search. */
     if (rb_type_is_integer(shape.type) || shape.src_size == 1 || state->job.plane_taps != 9 ||
@@ -197,26 +231,55 @@ INLINE bool walk_unrolled(tile_shape shape, tile_state *state, const pool_stretc
     }
     if (pass->row_step == pass->line_step) {
         shape.lines_apart = 1;
-        walk_whole(shape, state, stretch, from, to, width);
+        walk_whole(shape, state, stretch, from, to, 1, LANES);
     } else if (pass->row_step == 2 * pass->line_step) {
         shape.lines_apart = 2;
-        walk_whole(shape, state, stretch, from, to, width);
+        walk_whole(shape, state, stretch, from, to, 1, LANES);
     }
     return shape.lines_apart > 0;
 }
 
 #include "pool/walk.h"
 
+INLINE tile_shape shape_of(rb_type type, const pool_sweep *job, vf probes[GROUP_ROWS]) {
+    return (tile_shape){
+        type, 1, true, LANES, element_size(type), job->index_size, .probes = probes};
+}
+
+static void search_carefully(const pool_sweep *job, const pool_span *span, const char *src,
+                             char *dst, int64_t rows) {
+    vf probes[GROUP_ROWS] = {0};
+    tile_shape shape = shape_of(job->fold->type, job, probes);
+    shape.is_careful = true;
+    walk_rows(shape, job, span, src, dst, rows);
+}
+
+INLINE void search_rows(rb_type type, const pool_sweep *job, const pool_span *span, const char *src,
+                        char *dst, int64_t groups, bool is_grouped) {
+    vf probes[GROUP_ROWS] = {0};
+    tile_shape shape = shape_of(type, job, probes);
+    if (is_grouped) {
+        shape.rows = GROUP_ROWS;
+        walk_rows(shape, job, span, src, dst, groups);
+    } else {
+        walk_rows(shape, job, span, src, dst, groups);
+    }
+    const vf sum = (probes[0] + probes[1]) + (probes[2] + probes[3]);
+    const vi64 nans = (vi64)vi_select(vf_eq(sum, sum), vi_splat(0), vi_splat(1));
+    int64_t has_nan = 0;
+    UNROLLED
+    for (int i = 0; i < DOUBLE_LANES; i++) {
+        has_nan |= nans[i];
+    }
+    if (has_nan) {
+        search_carefully(job, span, src, dst, groups * shape.rows);
+    }
+}
+
 #define DEFINE_ROWS(TYPE)                                                                          \
     static void rows_##TYPE(const pool_sweep *job, const pool_span *span, const char *src,         \
                             char *dst, int64_t groups, bool is_grouped) {                          \
-        tile_shape shape = {TYPE, 1, true, LANES, element_size(TYPE), job->index_size, 0};         \
-        if (is_grouped) {                                                                          \
-            shape.rows = GROUP_ROWS;                                                               \
-            walk_rows(shape, job, span, src, dst, groups);                                         \
-        } else {                                                                                   \
-            walk_rows(shape, job, span, src, dst, groups);                                         \
-        }                                                                                          \
+        search_rows(TYPE, job, span, src, dst, groups, is_grouped);                                \
     }
 EACH_TYPE(DEFINE_ROWS)
 

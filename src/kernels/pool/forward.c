@@ -171,9 +171,14 @@ double argmax_cycles(kernel *k, const pool_geometry *shape) {
     }
     const int64_t lanes = k->loops->vector_bytes / 4;
     const space order = output_space(shape);
-    const int64_t pixels = space_size(&order) / shape->inner;
+    const int64_t joined =
+        max64((lanes - shape->inner) / shape->axes[WIDTH].window.stride / shape->inner + 1, 1);
+    const int64_t width = shape->axes[WIDTH].outputs;
+    const int64_t borders = plan->spans[WIDTH].count - 1;
+    const int64_t pixels = space_size(&order) / shape->inner / width *
+                           (divide_up(max64(width - borders, 0), joined) + borders);
     const double vectors = (double)(pixels * divide_up(shape->inner, lanes));
-    const double load = element_size(plan->fold.type) == 1 ? 4 : 1.8;
+    const double load = element_size(plan->fold.type) == 1 ? 3.4 : 1.5;
     return vectors * (load * (double)window_taps(shape) + 6) +
            150. * (double)(space_size(&shape->planes) * plan->spans[HEIGHT].count) +
            (can_store_maxima(plan) ? 0 : forward_cycles(k, shape));
@@ -196,11 +201,13 @@ const pool_workspace *plan_argmax(kernel *k, const pool_geometry *shape) {
     plan->stores_maxima = can_store_maxima(plan);
     set_lanes(plan, 4, workspace->size);
     set_dense_output(plan);
+    bool is_single = false;
     if (trains) {
         kernel_name(k, "window.argmax");
+        is_single = choose_lone_searches(plan);
         choose_threads(k, 2 * window_effort(plan, plan->method));
     }
-    if (!plan_chunks(plan, true, false, false)) {
+    if (!plan_chunks(plan, !is_single, false, false)) {
         return NULL;
     }
     add_window_stage(plan, trains ? ON_TEAM : AT_BIND);

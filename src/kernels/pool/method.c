@@ -26,6 +26,23 @@ static bool may_go_singly(const window_plan *plan, window_method method) {
             (height->kernel <= height->stride && is_beyond_shared_cache(plan->owner)));
 }
 
+/* A lone row takes a pixel's vectors in tiles of 8, 4, 2 and 1, of which the last two are slow. */
+static bool suits_single_rows(const window_plan *plan) {
+    const int64_t vectors = divide_up(plan->shape.inner, plan->lanes);
+    return plan->shape.inner >= plan->lanes &&
+           (vectors % 4 == 0 || vectors > 12 || is_beyond_shared_cache(plan->owner));
+}
+
+bool choose_lone_searches(window_plan *plan) {
+    const bool shares_lines = slides(plan) || shares_edges(plan);
+    const bool is_single =
+        kernel_choose(plan->owner, 2, plan->shape.inner >= plan->lanes && !shares_lines);
+    if (is_single) {
+        kernel_name(plan->owner, "single_rows");
+    }
+    return is_single;
+}
+
 /* Whether some of the data may come from memory, given that others use the shared cache too. */
 static bool is_far(const kernel *k) {
     const double room = .35 * k->request->threads * (double)k->request->caches.last_level;
@@ -39,7 +56,12 @@ static double rolling_penalty(const window_plan *plan) {
     if (is_far(k)) {
         return plan->shape.axes[WIDTH].window.kernel > GROUP_ROWS ? 1.2 : 2.2;
     }
-    return k->request->threads == 1 && is_beyond_private_caches(k) && plan->src_size == 4 ? 1.3 : 1;
+    const bool streams_better =
+        k->request->threads == 1 && is_beyond_private_caches(k) && plan->src_size == 4;
+    /* A column of such pixels has one set of the first-level cache, and few of the second. */
+    const bool is_crowded = plan->shape.inner * plan->src_size % (64 * CACHE_LINE) == 0 &&
+                            2 * (size_t)problem_bytes(k->problem) >= k->request->caches.l2;
+    return streams_better || is_crowded ? 1.6 : 1;
 }
 
 /* The hardware's prefetchers follow rolls and strips less well. Strips of f32 have time to spare.
@@ -65,7 +87,7 @@ static double way_cost(const window_plan *plan, window_way way) {
     /* A chunk is at least four windows wide, even if its scratch then spills from the cache. */
     const int64_t group_scratch = GROUP_ROWS * plan->shape.inner * plan->lane_size * 4 *
                                   plan->shape.axes[WIDTH].window.kernel;
-    cost *= way.method == WINDOW_STAGED && group_scratch > (int64_t)k->request->caches.l1 ? 1.4 : 1;
+    cost *= way.method == WINDOW_STAGED && group_scratch > (int64_t)k->request->caches.l1 ? 1.2 : 1;
     cost *= way.method == WINDOW_DIRECT && rereads_from_afar(plan) ? 1.4 : 1;
     cost *= way.method == WINDOW_ROLLING ? rolling_penalty(plan) : 1;
     /* A roll's stores are scattered, and stream no better for being spread out. */
@@ -77,9 +99,7 @@ static double way_cost(const window_plan *plan, window_way way) {
     const bool is_slight =
         12 * rb_tensor_elements(dst) * plan->dst_size < problem_bytes(k->problem);
     cost *= way.streams == (streaming_pays(k, dst, effort) && !is_slight) ? 1 : 1.2;
-    return cost * (way.is_single && plan->shape.inner >= plan->lanes ? .9
-                   : way.is_single                                   ? 1.1
-                                                                     : 1);
+    return cost * (!way.is_single ? 1 : suits_single_rows(plan) ? .9 : 1.1);
 }
 
 window_way choose_way(window_plan *plan) {

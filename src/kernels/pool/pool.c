@@ -70,6 +70,26 @@ static double window_engine_cycles(kernel *k, const pool_geometry *shape) {
                                           : forward_cycles(k, shape);
 }
 
+typedef struct {
+    const isa_loops *loops;
+    double cycles;
+} window_offer;
+
+/* At a stride, pixels do not share a vector without shuffles. So those that fill half of one may do
+ * better on narrower vectors. */
+static window_offer best_window_offer(kernel *k, const pool_geometry *shape) {
+    const window_offer whole = {k->loops, window_engine_cycles(k, shape)};
+    window_offer half = {isa_halved(k->loops), INFINITY};
+    if (half.loops && shape->axes[WIDTH].window.stride > 1 &&
+        shape->inner * element_size(k->problem->tensors[RB_SRC].type) <= half.loops->vector_bytes &&
+        shape->inner % (half.loops->vector_bytes / 4) == 0) {
+        k->loops = half.loops;
+        half.cycles = window_engine_cycles(k, shape);
+        k->loops = whole.loops;
+    }
+    return half.cycles <= whole.cycles ? half : whole;
+}
+
 static bool plan_window_engine(kernel *k, const pool_geometry *shape) {
     return k->problem->dir == RB_BACKWARD ? plan_backward(k, shape)
            : keeps_workspace(k->problem)  ? plan_argmax(k, shape) != NULL
@@ -77,15 +97,7 @@ static bool plan_window_engine(kernel *k, const pool_geometry *shape) {
 }
 
 /* The engine that should be the fastest, or in one variant the runner-up. */
-static engine choose_engine(kernel *k, const pool_geometry *shape, const pool_geometry *in_rows,
-                            const box_ways *boxes) {
-    const rb_problem *problem = k->problem;
-    const bool reduces =
-        problem->dir != RB_BACKWARD && !keeps_workspace(problem) && can_reduce(shape);
-    const bool has_windows = suits_geometry(problem) && !(reduces && global_divisor(shape));
-    const double cycles[ENGINE_COUNT] = {has_windows ? window_engine_cycles(k, in_rows) : INFINITY,
-                                         reduces ? reduce_cycles(k, shape) : INFINITY,
-                                         boxes->best.cycles};
+static engine choose_engine(kernel *k, const double cycles[ENGINE_COUNT]) {
     int best = 0;
     int second = 1;
     for (int i = 1; i < ENGINE_COUNT; i++) {
@@ -104,13 +116,21 @@ bool plan_pool(kernel *k) {
     if (k->problem->dir != RB_BACKWARD) {
         borrow_height(&in_rows, k->problem);
     }
+    const bool reduces =
+        k->problem->dir != RB_BACKWARD && !keeps_workspace(k->problem) && can_reduce(&shape);
+    const bool has_windows = suits_geometry(k->problem) && !(reduces && global_divisor(&shape));
+    const window_offer windows =
+        has_windows ? best_window_offer(k, &in_rows) : (window_offer){k->loops, INFINITY};
     const box_ways boxes = find_box_ways(k);
-    switch (choose_engine(k, &shape, &in_rows, &boxes)) {
+    const double cycles[] = {windows.cycles, reduces ? reduce_cycles(k, &shape) : INFINITY,
+                             boxes.best.cycles};
+    switch (choose_engine(k, cycles)) {
     case ENGINE_REDUCE:
         return plan_reduce(k, &shape);
     case ENGINE_BOX:
         return plan_boxes(k, &boxes);
     default:
+        k->loops = windows.loops;
         return plan_window_engine(k, &in_rows);
     }
 }

@@ -104,6 +104,8 @@ static inline void set_shuffle(const window_plan *plan, int unit, int32_t shuffl
 
 /* method.c */
 window_way choose_way(window_plan *plan);
+/* Whether WINDOW_ARGMAX takes its rows one at a time. */
+bool choose_lone_searches(window_plan *plan);
 bool prefetching_pays(const window_plan *plan);
 /* costs.c: vector operations for one output row; infinite if the method does not apply. */
 double row_cost(const window_plan *plan, window_method method);

@@ -155,6 +155,10 @@ INLINE vf vf_min(vf a, vf b) {
     return _mm256_or_ps(_mm256_min_ps(b, a), _mm256_cmp_ps(b, b, _CMP_UNORD_Q));
 }
 
+INLINE vf vf_larger(vf a, vf b) {
+    return _mm256_max_ps(a, b);
+}
+
 INLINE vf vf_clamp(vf value, vf low, vf high) {
     return _mm256_min_ps(high, _mm256_max_ps(low, value));
 }

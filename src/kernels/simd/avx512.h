@@ -152,6 +152,10 @@ INLINE vf vf_min(vf a, vf b) {
     return _mm512_mask_min_ps(b, _mm512_cmp_ps_mask(b, b, _CMP_ORD_Q), b, a);
 }
 
+INLINE vf vf_larger(vf a, vf b) {
+    return _mm512_max_ps(a, b);
+}
+
 INLINE vf vf_clamp(vf value, vf low, vf high) {
     return _mm512_min_ps(high, _mm512_max_ps(low, value));
 }

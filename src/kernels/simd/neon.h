@@ -117,6 +117,10 @@ INLINE vi vi8_odds(vi a, vi b) {
     return (vi)vuzp2q_u8((uint8x16_t)a, (uint8x16_t)b);
 }
 
+INLINE vf vf_larger(vf a, vf b) {
+    return vf_max(a, b);
+}
+
 INLINE vf vf_clamp(vf value, vf low, vf high) {
     return vf_min(vf_max(value, low), high);
 }

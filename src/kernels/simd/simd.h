@@ -62,6 +62,8 @@ INLINE vf vf_fma(vf a, vf b, vf c);
 /* NaN if either is. */
 INLINE vf vf_max(vf a, vf b);
 INLINE vf vf_min(vf a, vf b);
+/* Unspecified if either is NaN. */
+INLINE vf vf_larger(vf a, vf b);
 /* NaN stays NaN. The bounds are not NaN. */
 INLINE vf vf_clamp(vf value, vf low, vf high);
 /* All round ties to even. vf_to_s32 is unspecified for NaN and outside the range of s32, where

@@ -49,6 +49,7 @@ static void check_extremes(vf a, vf b, int lane) {
     const float x = a[lane], y = b[lane];
     const bool has_nan = isnan(x) || isnan(y);
     HOLDS(equal(vf_max(a, b)[lane], has_nan ? NAN : x < y ? y : x));
+    HOLDS(has_nan || equal(vf_larger(a, b)[lane], x < y ? y : x));
     HOLDS(equal(vf_min(a, b)[lane], has_nan ? NAN : x < y ? x : y));
     if (!isnan(y)) {
         const float low = y < 1 ? y : 1, high = y < 1 ? 1 : y;
