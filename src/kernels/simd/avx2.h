@@ -163,6 +163,10 @@ INLINE vf vf_clamp(vf value, vf low, vf high) {
     return _mm256_min_ps(high, _mm256_max_ps(low, value));
 }
 
+INLINE vf vf_clip(vf value, vf low, vf high) {
+    return _mm256_min_ps(high, _mm256_max_ps(value, low));
+}
+
 INLINE vf vf_round(vf value) {
     return _mm256_round_ps(value, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
 }
@@ -199,6 +203,10 @@ INLINE vmask vu_lt(vu a, vu b) {
 
 INLINE vmask vi_eq(vi a, vi b) {
     return (vmask)(a == b);
+}
+
+INLINE bool vmask_any(vmask mask) {
+    return _mm256_movemask_ps(mask) != 0;
 }
 
 INLINE vmask vmask_unless(vmask a, vmask b) {

@@ -160,6 +160,10 @@ INLINE vf vf_clamp(vf value, vf low, vf high) {
     return _mm512_min_ps(high, _mm512_max_ps(low, value));
 }
 
+INLINE vf vf_clip(vf value, vf low, vf high) {
+    return _mm512_min_ps(high, _mm512_max_ps(value, low));
+}
+
 INLINE vf vf_round(vf value) {
     return _mm512_roundscale_ps(value, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
 }
@@ -197,6 +201,10 @@ INLINE vmask vu_lt(vu a, vu b) {
 
 INLINE vmask vi_eq(vi a, vi b) {
     return _mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b);
+}
+
+INLINE bool vmask_any(vmask mask) {
+    return mask != 0;
 }
 
 INLINE vmask vmask_unless(vmask a, vmask b) {

@@ -125,6 +125,11 @@ INLINE vf vf_clamp(vf value, vf low, vf high) {
     return vf_min(vf_max(value, low), high);
 }
 
+INLINE vf vf_clip(vf value, vf low, vf high) {
+    return vf_min((vf)vbslq_f32((uint32x4_t)(low < value), (float32x4_t)value, (float32x4_t)low),
+                  high);
+}
+
 INLINE vf vf_round(vf value) {
     return (vf)vrndnq_f32((float32x4_t)value);
 }
@@ -159,6 +164,10 @@ INLINE vmask vu_lt(vu a, vu b) {
 
 INLINE vmask vi_eq(vi a, vi b) {
     return (vmask)(a == b);
+}
+
+INLINE bool vmask_any(vmask mask) {
+    return vmaxvq_u32(mask) != 0;
 }
 
 INLINE vmask vmask_unless(vmask a, vmask b) {

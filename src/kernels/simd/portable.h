@@ -154,6 +154,14 @@ INLINE vmask vi_eq(vi a, vi b) {
     return a == b;
 }
 
+INLINE bool vmask_any(vmask mask) {
+    int64_t any = 0;
+    for (int i = 0; i < DOUBLE_LANES; i++) {
+        any |= ((vi64)mask)[i];
+    }
+    return any != 0;
+}
+
 INLINE vmask vmask_unless(vmask a, vmask b) {
     return a & ~b;
 }
@@ -181,6 +189,10 @@ INLINE vf vf_min(vf a, vf b) {
 
 INLINE vf vf_clamp(vf value, vf low, vf high) {
     return vf_smaller(high, vf_larger(low, value));
+}
+
+INLINE vf vf_clip(vf value, vf low, vf high) {
+    return vf_smaller(high, vf_larger(value, low));
 }
 
 /* From 2^23 up a float has no fraction, so adding that much to a smaller one rounds it. */

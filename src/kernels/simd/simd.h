@@ -66,6 +66,8 @@ INLINE vf vf_min(vf a, vf b);
 INLINE vf vf_larger(vf a, vf b);
 /* NaN stays NaN. The bounds are not NaN. */
 INLINE vf vf_clamp(vf value, vf low, vf high);
+/* The same, but NaN is as low as can be. */
+INLINE vf vf_clip(vf value, vf low, vf high);
 /* All round ties to even. vf_to_s32 is unspecified for NaN and outside the range of s32, where
  * vf_saturate_s32 gives 0 and the nearer limit. */
 INLINE vf vf_round(vf value);
@@ -79,6 +81,7 @@ INLINE vmask vf_eq(vf a, vf b);
 INLINE vmask vi_lt(vi a, vi b);
 INLINE vmask vu_lt(vu a, vu b);
 INLINE vmask vi_eq(vi a, vi b);
+INLINE bool vmask_any(vmask mask);
 /* a, and not b. */
 INLINE vmask vmask_unless(vmask a, vmask b);
 INLINE vf vf_select(vmask mask, vf if_set, vf otherwise);

@@ -42,6 +42,8 @@ static void check_comparisons(vf a, vf b, int lane) {
     HOLDS(is_set(vf_eq(a, b), lane) == (x == y));
     HOLDS(is_set(vmask_unless(vf_le(a, b), vf_eq(a, b)), lane) == (x < y));
     HOLDS(!is_set(vmask_unless(vf_lt(a, b), vf_le(a, b)), lane));
+    HOLDS(vmask_any(vmask_unless(vi_eq(vi_lane_numbers(), vi_splat(lane)), vf_lt(a, b))) !=
+          (x < y));
     HOLDS(same_float(vf_select(vf_lt(a, b), a, b)[lane], x < y ? x : y));
 }
 
@@ -55,6 +57,7 @@ static void check_extremes(vf a, vf b, int lane) {
         const float low = y < 1 ? y : 1, high = y < 1 ? 1 : y;
         const float clamped = vf_clamp(a, vf_splat(low), vf_splat(high))[lane];
         HOLDS(equal(clamped, x < low ? low : x > high ? high : x));
+        HOLDS(vf_clip(a, vf_splat(low), vf_splat(high))[lane] == (isnan(x) ? low : clamped));
     }
 }
 
