@@ -90,7 +90,7 @@ INLINE void read_long_stairs(int size, map_cursor *from, int vectors, vi x[]) {
 }
 
 INLINE void read_stored_stairs(int size, map_cursor *from, int vectors, vi x[]) {
-    if (size < 4 || from->period >= LONG_STAIR) {
+    if (size < 4 || from->period >= HALF_BLOCK) {
         read_long_stairs(size, from, vectors, x);
     } else if (vectors <= 2 || from->period * (LANES - 1) >= vectors * LANES) {
         read_short_stairs(from, vectors, x);
@@ -116,13 +116,35 @@ INLINE void put_vectors(char *to, const vi stored[], int vectors, bool streams) 
     }
 }
 
+/* Whether all are numbers under 2^30 in size. */
+INLINE bool are_moderate(int vectors, const vf v[]) {
+    vi largest = vi_splat(0);
+    EACH_VECTOR(largest = vi_max(largest, (vi)vf_abs(v[i])))
+    return !vmask_any(vi_lt((vi)vf_splat(0x1p30F) - 1, largest));
+}
+
 /* finish_floats, with its tests made once. Not for 8-bit integers. */
 INLINE void finish_block(rb_type type, const output_format *format, int vectors, const vf v[],
                          vi finished[]) {
-    if (format->clamps || (type == RB_S32 && format->zero_point != 0)) {
-        EACH_VECTOR(finished[i] = finish_floats(type, format, v[i]))
+    if (type != RB_S32) {
+        EACH_VECTOR(finished[i] = (vi)v[i])
+        if (format->clamps) {
+            EACH_VECTOR(finished[i] = finish_floats(type, format, v[i]))
+        }
+        return;
+    }
+    const int32_t zero_point = format->zero_point;
+    if (zero_point == 0) {
+        EACH_VECTOR(finished[i] = vf_saturate_s32(v[i]))
+    } else if (zero_point > -(1 << 30) && zero_point < 1 << 30 && are_moderate(vectors, v)) {
+        EACH_VECTOR(finished[i] = vf_to_s32(v[i]) + zero_point)
     } else {
-        EACH_VECTOR(finished[i] = type == RB_S32 ? vf_saturate_s32(v[i]) : (vi)v[i])
+        EACH_VECTOR(finished[i] = to_shifted_s32(v[i], zero_point))
+    }
+    if (format->clamps) {
+        const vi low = vi_splat((int32_t)format->low);
+        const vi high = vi_splat((int32_t)format->high);
+        EACH_VECTOR(finished[i] = vi_min(vi_max(finished[i], low), high))
     }
 }
 

@@ -5,34 +5,30 @@
 #include <math.h>
 #include <string.h>
 
-static void emit(map_program *program, int code, int input, float alpha, float beta) {
-    program->chain.code[program->chain.length++] = (map_step){code, input, alpha, beta};
+static void emit(map_program *program, int code, map_step step) {
+    program->chain.code[program->chain.length++] = (chain_instruction){code, step};
+}
+
+static void emit_function(map_program *program, int code, float alpha, float beta) {
+    emit(program, code, (map_step){code, NO_INPUT, alpha, beta});
+}
+
+static void emit_combining(map_program *program, map_step step) {
+    const bool is_ready = program->chain.inputs[step.input].reading == READ_PATTERN;
+    emit(program, is_ready && step.alg != STEP_HOLD ? step.alg : CHAIN_COMBINE, step);
 }
 
 /* One multiply-add where that rounds as subtracting first would. Adding -0 keeps the sign of a zero
  * that is about to be a divisor. */
-static void emit_scaling(map_program *program, const map_scaling *scaling) {
+static chain_input input_of(const map_operand *input, const map_scaling *scaling) {
+    if (input->is_real) {
+        return (chain_input){.reading = input->feed == FEED_STAIRS ? READ_STAIRS : READ_PATTERN};
+    }
     const double shift = -scaling->zero_point * scaling->scale;
-    if (shift == (float)shift) {
-        emit(program, RB_LINEAR, NO_INPUT, scaling->scale, (float)shift);
-    } else {
-        emit(program, RB_LINEAR, NO_INPUT, 1, (float)-scaling->zero_point);
-        emit(program, RB_LINEAR, NO_INPUT, scaling->scale, -0.F);
-    }
-}
-
-static void emit_load(map_program *program, const map_operand inputs[], int index) {
-    const map_operand *input = &inputs[index];
-    const int type = input->is_real ? RB_F32 : (int)input->type;
-    emit(program, input->feed == FEED_STAIRS ? CHAIN_STAIRS : CHAIN_LOAD + type, index, 0, 0);
-    if (!input->is_real && is_scaled(&program->scalings[index])) {
-        emit_scaling(program, &program->scalings[index]);
-    }
-}
-
-static bool is_ready_to_use(const map_operand *input, const map_scaling *scaling) {
-    return input->is_real ? input->feed == FEED_PATTERN
-                          : input->type == RB_F32 && !is_scaled(scaling);
+    const bool subtracts = shift != (float)shift;
+    return (chain_input){(int)input->type,   subtracts,
+                         is_scaled(scaling), (float)scaling->zero_point,
+                         scaling->scale,     subtracts ? -0.F : (float)shift};
 }
 
 /* Of an input's real values; infinite if they may not be finite. */
@@ -76,51 +72,47 @@ static int emit_comparison(const isa_loops *loops, map_program *program, int ind
     evaluate_functions(loops, step + 1, next - index - 1, &format, (float[2]){0, 1}, codes);
     float bits[2];
     memcpy(bits, codes, sizeof bits);
-    emit(program, step->alg, step->input, bits[0], bits[1]);
+    emit_combining(program, (map_step){step->alg, step->input, bits[0], bits[1]});
     return next;
 }
 
 static void emit_store(map_program *program, const map_operand inputs[]) {
     const output_format *format = &program->output;
-    const map_step last = program->chain.code[program->chain.length - 1];
+    const int length = program->chain.length;
+    const map_step last = length > 0 ? program->chain.code[length - 1].step : program->steps[0];
     if (is_comparison(last.alg)) {
         const int size = element_size(format->type);
         const int code = size == 1   ? CHAIN_PACK_8
                          : size == 2 ? CHAIN_PACK_16
                                      : CHAIN_STORE + RB_F32;
-        emit(program, code, NO_INPUT, 0, 0);
+        emit_function(program, code, 0, 0);
         return;
     }
     const bool scales = is_byte_integer(format->type) && last.alg == RB_LINEAR && last.beta == 0 &&
                         isnormal(last.alpha);
     program->chain.length -= scales;
     if (is_byte_integer(format->type) && !gives_finite(program, inputs)) {
-        emit(program, CHAIN_ZERO_NANS, NO_INPUT, 0, 0);
+        emit_function(program, CHAIN_ZERO_NANS, 0, 0);
     } else if (format->clamps && !rb_type_is_integer(format->type)) {
-        emit(program, CHAIN_CLAMP, NO_INPUT, format->float_low, format->float_high);
+        emit_function(program, CHAIN_CLAMP, format->float_low, format->float_high);
     }
-    emit(program, CHAIN_STORE + (int)format->type, NO_INPUT, scales ? last.alpha : 1, 0);
+    emit_function(program, CHAIN_STORE + (int)format->type, scales ? last.alpha : 1, 0);
 }
 
 void compile_chain(const isa_loops *loops, map_program *program, const map_operand inputs[]) {
-    for (int i = 1; i < program->input_count; i++) {
-        if (!is_ready_to_use(&inputs[i], &program->scalings[i])) {
-            emit_load(program, inputs, i);
-            emit(program, CHAIN_SAVE, i, 0, 0);
-            program->chain.saved_inputs |= 1U << i;
-        }
+    for (int i = 0; i < program->input_count; i++) {
+        program->chain.inputs[i] = input_of(&inputs[i], &program->scalings[i]);
     }
-    emit_load(program, inputs, 0);
     for (int next = 1; next < program->step_count;) {
         const map_step step = program->steps[next++];
-        if (step.alg == STEP_HOLD) {
-            program->chain.held_input = step.input;
-        } else if (is_comparison(step.alg)) {
+        if (is_comparison(step.alg)) {
             next = emit_comparison(loops, program, next - 1);
+        } else if (step.input != NO_INPUT) {
+            emit_combining(program, step);
         } else if (step.alg == RB_RELU && step.alpha == 0) {
-            emit(program, CHAIN_CLAMP, NO_INPUT, 0, INFINITY);
+            emit_function(program, CHAIN_CLAMP, 0, INFINITY);
         } else if (step.alg != RB_LINEAR || step.alpha != 1 || step.beta != 0) {
-            emit(program, step.alg, step.input, step.alpha, step.beta);
+            emit(program, step.alg, step);
         }
     }
     emit_store(program, inputs);

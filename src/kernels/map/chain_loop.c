@@ -11,20 +11,35 @@ enum { VECTORS = 2 * SIMD_UNROLL, CHAIN_LANES = VECTORS * LANES };
 
 typedef vf block[VECTORS];
 
-INLINE const char *take_block(int size, const map_run *run, int input) {
-    map_cursor *from = &run->cursors[input];
-    const char *data = take_elements(from, size, CHAIN_LANES);
-    if (run->program->prefetches && from->kind == CURSOR_LINEAR) {
-        prefetch_ahead(data, CHAIN_LANES * size);
-    }
-    return data;
+INLINE void read_stored(rb_type type, const map_run *run, int input, int64_t done, vf x[]) {
+    map_cursor from = linear_cursor(type, run->cursors[input].data + done * element_size(type));
+    read_linear(type, &from, SIMD_UNROLL, LANES, run->program->prefetches, x);
 }
 
-INLINE void load_block(rb_type type, const map_run *run, int input, vf v[]) {
-    const char *data = take_block(element_size(type), run, input);
-    UNROLLED
-    for (int i = 0; i < VECTORS; i += 2) {
-        load_float_pair(type, data + i * LANES * element_size(type), v + i);
+/* The real values of half a block. */
+INLINE void read_input(const map_run *run, int input, int64_t done, vf x[]) {
+    const int vectors = SIMD_UNROLL;
+    const chain_input *form = &run->program->chain.inputs[input];
+    switch (form->reading) {
+#define READ(TYPE)                                                                                 \
+    case TYPE:                                                                                     \
+        read_stored(TYPE, run, input, done, x);                                                    \
+        break;
+        EACH_TYPE(READ)
+    case READ_PATTERN:
+        read_pattern(&run->cursors[input], vectors, x);
+        return;
+    case READ_STAIRS:
+        read_stairs(&run->cursors[input], vectors, x);
+        return;
+    default:
+        __builtin_unreachable();
+    }
+    if (form->scales) {
+        if (form->subtracts) {
+            EACH_VECTOR(x[i] -= form->zero_point)
+        }
+        EACH_VECTOR(x[i] = vf_fma(x[i], vf_splat(form->scale), vf_splat(form->shift)))
     }
 }
 
@@ -67,91 +82,117 @@ INLINE void store_low_bits(int size, const map_run *run, int64_t done, const vf 
     put_vectors(run->output + done * size, stored, vectors, run->streams);
 }
 
-/* The real values of an input other than the first, in memory. */
-INLINE const float *operand_at(const map_run *run, block saved[], int input) {
-    return run->program->chain.saved_inputs >> input & 1 ? (const float *)saved[input]
-                                                         : (const float *)take_block(4, run, input);
-}
-
+/* Without arithmetic, since they need not be a number. */
 INLINE vf bits_of(const float *value) {
     return (vf)repeat_element(4, (const char *)value);
 }
 
-INLINE void combine_with(int alg, const map_step *step, const map_run *run, int64_t done,
-                         block saved[], vf v[]) {
-    const int vectors = VECTORS;
-    const float *x = operand_at(run, saved, step->input);
-    if (is_comparison(alg)) {
-        EACH_VECTOR(v[i] = compare_reals(alg, v[i], vf_load(x + i * LANES, LANES),
-                                         bits_of(&step->beta), bits_of(&step->alpha)))
-        return;
-    }
-    const float *held = uses_held(alg) ? operand_at(run, saved, run->program->chain.held_input) : x;
+INLINE void combine_as(int alg, const map_step *step, const map_run *run, int64_t done,
+                       const vf held[], const vf x[], vf v[]) {
+    const int vectors = SIMD_UNROLL;
     if (alg == STEP_PRELU_GRADIENT && run->terms) {
-        vf source[VECTORS];
-        EACH_VECTOR(source[i] = vf_load(held + i * LANES, LANES))
-        write_terms(run->terms + done * 4, run->program->has_integer_terms, vectors, v, source);
+        write_terms(run->terms + done * 4, run->program->has_integer_terms, vectors, v, held);
     }
-    EACH_VECTOR(
-        v[i] = combine(alg, v[i], vf_load(x + i * LANES, LANES), vf_load(held + i * LANES, LANES)))
+    EACH_VECTOR(v[i] = is_comparison(alg) ? compare_reals(alg, v[i], x[i], bits_of(&step->beta),
+                                                          bits_of(&step->alpha))
+                                          : combine(alg, v[i], x[i], held[i]))
 }
 
-/* Whether this block lies on the same stair as all of the one before. */
-INLINE bool stays_level(const map_cursor *stairs, int64_t done) {
-    return done > 0 && stairs->phase >= CHAIN_LANES && stairs->phase + CHAIN_LANES < stairs->period;
-}
-
-/* Returns the next instruction, or NULL after the block's last, its store. */
-INLINE const map_step *execute(const map_step *step, const map_run *run, int64_t done,
-                               block saved[], vf v[]) {
-    const int vectors = VECTORS;
+/* By halves, for which the input's values fit in the other registers. */
+INLINE void combine_half(const map_step *step, const map_run *run, int64_t done, vf held[],
+                         vf v[]) {
+    const int vectors = SIMD_UNROLL;
+    vf x[SIMD_UNROLL];
+    read_input(run, step->input, done, x);
     switch (step->alg) {
-#define LOAD_AND_STORE(TYPE)                                                                       \
-    case CHAIN_LOAD + (TYPE):                                                                      \
-        load_block(TYPE, run, step->input, v);                                                     \
-        break;                                                                                     \
-    case CHAIN_STORE + (TYPE):                                                                     \
-        store_block(TYPE, step, run, done, v);                                                     \
-        return NULL;
 #define COMBINE(ALG)                                                                               \
     case ALG:                                                                                      \
-        combine_with(ALG, step, run, done, saved, v);                                              \
+        combine_as(ALG, step, run, done, held, x, v);                                              \
         break;
-#define APPLY(ALG)                                                                                 \
-    case ALG:                                                                                      \
-        apply_function(ALG, step, vectors, v);                                                     \
-        break;
-        EACH_TYPE(LOAD_AND_STORE)
         EACH_COMBINING_STEP(COMBINE)
-        EACH_FUNCTION(APPLY)
-    case CHAIN_STAIRS:
-        if (step->input > 0 && stays_level(&run->cursors[step->input], done)) {
-            run->cursors[step->input].phase += CHAIN_LANES;
-            return step + 2;
-        }
-        read_stairs(&run->cursors[step->input], SIMD_UNROLL, v);
-        read_stairs(&run->cursors[step->input], SIMD_UNROLL, v + SIMD_UNROLL);
+    case STEP_HOLD:
+        EACH_VECTOR(held[i] = x[i])
         break;
-    case CHAIN_SAVE:
-        EACH_VECTOR(saved[step->input][i] = v[i])
-        break;
-    case CHAIN_PACK_8:
-        store_low_bits(1, run, done, v);
-        return NULL;
-    case CHAIN_PACK_16:
-        store_low_bits(2, run, done, v);
-        return NULL;
     default:
         __builtin_unreachable();
     }
-    return step + 1;
 }
 
-static __attribute__((noinline)) void run_blocks(const map_run *run, int64_t count, block saved[]) {
+/* Straight from memory, which saves the switches of two halves. */
+INLINE void combine_pattern(int alg, const map_step *step, const map_run *run, int64_t done,
+                            const vf held[], vf v[]) {
+    const int vectors = SIMD_UNROLL;
+    const char *from = take_elements(&run->cursors[step->input], 4, CHAIN_LANES);
+    UNROLLED
+    for (int first = 0; first < VECTORS; first += vectors) {
+        vf x[SIMD_UNROLL];
+        EACH_VECTOR(x[i] = vf_load(from + (first + i) * SIMD_BYTES, LANES))
+        combine_as(alg, step, run, done + first * LANES, held + first, x, v + first);
+    }
+}
+
+/* Transcendental functions need most registers for themselves, so half of the block waits in
+ * memory. */
+INLINE void apply_by_halves(int alg, const map_step *step, volatile vf waiting[], vf v[]) {
+    const int vectors = SIMD_UNROLL;
+    EACH_VECTOR(waiting[i] = v[vectors + i])
+    apply_function(alg, step, vectors, v);
+    EACH_VECTOR(waiting[vectors + i] = v[i])
+    EACH_VECTOR(v[vectors + i] = waiting[i])
+    apply_function(alg, step, vectors, v + vectors);
+    EACH_VECTOR(v[i] = waiting[vectors + i])
+}
+
+/* Returns false after the block's last instruction, its store. */
+INLINE bool execute(const chain_instruction *instruction, const map_run *run, int64_t done,
+                    block held, vf v[]) {
+    const map_step *step = &instruction->step;
+    switch (instruction->code) {
+#define STORE(TYPE)                                                                                \
+    case CHAIN_STORE + (TYPE):                                                                     \
+        store_block(TYPE, step, run, done, v);                                                     \
+        return false;
+#define APPLY(ALG)                                                                                 \
+    case ALG:                                                                                      \
+        apply_function(ALG, step, VECTORS, v);                                                     \
+        return true;
+#define COMBINE_PATTERN(ALG)                                                                       \
+    case ALG:                                                                                      \
+        combine_pattern(ALG, step, run, done, held, v);                                            \
+        return true;
+#define APPLY_BY_HALVES(ALG)                                                                       \
+    case ALG:                                                                                      \
+        apply_by_halves(ALG, step, held, v);                                                       \
+        return true;
+        EACH_TYPE(STORE)
+        EACH_SIMPLE_FUNCTION(APPLY)
+        EACH_COMBINING_STEP(COMBINE_PATTERN)
+        EACH_TRANSCENDENTAL(APPLY_BY_HALVES)
+    case CHAIN_COMBINE:
+        combine_half(step, run, done, held, v);
+        combine_half(step, run, done + BLOCK_LANES, held + SIMD_UNROLL, v + SIMD_UNROLL);
+        return true;
+    case CHAIN_PACK_8:
+        store_low_bits(1, run, done, v);
+        return false;
+    case CHAIN_PACK_16:
+        store_low_bits(2, run, done, v);
+        return false;
+    default:
+        __builtin_unreachable();
+    }
+}
+
+/* `held` is an argument so that it stays in memory. Only the step after a hold needs it, so it is
+ * also where functions leave what waits. */
+static __attribute__((noinline)) void run_blocks(const map_run *run, int64_t count, block held) {
     for (int64_t done = 0; done < count; done += CHAIN_LANES) {
-        vf v[VECTORS] = {0};
-        for (const map_step *step = run->program->chain.code; step;) {
-            step = execute(step, run, done, saved, v);
+        vf v[VECTORS];
+        read_input(run, 0, done, v);
+        read_input(run, 0, done + BLOCK_LANES, v + SIMD_UNROLL);
+        for (const chain_instruction *next = run->program->chain.code;
+             execute(next, run, done, held, v);) {
+            next++;
         }
     }
 }
@@ -165,35 +206,36 @@ INLINE void copy_bytes(char *to, const char *from, int bytes) {
 }
 
 /* What is less than a block runs as a whole one, on copies that zeros fill up. */
-static void run_tail(const map_run *run, int64_t done, block saved[]) {
+static void run_tail(const map_run *run, int64_t done, block held) {
+    block copies[MAP_MAX_INPUTS];
     const int count = (int)(run->count - done);
     for (int input = 0; input < run->program->input_count; input++) {
         map_cursor *from = &run->cursors[input];
         if (from->kind == CURSOR_LINEAR) {
             const int size = element_size(from->type);
-            const char *data = from->data + from->phase * size;
+            const char *data = from->data + done * size;
             for (int at = 0; at < CHAIN_LANES * size; at += SIMD_BYTES) {
                 const int part = (int)min64(count * size - at, SIMD_BYTES);
-                saved[input][at / SIMD_BYTES] =
+                copies[input][at / SIMD_BYTES] =
                     part > 0 ? (vf)vi_load(data + at, part) : vf_splat(0);
             }
-            *from = linear_cursor(from->type, (const char *)saved[input]);
+            *from = linear_cursor(from->type, (const char *)copies[input]);
         }
     }
-    const map_run tail = {run->program, .cursors = run->cursors, .output = (char *)saved[0],
+    const map_run tail = {run->program, .cursors = run->cursors, .output = (char *)copies[0],
                           .terms = run->terms ? run->terms + done * 4 : NULL};
-    run_blocks(&tail, CHAIN_LANES, saved);
+    run_blocks(&tail, CHAIN_LANES, held);
     const int size = element_size(run->program->output.type);
     copy_bytes(run->output + done * size, tail.output, count * size);
 }
 
 void PER_ISA(map_chain)(const map_run *run) {
-    block saved[MAP_MAX_INPUTS];
+    block held;
     const int64_t whole = run->count - run->count % CHAIN_LANES;
     if (whole > 0) {
-        run_blocks(run, whole, saved);
+        run_blocks(run, whole, held);
     }
     if (whole < run->count) {
-        run_tail(run, whole, saved);
+        run_tail(run, whole, held);
     }
 }

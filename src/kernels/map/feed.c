@@ -40,24 +40,25 @@ static void choose_linear(map_operand *operand) {
 }
 
 /* The repeats make a period of at least a block, and of whole vectors if that leaves it short. */
-static int64_t pattern_period(int64_t period, int64_t lanes) {
+static int64_t pattern_period(int64_t period, int64_t lanes, int64_t block) {
     const int64_t whole = period * lanes / common_divisor(period, lanes);
-    return round_up(MAP_BLOCK, max64(whole <= 3 * MAP_BLOCK ? whole : period, 1));
+    return round_up(block, max64(whole <= 3 * MAP_BLOCK ? whole : period, 1));
 }
 
 static void try_pattern(const map_plan *plan, map_operand *input, double converting) {
     const int size = input->is_real ? 4 : input->size;
     const int64_t lanes = plan->owner->loops->vector_bytes / size;
+    const int64_t block = plan->engine == ENGINE_CHAIN || size == 1 ? MAP_BLOCK : HALF_BLOCK;
     int64_t period = 1;
     for (int d = 0; d < input->where.count && period * size <= LONGEST_PERIOD; d++) {
         const int64_t segment = period * input->where.dims[d].size;
-        const int64_t length = pattern_period(period, lanes) + MAP_BLOCK;
+        const int64_t length = pattern_period(period, lanes, block) + block;
         const double making = (double)length * (input->route.cycles + converting);
         const double cycles = (2 * RUN_CYCLES + making) / (double)segment;
         if (dim_has_stride(&input->where.dims[d], 0) && cycles < input->cycles) {
             input->feed = FEED_PATTERN;
             input->segment = segment;
-            input->period = length - MAP_BLOCK;
+            input->period = length - block;
             input->length = length;
             input->cycles = cycles;
         }
@@ -79,7 +80,9 @@ static void try_stairs(map_plan *plan, map_operand *input, double converting) {
     }
     const map_route route = route_to_gather(plan->owner, &steps, input->size, input->route.span);
     const double cycles =
-        (route.cycles + converting) / (double)period + (period < LONG_STAIR ? .06 : 0);
+        (route.cycles + converting) / (double)period + (period < HALF_BLOCK            ? .06
+                                                        : plan->engine == ENGINE_CHAIN ? .025
+                                                                                       : 0);
     if (cycles >= input->cycles) {
         return;
     }
@@ -90,15 +93,15 @@ static void try_stairs(map_plan *plan, map_operand *input, double converting) {
     input->length = route.kind == ROUTE_TRANSPOSE ? route.tile : STAIRS;
     input->segment = min64(period, INT64_MAX / input->length) * input->length;
     input->cycles = cycles;
-    int32_t *stair_of = kernel_allocate(plan->owner, sizeof *stair_of * 2 * LONG_STAIR);
-    for (int i = 0; stair_of && i < 2 * LONG_STAIR; i++) {
+    int32_t *stair_of = kernel_allocate(plan->owner, sizeof *stair_of * 2 * HALF_BLOCK);
+    for (int i = 0; stair_of && i < 2 * HALF_BLOCK; i++) {
         stair_of[i] = (int32_t)(i / period);
     }
     input->stair_of = stair_of;
 }
 
-static void reserve_tiles(const map_plan *plan, map_operand *operand) {
-    if (operand->feed == FEED_DIRECT) {
+void reserve_tiles(const map_plan *plan, map_operand *operand) {
+    if (operand->feed == FEED_DIRECT || operand->feed == FEED_TILE) {
         return;
     }
     if (operand->feed == FEED_STAGED) {
@@ -124,8 +127,9 @@ void feed_input(map_plan *plan, map_operand *input, const map_scaling *scaling) 
     input->route = route_to_gather(plan->owner, &input->where, input->size, input->span);
     input->is_real = scaling && takes_reals(plan);
     /* Converting also makes NaNs plain, as the fused loops on bf16 need them. */
-    input->converts = input->is_real &&
-                      (input->type != RB_F32 || is_scaled(scaling) || plan->output.type == RB_BF16);
+    input->converts =
+        input->is_real && (input->type != RB_F32 || is_scaled(scaling) ||
+                           (plan->engine == ENGINE_FUSED && plan->output.type == RB_BF16));
     const double converting = input->converts ? .09 : 0;
     /* An unconverted input may also keep the program from its fused loop. */
     const bool is_plain = input->type == plan->output.type;
@@ -141,7 +145,6 @@ void feed_input(map_plan *plan, map_operand *input, const map_scaling *scaling) 
     input->is_real &= input->feed == FEED_PATTERN || input->feed == FEED_STAIRS;
     input->converts &= input->is_real;
     input->cycles -= input->is_real ? 0 : widening;
-    reserve_tiles(plan, input);
 }
 
 void feed_output(map_plan *plan) {

@@ -3,6 +3,7 @@
 #ifndef KERNELS_MAP_FUNCTIONS_H
 #define KERNELS_MAP_FUNCTIONS_H
 
+#include "map/gelu.h"
 #include "map/run.h"
 #include "simd/simd.h"
 
@@ -87,10 +88,11 @@ INLINE void gate_by_logistic(const float coefficients[], int count, int vectors,
 }
 
 /* clang-format off */
-#define EACH_FUNCTION(X)                                                                           \
-    X(RB_RELU) X(RB_LINEAR) X(RB_CLIP) X(RB_ABS) X(RB_ROUND) X(RB_HARDSWISH) X(RB_SWISH)           \
-    X(RB_LOGISTIC) X(RB_EXP) X(RB_TANH) X(RB_GELU_TANH) X(RB_GELU_ERF)                             \
+#define EACH_SIMPLE_FUNCTION(X)                                                                    \
+    X(RB_RELU) X(RB_LINEAR) X(RB_CLIP) X(RB_ABS) X(RB_ROUND) X(RB_HARDSWISH)                       \
     X(STEP_DIVIDE) X(CHAIN_CLAMP) X(CHAIN_ZERO_NANS)
+#define EACH_TRANSCENDENTAL(X)                                                                     \
+    X(RB_SWISH) X(RB_LOGISTIC) X(RB_EXP) X(RB_TANH) X(RB_GELU_TANH) X(RB_GELU_ERF)
 /* clang-format on */
 
 INLINE vf apply_simple(int alg, vf alpha, vf beta, vf v) {
@@ -105,7 +107,7 @@ INLINE vf apply_simple(int alg, vf alpha, vf beta, vf v) {
     case RB_LINEAR:
         return vf_fma(v, alpha, beta);
     case RB_CLIP:
-        return vf_select(vf_eq(v, v), vf_clamp(v, alpha, beta), alpha);
+        return vf_clip(v, alpha, beta);
     case RB_ABS:
         return vf_abs(v);
     case RB_ROUND:
@@ -122,6 +124,10 @@ INLINE void apply_to_few(int alg, const map_step *step, int vectors, vf v[]) {
     static const float of_tanh[] = {.0713548163F, 1.59576912F};
     static const float of_erf[] = {3.60063579e-9F,  -2.67541566e-7F, 7.9647516e-6F, -.000110783054F,
                                    -6.48677451e-5F, .0726660043F,    1.59576988F};
+    if (LANES == 16 && (alg == RB_GELU_TANH || alg == RB_GELU_ERF)) {
+        EACH_VECTOR(v[i] = gelu_by_pieces(alg == RB_GELU_ERF ? tail_of_erf : tail_of_tanh, v[i]))
+        return;
+    }
     switch (alg) {
     case RB_EXP:
         exponential(1, 0, vectors, v);

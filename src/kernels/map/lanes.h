@@ -128,16 +128,28 @@ INLINE vu16 multiply_high_bytes(rb_type type, vu16 a, vu16 b) {
            UINT8_MAX;
 }
 
+/* The wrapped product is right if the rough one has its sign and is under 1.5 * 2^31. */
+INLINE vi multiply_s32(vi a, vi b) {
+    const vi wrapped = (vi)((vu)a * (vu)b);
+    const vi roughly = (vi)vf_fma(vi_to_f32(a), vi_to_f32(b), vf_splat(0));
+    const vi test = roughly ^ (~wrapped & INT32_MIN);
+    return vi_select(vi_lt(test, (vi)vf_splat(-0x1.8p31F)), wrapped, roughly >> 31 ^ INT32_MAX);
+}
+
 INLINE vi lanes_multiply(rb_type type, vi a, vi b) {
     if (type == RB_S32) {
-        return unwrap_s32((vi)((vu)a * (vu)b), vi_to_f32(a) * vi_to_f32(b));
+        return multiply_s32(a, b);
     }
     return (vi)(multiply_high_bytes(type, (vu16)a << 8, (vu16)b << 8) |
                 multiply_high_bytes(type, (vu16)a, (vu16)b) << 8);
 }
 
-/* A quotient of s32 values is never near enough to a tie for doubles to round it wrongly. */
+/* A quotient of s32 values is never near enough to a tie for doubles to round it wrongly, nor for
+ * f32 if the dividend is under 2^22. */
 INLINE vi lanes_divide_s32(vi a, vi b) {
+    if (!vmask_any(vf_le(vf_splat(0x1p22F), vf_abs(vi_to_f32(a))))) {
+        return vf_saturate_s32(vi_to_f32(a) / vi_to_f32(b));
+    }
 #define UPPER(i) ((i) % DOUBLE_LANES + DOUBLE_LANES)
     const vd ruler = vd_splat(0x1.8p52); /* its last place is 1 */
     const vd low = vi_to_f64(a) / vi_to_f64(b);

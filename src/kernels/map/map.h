@@ -115,6 +115,7 @@ bool map_copy(kernel *k, const rb_tensor *from, void *const *from_buffer, const 
 /* For a map that is a kernel's main work: adds the post-ops, ends it on one of the problem's
  * tensors, tunes it and adds its stage. */
 bool map_end_as_kernel(map_plan *plan, rb_arg output);
+/* For a map that has ended. */
 void map_add_stage(const map_plan *plan, stage_kind kind);
 /* For two maps of one space that share inputs: they take turns, so that those are fetched once. */
 void map_add_joint_stage(const map_plan *first, const map_plan *second);
@@ -139,6 +140,8 @@ map_operand operand_of(const rb_tensor *tensor, void *const *buffer);
 void view_operand(const map_plan *plan, map_operand *operand, const rb_tensor *output);
 /* Without a scaling, the input stays as it is stored. */
 void feed_input(map_plan *plan, map_operand *input, const map_scaling *scaling);
+/* Once an input's feed is settled. */
+void reserve_tiles(const map_plan *plan, map_operand *operand);
 void feed_output(map_plan *plan);
 void plan_padding(map_plan *plan, const rb_tensor *output);
 /* These two recognise a program that has a loop of its own. */

@@ -4,8 +4,6 @@
 #include "map/lanes.h"
 #include "map/native.h"
 
-enum { VECTORS = 4 };
-
 /* A copy of all that the loop needs, which the compiler can keep in registers across stores. */
 typedef struct {
     map_cursor cursors[3];
@@ -70,6 +68,13 @@ INLINE vi clamped(rb_type type, const native_state *state, bool is_key, vi v) {
                           : lanes_clamp(type, v, bounds[0], bounds[1]);
 }
 
+/* test < limit ? v * x : v */
+INLINE vi multiply_if_below(rb_type type, vi test, vi limit, vi v, vi x) {
+    const vi product = lanes_multiply(type, v, x);
+    return type == RB_S32 ? vi_select(vi_lt(test, limit), product, v)
+                          : lanes_select(IN_LANES(type, test, <, limit), product, v);
+}
+
 INLINE vi compute(rb_type type, int alg, const native_state *state, vi v, vi x, vi held) {
     const vi zero = vi_splat(0);
     switch (alg) {
@@ -91,11 +96,9 @@ INLINE vi compute(rb_type type, int alg, const native_state *state, vi v, vi x, 
     case RB_DIV:
         return lanes_divide_s32(v, x);
     case STEP_PRELU:
-        return type == RB_U8
-                   ? v
-                   : lanes_select(IN_LANES(type, v, <, zero), lanes_multiply(type, v, x), v);
+        return type == RB_U8 ? v : multiply_if_below(type, v, zero, v, x);
     case STEP_PRELU_GRADIENT:
-        return lanes_select(IN_LANES(type, held, >, zero), v, lanes_multiply(type, v, x));
+        return multiply_if_below(type, held, lanes_splat(element_size(type), 1), v, x);
     case STEP_TIMES_UNLESS_POSITIVE:
         return lanes_multiply(type, v, lanes_min(type, x, zero));
     case STEP_AND:
@@ -126,13 +129,13 @@ INLINE void read_lanes(int stored, int size, map_cursor *from, bool prefetches, 
 INLINE void native_block(rb_type type, int alg, native_state *state, char *to, int vectors,
                          int count) {
     const int size = element_size(type);
-    vi in[3][VECTORS] = {0};
+    vi in[3][SIMD_UNROLL] = {0};
     UNROLLED
     for (int input = 0; input < inputs_of(alg); input++) {
         read_lanes(input == 2 && alg == RB_SELECT ? 1 : size, size, &state->cursors[input],
                    state->prefetches, vectors, count, in[input]);
     }
-    vi v[VECTORS];
+    vi v[SIMD_UNROLL];
     EACH_VECTOR(v[i] = compute(type, alg, state, in[0][i], in[1][i], in[2][i]))
     const bool are_keys = is_keyed(type) && (alg == RB_MIN || alg == RB_MAX);
     if (!is_comparison(alg) && alg != STEP_AND && alg != STEP_LOOK_UP && state->clamps) {
@@ -169,10 +172,11 @@ INLINE void native_run(rb_type type, int alg, const map_run *run) {
         state.table = __builtin_memcpy(table, run->table, sizeof table);
     }
     const int lanes = SIMD_BYTES / element_size(type);
+    const int vectors = element_size(type) == 4 ? SIMD_UNROLL : 4;
     char *to = run->output;
     int64_t left = run->count;
-    for (; left >= VECTORS * lanes; left -= VECTORS * lanes, to += VECTORS * SIMD_BYTES) {
-        native_block(type, alg, &state, to, VECTORS, lanes);
+    for (; left >= vectors * lanes; left -= vectors * lanes, to += vectors * SIMD_BYTES) {
+        native_block(type, alg, &state, to, vectors, lanes);
     }
     for (; left > 0; left -= lanes, to += SIMD_BYTES) {
         native_block(type, alg, &state, to, 1, (int)min64(left, lanes));

@@ -92,7 +92,6 @@ static bool plan_prelu_backward(kernel *k) {
     if (!map_end(plan, &tensors[RB_DIFF_SRC], &k->buffers[RB_DIFF_SRC])) {
         return false;
     }
-    plan_table(plan);
     name_map(plan);
     map_tune(plan, &tensors[RB_DIFF_SRC], 0);
     return shares ? plan_shared_slopes(k, plan) : plan_own_slopes(k, plan);

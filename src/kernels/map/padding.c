@@ -110,5 +110,6 @@ void plan_padding(map_plan *plan, const rb_tensor *output) {
     plan->padding.mask = operand_of(&mask, &plan->padding.values);
     view_operand(plan, &plan->padding.mask, output);
     feed_input(plan, &plan->padding.mask, NULL);
+    reserve_tiles(plan, &plan->padding.mask);
     find_clear_stretch(plan, output);
 }

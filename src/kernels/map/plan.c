@@ -115,20 +115,28 @@ static void add_output_scale(map_plan *plan, float scale) {
     }
 }
 
-static void choose_engine(map_plan *plan, const rb_tensor *output) {
-    const bool needs_reals = plan->gives_terms && plan->engine == ENGINE_CHAIN;
-    if (!needs_reals && make_native(plan, output)) {
-        plan->engine = ENGINE_NATIVE;
-        plan->copies = plan->native.alg == STEP_LOAD && !plan->native.clamps;
-    }
+static void feed_inputs(map_plan *plan, map_engine engine) {
+    plan->engine = engine;
     for (int i = 0; i < plan->program.input_count; i++) {
         feed_input(plan, &plan->inputs[i], &plan->program.scalings[i]);
     }
-    if (plan->engine == ENGINE_CHAIN && fuse_program(plan, output->scale)) {
-        plan->engine = ENGINE_FUSED;
-    } else if (plan->engine == ENGINE_CHAIN) {
+}
+
+static void choose_engine(map_plan *plan, const rb_tensor *output) {
+    const bool needs_reals = plan->gives_terms && plan->engine == ENGINE_CHAIN;
+    if (!needs_reals && make_native(plan, output)) {
+        feed_inputs(plan, ENGINE_NATIVE);
+        plan->copies = plan->native.alg == STEP_LOAD && !plan->native.clamps;
+    } else {
+        feed_inputs(plan, plan->engine == ENGINE_EXACT ? ENGINE_EXACT : ENGINE_FUSED);
+    }
+    if (plan->engine == ENGINE_FUSED && !fuse_program(plan, output->scale)) {
+        feed_inputs(plan, ENGINE_CHAIN);
         add_output_scale(plan, output->scale);
         compile_chain(plan->owner->loops, &plan->program, plan->inputs);
+    }
+    for (int i = 0; i < plan->program.input_count; i++) {
+        reserve_tiles(plan, &plan->inputs[i]);
     }
     const isa_loops *loops = plan->owner->loops;
     plan->loop = plan->engine == ENGINE_CHAIN   ? loops->map_chain
@@ -148,6 +156,7 @@ static bool finish(map_plan *plan, const rb_tensor *tensor, void *const *buffer)
     feed_output(plan);
     plan_padding(plan, tensor);
     choose_engine(plan, tensor);
+    plan_table(plan);
     reserve_walk(plan);
     return plan->owner->status == RB_OK;
 }

@@ -1,5 +1,4 @@
-/* Adds exact products into wide sums, a box at a time. A vector sums each product twice, modulo
- * 2^64 and by its high half alone, from which the exact sum follows. */
+/* Adds exact products into sums, a box at a time. */
 #include "common/loops.h"
 #include "map/boxes.h"
 #include "simd/simd.h"
@@ -11,58 +10,51 @@ typedef struct {
     vi64 high;
 } partial_sums;
 
+/* The first half of a vector's lanes, widened. */
 INLINE vi64 load_wide(const int32_t *from) {
-    vi_half narrow;
-    __builtin_memcpy(&narrow, from, sizeof narrow);
-    return __builtin_convertvector(narrow, vi64);
+#define DOUBLED(i) ((i) / 2)
+    const vi narrow = vi_load(from, SIMD_BYTES / 2);
+    return (vi64)__builtin_shufflevector(narrow, narrow, EACH_32(DOUBLED)) >> 32;
 }
 
-INLINE partial_sums sum_vectors(const int32_t *a, const int32_t *b, int64_t count, int64_t step) {
+INLINE vi64 first_lanes(int64_t count) {
+    return (vi64)(vi_lane_numbers() < 2 * (int32_t)min64(count, DOUBLE_LANES));
+}
+
+INLINE void add_products(partial_sums *to, const int32_t *a, const int32_t *b, vi64 wanted) {
+    const vi64 products = load_wide(a) * load_wide(b) & wanted;
+    to->wrapped += (vu64)products;
+    to->high += products >> 32;
+}
+
+INLINE void add_row(uint64_t *wrapped, int64_t *high, const int32_t *a, const int32_t *b,
+                    int64_t width) {
     partial_sums sums = {0};
-    for (int64_t at = 0; at < count * step; at += step) {
-        const vi64 products = load_wide(a + at) * load_wide(b + at);
-        sums.wrapped += (vu64)products;
-        sums.high += products >> 32;
-    }
-    return sums;
-}
-
-INLINE wide_sum exact_sum(uint64_t wrapped, int64_t high) {
-    return (wide_sum)high * ((int64_t)1 << 32) + (wrapped - ((uint64_t)high << 32));
-}
-
-INLINE wide_sum sum_row(const int32_t *a, const int32_t *b, int64_t width) {
-    wide_sum sum = 0;
     int64_t done = 0;
-    if (width >= 3 * DOUBLE_LANES) {
-        const partial_sums lanes = sum_vectors(a, b, width / DOUBLE_LANES, DOUBLE_LANES);
-        uint64_t wrapped = 0;
-        int64_t high = 0;
-        for (int i = 0; i < DOUBLE_LANES; i++) {
-            wrapped += lanes.wrapped[i];
-            high += lanes.high[i];
-        }
-        sum = exact_sum(wrapped, high);
-        done = width - width % DOUBLE_LANES;
+    for (; done + DOUBLE_LANES < width; done += DOUBLE_LANES) {
+        add_products(&sums, a + done, b + done, first_lanes(DOUBLE_LANES));
     }
-    for (; done < width; done++) {
-        sum += (int64_t)a[done] * b[done];
+    add_products(&sums, a + done, b + done, first_lanes(width - done));
+    UNROLLED
+    for (int apart = 2; apart < LANES; apart *= 2) {
+        sums.wrapped += (vu64)vi_shuffle((vi)sums.wrapped, vi_lane_numbers() ^ apart);
+        sums.high += (vi64)vi_shuffle((vi)sums.high, vi_lane_numbers() ^ apart);
     }
-    return sum;
+    *wrapped += sums.wrapped[0];
+    *high += sums.high[0];
 }
 
-INLINE void add_columns(wide_sum *to, const int32_t *a, const int32_t *b, int64_t width,
-                        int64_t height) {
-    for (int64_t done = 0; done < width && height > 2; done += DOUBLE_LANES) {
-        const partial_sums lanes = sum_vectors(a + done, b + done, height, width);
-        for (int i = 0; i < min64(width - done, DOUBLE_LANES); i++) {
-            to[done + i] += exact_sum(lanes.wrapped[i], lanes.high[i]);
+INLINE void add_columns(uint64_t *wrapped, int64_t *high, const int32_t *a, const int32_t *b,
+                        int64_t width, int64_t height) {
+    for (int64_t done = 0; done < width; done += DOUBLE_LANES) {
+        partial_sums sums = {(vu64)vi_load(wrapped + done, SIMD_BYTES),
+                             (vi64)vi_load(high + done, SIMD_BYTES)};
+        const vi64 wanted = first_lanes(width - done);
+        for (int64_t at = done; at < height * width; at += width) {
+            add_products(&sums, a + at, b + at, wanted);
         }
-    }
-    for (int64_t row = 0; row < height && height <= 2; row++, a += width, b += width) {
-        for (int64_t i = 0; i < width; i++) {
-            to[i] += (int64_t)a[i] * b[i];
-        }
+        vi_store(wrapped + done, (vi)sums.wrapped, SIMD_BYTES);
+        vi_store(high + done, (vi)sums.high, SIMD_BYTES);
     }
 }
 
@@ -70,15 +62,17 @@ void PER_ISA(map_sum_products)(const map_products *job) {
     box_walk walk;
     boxes_start(&walk, &job->adding);
     for (box next; next_box(&walk, &next);) {
-        wide_sum *to = (wide_sum *)job->adding.tensor + next.offset;
+        uint64_t *wrapped = (uint64_t *)job->adding.tensor + next.offset;
+        int64_t *high = job->highs + next.offset;
         const int32_t *a = (const int32_t *)job->adding.tile + next.tile_offset;
         const int32_t *b = job->factors + next.tile_offset;
         if (job->adding.route->dims[0].stride != 0) {
-            add_columns(to, a, b, next.width, next.height);
+            add_columns(wrapped, high, a, b, next.width, next.height);
             continue;
         }
         for (int64_t row = 0; row < next.height; row++) {
-            to[row] += sum_row(a + row * next.width, b + row * next.width, next.width);
+            add_row(wrapped + row, high + row, a + row * next.width, b + row * next.width,
+                    next.width);
         }
     }
 }

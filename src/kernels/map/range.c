@@ -275,9 +275,39 @@ static void run_share(const void *plan, const share *work) {
     map_range(plan, work->begin, work->end, NULL, work->scratch);
 }
 
+/* Whether one run does all, straight on the tensors. */
+static bool is_flat(const map_plan *plan) {
+    const int64_t elements = space_size(&plan->order);
+    bool is_one_run = elements * plan->output.size < ALIGNED_RUN && !plan->streams &&
+                      !plan->padding.values && (!plan->table.segment || plan->table.fixed);
+    for (int i = 0; i <= plan->program.input_count; i++) {
+        const map_operand *operand = i > 0 ? &plan->inputs[i - 1] : &plan->output;
+        is_one_run &= operand->feed == FEED_DIRECT && operand->segment == elements;
+    }
+    return is_one_run;
+}
+
+/* A walk would take as long as a small map's loop does. */
+static void run_flat_share(const void *context, const share *work) {
+    const map_plan *plan = context;
+    map_cursor cursors[MAP_MAX_INPUTS];
+    for (int i = 0; i < plan->program.input_count; i++) {
+        const map_operand *input = &plan->inputs[i];
+        cursors[i] = linear_cursor(input->type, (char *)*input->buffer + work->begin * input->size);
+    }
+    const uint8_t *table = plan->table.fixed;
+    const map_run run = {&plan->program,
+                         table ? &plan->table.looking : &plan->native,
+                         cursors,
+                         (char *)*plan->output.buffer + work->begin * plan->output.size,
+                         work->end - work->begin,
+                         .table = table};
+    (table ? plan->owner->loops->map_native : plan->loop)(&run);
+}
+
 void map_add_stage(const map_plan *plan, stage_kind kind) {
-    kernel_add_stage(plan->owner,
-                     (stage){run_share, plan, space_size(&plan->order), MAP_BLOCK, kind});
+    kernel_add_stage(plan->owner, (stage){is_flat(plan) ? run_flat_share : run_share, plan,
+                                          space_size(&plan->order), MAP_BLOCK, kind});
 }
 
 typedef struct {

@@ -73,13 +73,13 @@ typedef struct map_transfer {
     int64_t count;
 } map_transfer;
 
-__extension__ typedef __int128 wide_sum; /* products of s32 need 63 bits each */
-
-/* Adds the products of two tiles of s32, as TRANSFER_ADD_S32 adds one, into a tensor of wide sums.
- */
+/* Adds the products of two tiles of s32, as TRANSFER_ADD_S32 adds one tile. The tensor has their
+ * sums modulo 2^64, and `highs` those of their high halves. For under 2^32 terms the two give the
+ * sum. */
 typedef struct map_products {
     map_transfer adding;
     const int32_t *factors; /* the second tile */
+    int64_t *highs;
 } map_products;
 
 #endif

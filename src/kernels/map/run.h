@@ -9,7 +9,7 @@
 
 enum {
     MAP_BLOCK = 256,    /* the most elements that a loop takes at once */
-    LONG_STAIR = 128,   /* the most that it takes of stairs */
+    HALF_BLOCK = 128,   /* more are taken only of bytes, or of patterns by the chain */
     SHORTEST_STAIR = 3, /* one vector of values then covers two of elements */
     MAP_MAX_INPUTS = RB_MAX_POST_OPS + 4,
     MAP_MAX_STEPS = RB_MAX_POST_OPS + 6,
@@ -29,19 +29,18 @@ enum {
     STEP_LOOK_UP                /* the run's table at the stored byte */
 };
 
-/* The chain's instructions are the steps, less those that load and hold, and these. A comparison
- * gives the bits of alpha if it is false, and else those of beta. */
+/* The chain's instructions are the functions, the steps whose input is a pattern, and these. */
 enum {
-    CHAIN_CLAMP = STEP_LOOK_UP + 1, /* within [alpha, beta]; NaN stays */
+    CHAIN_COMBINE = STEP_LOOK_UP + 1, /* does a step with any other input */
+    CHAIN_CLAMP,                      /* within [alpha, beta]; NaN stays */
     CHAIN_ZERO_NANS,
-    CHAIN_SAVE,   /* keeps v as the input's real values */
-    CHAIN_STAIRS, /* loads them; a save follows, unless it is the first input */
     CHAIN_PACK_8, /* stores the low bits of each lane, whose others are zero */
     CHAIN_PACK_16,
-    CHAIN_LOAD, /* plus a type */
-    /* Plus a type. For 8-bit integers it stores v * alpha, and v is not NaN. */
-    CHAIN_STORE = CHAIN_LOAD + RB_TYPE_COUNT
+    CHAIN_STORE /* plus a type. For 8-bit integers it stores v * alpha, and v is not NaN. */
 };
+
+/* The chain reads an input as stored elements of a type, or as one of these. */
+enum { READ_PATTERN = RB_TYPE_COUNT, READ_STAIRS };
 
 static inline bool is_function(int alg) {
     return alg >= RB_RELU && alg < RB_ALG_COUNT;
@@ -92,18 +91,33 @@ typedef struct {
     const char *data;
     int64_t period;
     int64_t phase;
-    const int32_t *stair_of; /* i / period, for periods under LONG_STAIR */
+    const int32_t *stair_of; /* i / period, for periods under HALF_BLOCK */
 } map_cursor;
 
 static inline map_cursor linear_cursor(rb_type type, const char *data) {
     return (map_cursor){CURSOR_LINEAR, type, data, INT64_MAX, 0, NULL};
 }
 
+/* The real value of x is (x - zero_point) * scale + shift. */
 typedef struct {
-    map_step code[4 * MAP_MAX_INPUTS + MAP_MAX_STEPS];
+    int reading;
+    bool subtracts; /* the zero point */
+    bool scales;    /* and shifts */
+    float zero_point;
+    float scale;
+    float shift;
+} chain_input;
+
+/* A comparison gives the bits of its step's alpha if it is false, and else those of beta. */
+typedef struct {
+    int code;
+    map_step step;
+} chain_instruction;
+
+typedef struct {
+    chain_input inputs[MAP_MAX_INPUTS];
+    chain_instruction code[MAP_MAX_STEPS + 2]; /* from after the first step, which loads */
     int length;
-    unsigned saved_inputs; /* a bit for each; the others are f32 as they come */
-    int held_input;
 } map_chain_code;
 
 /* The part of a run that is the same for a whole problem. The first step loads the first

@@ -6,9 +6,12 @@
 #include <math.h>
 #include <string.h>
 
+__extension__ typedef __int128 wide_sum; /* products of s32 need 63 bits each */
+
 enum {
     TERM_TILE = 4096,
     S32_TERMS = 16 * TERM_TILE, /* products of bytes that an s32 can sum */
+    S64_TERMS = 1 << 30,        /* products of s32 that map_sum_products can */
     SUM_SLACK = 4 * WIDEST_VECTOR
 };
 
@@ -24,6 +27,7 @@ typedef struct {
     /* If it has dimensions, terms first add up along the outermost alone, in scratch. */
     map_route to_layer;
     size_t layer_scratch;
+    size_t product_scratch[2]; /* the two sums of map_sum_products, zero between calls */
     map_route flat;
     int64_t count;
     int64_t pitch;       /* from one thread's sums to the next's */
@@ -35,6 +39,25 @@ static void widen_sums(const gradient_plan *plan, int32_t *sums, wide_sum *wide_
     for (int64_t i = 0; i < plan->count; i++) {
         wide_sums[i] += sums[i];
         sums[i] = 0;
+    }
+}
+
+static void add_products(const gradient_plan *plan, const share *work, int64_t begin, int64_t end,
+                         wide_sum *wide_sums) {
+    uint64_t *wrapped = (uint64_t *)(work->scratch + plan->product_scratch[0]);
+    int64_t *highs = (int64_t *)(work->scratch + plan->product_scratch[1]);
+    plan->owner->loops->map_sum_products(
+        &(map_products){{plan->adding, &plan->to_sums, (char *)wrapped,
+                         work->scratch + plan->tiles[1], begin, end - begin},
+                        (int32_t *)(work->scratch + plan->tiles[2]),
+                        highs});
+    if (end < work->end && (end - work->begin) % S64_TERMS != 0) {
+        return;
+    }
+    for (int64_t i = 0; i < plan->count; i++) {
+        wide_sums[i] +=
+            (wide_sum)highs[i] * (INT64_C(1) << 32) + (wrapped[i] - ((uint64_t)highs[i] << 32));
+        wrapped[i] = highs[i] = 0;
     }
 }
 
@@ -56,10 +79,8 @@ static void add_terms(const void *context, const share *work) {
             map_instalment(plan->maps[i], begin, end, work->end, work->scratch + plan->tiles[i],
                            work->scratch);
         }
-        if (plan->map_count == 3) {
-            plan->owner->loops->map_sum_products(&(map_products){
-                {plan->adding, &plan->to_sums, (char *)wide_sums, terms, begin, end - begin},
-                (int32_t *)(work->scratch + plan->tiles[1])});
+        if (wide_sums && plan->map_count == 3) {
+            add_products(plan, work, begin, end, wide_sums);
             continue;
         }
         plan->owner->loops->map_sum(
@@ -128,6 +149,9 @@ static bool plan_terms(kernel *k, gradient_plan *plan, const rb_tensor *terms) {
     for (int i = 0; i < plan->map_count; i++) {
         plan->tiles[i] = kernel_reserve_scratch(k, (TERM_TILE + MAP_BLOCK) * 4);
     }
+    for (int i = 0; i < 2 && needs_wide_terms(k->problem); i++) {
+        plan->product_scratch[i] = kernel_reserve_scratch(k, plan->count * 8);
+    }
     return is_planned;
 }
 
@@ -155,8 +179,9 @@ static bool plan_totals(kernel *k, gradient_plan *plan, const rb_tensor *sums) {
         kernel_add_stage(k, (stage){add_threads, plan, plan->count, CACHE_LINE, kind});
     }
     map_input(store, STEP_LOAD, sums, &plan->sums);
+    const bool is_planned = map_end(store, gradient, &k->buffers[RB_DIFF_SRC1]);
     map_add_stage(store, kind);
-    return map_end(store, gradient, &k->buffers[RB_DIFF_SRC1]);
+    return is_planned;
 }
 
 bool plan_shared_slopes(kernel *k, const map_plan *source_gradient) {

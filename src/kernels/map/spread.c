@@ -95,7 +95,6 @@ bool map_end_as_kernel(map_plan *plan, rb_arg output) {
     if (!map_end(plan, tensor, &k->buffers[output])) {
         return false;
     }
-    plan_table(plan);
     if (skips_padding(plan, tensor)) {
         *plan = unfinished;
         return end_by_spreading(plan, unpadded_tensor(tensor), output);

@@ -49,10 +49,7 @@ void plan_table(map_plan *plan) {
 }
 
 static double step_cycles(int alg) {
-    if (alg >= RB_SWISH && alg <= RB_GELU_ERF) {
-        return alg == RB_GELU_ERF ? .55 : .35;
-    }
-    return alg == RB_DIV ? .16 : .04;
+    return alg >= RB_SWISH && alg <= RB_GELU_ERF ? .33 : alg == RB_DIV ? .16 : .04;
 }
 
 static double program_cycles(const map_plan *plan) {

@@ -110,6 +110,7 @@ problems:
   - {alg: gt, dst_dtype: [s32, u8], dtype1: f16, post_ops: [[tanh], [tanh, add:f32:per_oc]]}
   - {alg: div, shape: 1x2x1x801, shape1: channel, dtype: [f32, s8], dtype1: u8, dst_dtype: [s8, f16]}
   - {alg: [add, max], shape: 1x61x1x3, shape1: channel, dst_dtype: [f32, f16]}
+  - {alg: [sub, min, select], shape: 1x3x1x90, shape1: [same, channel], layout: [nchw, nhwc], dtype1: s8}
   - {alg: sub, shape: 1x7x1x1, shape1: 1x7x3x15, layout: [nchw, nhwc]}
   - dtype: [f32, s32]
     post_ops: [[relu], [relu:0.1], [linear:0.5:-1], [clip:-1:2], [abs], [round], [swish:1], [logistic],
