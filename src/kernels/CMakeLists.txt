@@ -16,8 +16,8 @@ target_link_libraries(ridgebench_kernels PUBLIC ridgebench_interface PRIVATE Ope
 target_compile_definitions(ridgebench_kernels PRIVATE RIDGEBENCH_VERSION="${PROJECT_VERSION}")
 
 set(loop_files
-  pool/direct_loop.c pool/columns_loop.c pool/across_loop.c pool/roll_loop.c
-  pool/strip_loop.c pool/argmax_loop.c pool/gradient_loop.c
+  pool/direct_loop.c pool/columns_loop.c pool/across_loop.c pool/general_loop.c
+  pool/roll_loop.c pool/strip_loop.c pool/argmax_loop.c pool/gradient_loop.c
   box/pass_loop.c
   map/chain_loop.c map/convert_loop.c map/fused_loop.c map/native_loop.c map/exact_loop.c
   map/move_loop.c map/gather_loop.c map/sum_loop.c map/products_loop.c

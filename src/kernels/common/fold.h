@@ -20,22 +20,33 @@ INLINE bool uses_keys(fold_kind kind) {
     return kind == MAX_F16 || kind == MAX_BF16;
 }
 
+INLINE vi swap_keys_of(fold_kind kind, vi codes) {
+    return kind == MAX_F16 ? swap_keys(RB_F16, codes) : swap_keys(RB_BF16, codes);
+}
+
+/* Each case names its type. The compiler expands a loop for all kinds before it is told which, and
+ * takes much longer if each kind brings the code of every type along. */
 INLINE vi fold_load(fold_kind kind, const fold_spec *spec, const void *from, int count) {
-    const fold_traits traits = traits_of(kind);
-    if (traits.type == TYPE_F64) {
-        return (vi)(load_doubles(spec->type, from, count) - (double)spec->zero_point);
-    }
     if (!is_native_fold(kind)) {
-        return (vi)(load_floats(spec->type, from, count) - (float)spec->zero_point);
+        return kind == MAX_EXACT || kind == SUM_EXACT
+                   ? (vi)(load_doubles(spec->type, from, count) - (double)spec->zero_point)
+                   : (vi)(load_floats(spec->type, from, count) - (float)spec->zero_point);
     }
-    if (!traits.sums) {
-        const vi stored = vi_load(from, count * traits.size);
-        return uses_keys(kind) ? swap_keys(traits.type, stored) : stored;
+    switch (kind) {
+    case MAX_F16:
+    case MAX_BF16:
+        return swap_keys_of(kind, vi_load(from, count * 2));
+    case SUM_S8:
+        return (vi)vi16_load_s8(from, count);
+    case SUM_U8:
+        return (vi)vi16_load_u8(from, count);
+    case SUM_F16:
+        return (vi)load_floats(RB_F16, from, count);
+    case SUM_BF16:
+        return (vi)load_floats(RB_BF16, from, count);
+    default:
+        return vi_load(from, kind == MAX_S8 || kind == MAX_U8 ? count : count * 4);
     }
-    if (is_byte_integer(traits.type)) {
-        return (vi)(kind == SUM_S8 ? vi16_load_s8(from, count) : vi16_load_u8(from, count));
-    }
-    return (vi)load_floats(traits.type, from, count);
 }
 
 INLINE vi combine_lanes(fold_kind kind, vi a, vi b) {

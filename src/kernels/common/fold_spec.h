@@ -20,12 +20,12 @@
     X(SUM_BF16, RB_BF16, true, 4)                                                                  \
     X(SUM_F32, RB_F32, true, 4)
 /* A general fold reads the spec's type, and its result is a real value of the type given here. */
-#define EACH_FOLD(X)                                                                               \
-    EACH_NATIVE_FOLD(X)                                                                            \
+#define EACH_GENERAL_FOLD(X)                                                                       \
     X(MAX_ANY, RB_F32, false, 4)                                                                   \
     X(SUM_ANY, RB_F32, true, 4)                                                                    \
     X(MAX_EXACT, TYPE_F64, false, 8)                                                               \
     X(SUM_EXACT, TYPE_F64, true, 8)
+#define EACH_FOLD(X) EACH_NATIVE_FOLD(X) EACH_GENERAL_FOLD(X)
 
 #define FOLD_NAME(KIND, type, sums, size) KIND,
 typedef enum { EACH_FOLD(FOLD_NAME) FOLD_COUNT } fold_kind;
@@ -45,8 +45,13 @@ static inline __attribute__((always_inline)) fold_traits traits_of(fold_kind kin
     return traits[kind];
 }
 
-static inline bool is_native_fold(fold_kind kind) {
-    return kind < MAX_ANY;
+/* A loop file that has no other folds says so, and compiles faster. */
+#ifndef NATIVE_FOLDS_ONLY
+#define NATIVE_FOLDS_ONLY false
+#endif
+
+static inline __attribute__((always_inline)) bool is_native_fold(fold_kind kind) {
+    return NATIVE_FOLDS_ONLY || kind < MAX_ANY;
 }
 
 static inline bool sums_bytes(fold_kind kind) {
@@ -62,7 +67,7 @@ static inline fold_kind general_fold(bool sums, bool is_exact) {
 
 /* The general f32 fold, for a type that has no native one. */
 static inline fold_kind native_fold(rb_type type, bool sums) {
-    for (int kind = 0; is_native_fold((fold_kind)kind); kind++) {
+    for (int kind = 0; kind < MAX_ANY; kind++) {
         if (traits_of((fold_kind)kind).type == type && traits_of((fold_kind)kind).sums == sums) {
             return (fold_kind)kind;
         }

@@ -19,6 +19,8 @@
     X(pool_direct, pool_sweep)                                                                     \
     X(pool_columns, pool_sweep)                                                                    \
     X(pool_across, pool_sweep)                                                                     \
+    X(pool_general_columns, pool_sweep)                                                            \
+    X(pool_general_across, pool_sweep)                                                             \
     X(pool_rolling, pool_roll)                                                                     \
     X(pool_strips, pool_block)                                                                     \
     X(pool_argmax, pool_sweep)                                                                     \

@@ -41,6 +41,7 @@ static void run_epilogue(const window_plan *plan, const place *at, const pool_sw
 static void run_two_passes(const window_plan *plan, const pool_chunk *chunk, pool_sweep *job,
                            char *scratch, bool is_new_chunk) {
     const isa_loops *loops = plan->owner->loops;
+    const bool is_native = is_native_fold(plan->fold.kind);
     const char *const src = job->src;
     char *const dst = job->dst;
     job->pass = &plan->columns;
@@ -49,13 +50,13 @@ static void run_two_passes(const window_plan *plan, const pool_chunk *chunk, poo
     job->dst = scratch + plan->columns_scratch;
     job->identity_bytes =
         plan->has_borders && is_new_chunk ? plan->band_rows * plan->columns.dst_row : 0;
-    loops->pool_columns(job);
+    (is_native ? loops->pool_columns : loops->pool_general_columns)(job);
     job->pass = &plan->results;
     job->stretches = chunk->stretches;
     job->stretch_count = chunk->stretch_count;
     job->src = job->dst;
     job->dst = dst;
-    loops->pool_across(job);
+    (is_native ? loops->pool_across : loops->pool_general_across)(job);
     job->src = src;
 }
 

@@ -17,7 +17,7 @@ static unit_costs unit_costs_of(const window_plan *plan) {
     const fold_kind kind = plan->fold.kind;
     const bool uses_keys = kind == MAX_F16 || kind == MAX_BF16;
     const bool widens = plan->src_size < plan->lane_size;
-    const double choosing = is_native_fold(kind) ? 0 : 5; /* by the source's type */
+    const double choosing = is_native_fold(kind) ? 0 : 8; /* by the source's type */
     const bool is_aligned = plan->shape.inner % plan->lanes == 0 || widens;
     const double shuffle = moves_words(plan) ? 1.5 : 6;
     return (unit_costs){.load = (uses_keys ? 2.5
@@ -82,7 +82,8 @@ static double direct_cost(const window_plan *plan, unit_costs unit) {
 
 static double staged_cost(const window_plan *plan, unit_costs unit) {
     const pool_axis *width = &plan->shape.axes[WIDTH];
-    const double column = lines_per_row(plan, true) * (unit.load + unit.combine) + 8;
+    const double column =
+        lines_per_row(plan, is_native_fold(plan->fold.kind)) * (unit.load + unit.combine) + 8;
     const double across = (double)width->window.kernel * (1.5 + unit.combine) + unit.finish +
                           (is_shuffled(plan) ? unit.shuffle : 0) + 3;
     const int64_t joined = width->src_stride == plan->shape.inner ? width->along.size : 1;

@@ -1,4 +1,5 @@
 /* Whole windows in one pass. */
+#define NATIVE_FOLDS_ONLY true
 #define HAS_UNROLLED_WALKS
 #include "pool/tile.h"
 

@@ -28,8 +28,10 @@ typedef struct {
 INLINE vi splat_bound(fold_kind kind, double bound) {
     const fold_traits traits = traits_of(kind);
     if (uses_keys(kind)) {
-        const vi16 stored = (vi16)pack_finished(traits.type, (vi)vf_splat((float)bound));
-        return swap_keys(traits.type, (vi)vi16_splat(stored[0]));
+        const vi value = (vi)vf_splat((float)bound);
+        const vi stored =
+            kind == MAX_F16 ? pack_finished(RB_F16, value) : pack_finished(RB_BF16, value);
+        return swap_keys_of(kind, (vi)vi16_splat(((vi16)stored)[0]));
     }
     if (!rb_type_is_integer(traits.type)) {
         return (vi)vf_splat((float)bound);
@@ -119,10 +121,10 @@ INLINE vi narrow_result(fold_kind kind, vi value) {
     if (sums_bytes(kind)) {
         return vi16_narrow((vi16)value);
     }
-    if (is_native_fold(kind) && traits_of(kind).sums) {
-        return pack_finished(traits_of(kind).type, value);
-    }
-    return uses_keys(kind) ? swap_keys(traits_of(kind).type, value) : value;
+    return kind == SUM_F16    ? pack_finished(RB_F16, value)
+           : kind == SUM_BF16 ? pack_finished(RB_BF16, value)
+           : uses_keys(kind)  ? swap_keys_of(kind, value)
+                              : value;
 }
 
 #define EACH_ROW(statement)                                                                        \

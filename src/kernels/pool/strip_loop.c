@@ -1,4 +1,5 @@
 /* The strip loop; strip.h explains it. */
+#define NATIVE_FOLDS_ONLY true
 #include "common/loops.h"
 #include "common/prefetch.h"
 #include "pool/finish.h"

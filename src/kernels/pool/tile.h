@@ -151,6 +151,13 @@ INLINE void fold_rows(fold_kind kind, pass_kind pass, const pool_sweep *job, con
     }
 }
 
+INLINE void walk_columns(const pool_sweep *job, rows_function *run_rows) {
+    for (int64_t done = 0; done < job->identity_bytes; done += SIMD_BYTES) {
+        vi_store(job->dst + done, fold_identity(job->fold->kind), SIMD_BYTES);
+    }
+    walk_spans(job, run_rows, false);
+}
+
 /* For a loop file, which defines PASS: a rows_function for a fold, and its place in a table. */
 #define DEFINE_ROWS(KIND, type, sums, size)                                                        \
     static void rows_##KIND(const pool_sweep *job, const pool_span *span, const char *src,         \
