@@ -58,7 +58,7 @@ double result_cycles(const pass_shape *shape, int width) {
     const box_plan *plan = shape->plan;
     const int arrays = holds_numbers(plan->form) ? 2 : 1;
     const bool is_part = width < plan->lanes && !plan->owner->loops->masked_tails;
-    const double storing = 2.8 + arrays * (is_part ? 4 : .8);
+    const double storing = 3 + arrays * (is_part ? 4 : .8);
     if (shape->pass != &plan->passes[plan->pass_count - 1]) {
         return storing + shape->pass->weighs;
     }

@@ -84,7 +84,7 @@ static double side_cycles(const box_plan *plan, const box_side *side, const int6
     if (side->is_mapped) {
         return vectors * (2 + 8. / form_size(plan->form)) + runs * 200;
     }
-    return fmin(vectors * .5 + runs * 8, (double)reach_of(plan, side, sizes) / plan->lanes * .5);
+    return fmin(vectors * .5 + runs * 3, (double)reach_of(plan, side, sizes) / plan->lanes * .5);
 }
 
 tile_estimate estimate_tile(const box_plan *plan) {

@@ -38,6 +38,15 @@ bool fits_boxes(const rb_problem *problem) {
     return estimate_tile(&plan).fits;
 }
 
+static bool first_pass_misses(const box_plan *plan) {
+    bool misses = false;
+    for (int axis = 0; axis < plan->list.count && !plan->is_backward; axis++) {
+        misses |= (plan->passes[0].axes >> axis & 1) &&
+                  overfills_a_set(&plan->list.axes[axis].pooled, element_size(plan->from.type));
+    }
+    return misses;
+}
+
 /* Of the middle tile, times their number. */
 static double way_cycles(box_plan *plan) {
     cut_smallest(plan);
@@ -64,7 +73,8 @@ static double way_cycles(box_plan *plan) {
     drafter room;
     double cycles = begin_drafter(&room, plan) ? tile.overhead : INFINITY;
     for (int i = 0; i < plan->pass_count && isfinite(cycles); i++) {
-        cycles += choose_packing(&room, &shapes[i]).cycles;
+        cycles += choose_packing(&room, &shapes[i]).cycles *
+                  (i == 0 && first_pass_misses(plan) ? 1.6 : 1);
     }
     end_drafter(&room);
     /* Passes over scratch leave the path to memory idle. */

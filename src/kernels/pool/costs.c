@@ -152,8 +152,11 @@ double window_cycles(const window_plan *plan) {
     double least = INFINITY;
     for (int method = 0; method < WINDOW_ARGMAX; method++) {
         const double starts = method == WINDOW_STRIPS ? 30 * slices : 40 * slices + 90 * spans;
-        const double per_cycle = method == WINDOW_STRIPS ? 2.5 : 2;
-        least = fmin(least, rows * row_cost(plan, (window_method)method) / per_cycle + starts);
+        const double per_cycle = method == WINDOW_STRIPS ? 2.5 : 2.25;
+        const double misses =
+            method != WINDOW_ROLLING && overfills_a_set(&axes[HEIGHT], plan->src_size) ? 3 : 1;
+        least =
+            fmin(least, rows * row_cost(plan, (window_method)method) * misses / per_cycle + starts);
     }
     const double mapping = 250 * slices + pixels * (double)plan->shape.inner / 4;
     return least + (plan->is_mapped ? mapping : 0) + (has_gaps ? 10 * pixels : 0) +

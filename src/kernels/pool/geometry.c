@@ -87,6 +87,11 @@ space output_space(const pool_geometry *shape) {
     return order;
 }
 
+bool overfills_a_set(const pool_axis *axis, int size) {
+    const int64_t step = axis->src_stride * axis->window.dilation * size;
+    return min64(axis->window.kernel, axis->along.size) > 8 && step % (64 * CACHE_LINE) == 0;
+}
+
 int64_t window_taps(const pool_geometry *shape) {
     return shape->axes[DEPTH].window.kernel * shape->axes[HEIGHT].window.kernel *
            shape->axes[WIDTH].window.kernel;

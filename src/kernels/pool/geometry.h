@@ -41,6 +41,9 @@ void borrow_height(pool_geometry *shape, const rb_problem *problem);
 
 /* The order in which the engine makes its outputs. */
 space output_space(const pool_geometry *shape);
+/* Whether a window's taps along the axis are more than the one cache set that they share can hold.
+ */
+bool overfills_a_set(const pool_axis *axis, int size);
 int64_t window_taps(const pool_geometry *shape);
 /* Whether the window axes are in logical order, as tap numbers need. */
 bool is_in_logical_order(const pool_geometry *shape);

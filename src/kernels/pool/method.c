@@ -17,20 +17,28 @@ static bool has_wide_pixels(const window_plan *plan) {
     return plan->shape.inner * plan->src_size >= GROUP_ROWS * plan->owner->loops->vector_bytes;
 }
 
+/* A column of such pixels has one set of the first-level cache, and few of the second. */
+static bool is_crowded(const window_plan *plan) {
+    return plan->shape.inner * plan->src_size % (64 * CACHE_LINE) == 0 &&
+           2 * (size_t)problem_bytes(plan->owner->problem) >= plan->owner->request->caches.l2;
+}
+
 /* Rows that share no input gain nothing from going in groups, and far from the core each is one
  * more stream to follow. Wide pixels have enough vectors of their own to work on at once. */
 static bool may_go_singly(const window_plan *plan, window_method method) {
     const rb_window *height = &plan->shape.axes[HEIGHT].window;
-    return method == WINDOW_DIRECT && !slides(plan) && !shares_edges(plan) &&
-           ((has_wide_pixels(plan) && (height->stride > 1 || height->kernel == 1)) ||
-            (height->kernel <= height->stride && is_beyond_shared_cache(plan->owner)));
+    const bool gains = (has_wide_pixels(plan) && (height->stride > 1 || height->kernel == 1)) ||
+                       (height->kernel <= height->stride && is_beyond_shared_cache(plan->owner));
+    return method == WINDOW_DIRECT &&
+           (is_crowded(plan) || (gains && !slides(plan) && !shares_edges(plan)));
 }
 
 /* A lone row takes a pixel's vectors in tiles of 8, 4, 2 and 1, of which the last two are slow. */
 static bool suits_single_rows(const window_plan *plan) {
     const int64_t vectors = divide_up(plan->shape.inner, plan->lanes);
-    return plan->shape.inner >= plan->lanes &&
-           (vectors % 4 == 0 || vectors > 12 || is_beyond_shared_cache(plan->owner));
+    return plan->shape.inner >= plan->lanes && (!slides(plan) || vectors > 64) &&
+           (is_beyond_shared_cache(plan->owner) || (vectors > 4 && vectors % 4 == 0) ||
+            vectors > 12);
 }
 
 bool choose_lone_searches(window_plan *plan) {
@@ -58,10 +66,9 @@ static double rolling_penalty(const window_plan *plan) {
     }
     const bool streams_better =
         k->request->threads == 1 && is_beyond_private_caches(k) && plan->src_size == 4;
-    /* A column of such pixels has one set of the first-level cache, and few of the second. */
-    const bool is_crowded = plan->shape.inner * plan->src_size % (64 * CACHE_LINE) == 0 &&
-                            2 * (size_t)problem_bytes(k->problem) >= k->request->caches.l2;
-    return streams_better || is_crowded ? 1.6 : 1;
+    return is_crowded(plan) && plan->shape.axes[WIDTH].window.kernel <= GROUP_ROWS ? 2.2
+           : streams_better                                                        ? 1.6
+                                                                                   : 1;
 }
 
 /* The hardware's prefetchers follow rolls and strips less well. Strips of f32 have time to spare.
@@ -87,7 +94,8 @@ static double way_cost(const window_plan *plan, window_way way) {
     /* A chunk is at least four windows wide, even if its scratch then spills from the cache. */
     const int64_t group_scratch = GROUP_ROWS * plan->shape.inner * plan->lane_size * 4 *
                                   plan->shape.axes[WIDTH].window.kernel;
-    cost *= way.method == WINDOW_STAGED && group_scratch > (int64_t)k->request->caches.l1 ? 1.2 : 1;
+    const bool spills = group_scratch > (int64_t)k->request->caches.l1;
+    cost *= way.method == WINDOW_STAGED && spills && plan->shape.inner % plan->lanes == 0 ? 1.2 : 1;
     cost *= way.method == WINDOW_DIRECT && rereads_from_afar(plan) ? 1.4 : 1;
     cost *= way.method == WINDOW_ROLLING ? rolling_penalty(plan) : 1;
     /* A roll's stores are scattered, and stream no better for being spread out. */
