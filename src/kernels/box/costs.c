@@ -64,7 +64,7 @@ double result_cycles(const pass_shape *shape, int width) {
     }
     const rb_type type = plan->to.type;
     static const double steps[TYPE_F64 + 1] = {
-        [RB_F32] = 1, [RB_F16] = 3,      [RB_BF16] = 7,     [RB_S32] = 12, [RB_S8] = 11,
+        [RB_F32] = 1, [RB_F16] = 3,      [RB_BF16] = 7,     [RB_S32] = 8,  [RB_S8] = 11,
         [RB_U8] = 11, [RB_F8_E5M2] = 11, [RB_F8_E4M3] = 12, [TYPE_F64] = 3};
     const double finishing = plan->recasts ? 3. * plan->lanes
                              : holds_keys(plan->form)

@@ -147,6 +147,8 @@ static void plan_factors(box_plan *plan, const rb_tensor *output) {
     how->scale = (float)plan->dividend;
     if (averages && is_integer_problem(problem)) {
         how->scaling = SCALE_EXACTLY;
+        how->fits = how->stored.type == RB_S32 && !how->stored.clamps &&
+                    how->stored.zero_point == 0 && src->zero_point == 0;
     } else if (averages && (plan->list.taps > RECIPROCAL_TAPS || !has_plain_scale(src))) {
         how->scaling = SCALE_DIVIDE;
     } else if (!holds_numbers(plan->form) && !holds_keys(plan->form) && !weighs_sources(plan)) {

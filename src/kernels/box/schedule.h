@@ -68,6 +68,7 @@ typedef struct {
     output_format stored;
     box_scaling scaling;
     float scale;
+    bool fits; /* doubles are averages of s32 that need nothing but rounding */
     /* Keys of the type `recast` can become f32, less their zero point and times their factors. A
      * factor of 0 then stands for `empty`. */
     bool recasts;

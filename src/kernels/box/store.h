@@ -133,7 +133,14 @@ INLINE void store_doubles(const box_pass *job, const pass_batch *batch, vi sums[
     const double ruler = job->output.scaling == SCALE_EXACTLY ? S32_RULER : 0;
     vf factors[BATCH];
     load_factors(job->tables, batch, 0, factors);
-    EACH_VECTOR(sums[i] = (vi)(((vd)sums[i] * (vd)factors[i] + ruler) - ruler))
+    EACH_VECTOR(sums[i] = (vi)((vd)sums[i] * (vd)factors[i] + ruler))
+    if (job->output.fits) { /* the low half of a double whose last place is 1 */
+        EACH_VECTOR(sums[i] = (vi)((vd)sums[i] + (0x1.8p52 - ruler)))
+        EACH_VECTOR(sums[i] = vi_evens(sums[i], sums[i]))
+        store_batch(job->to, batch, 4, job->schedule.width, DOUBLE_LANES, sums);
+        return;
+    }
+    EACH_VECTOR(sums[i] = (vi)((vd)sums[i] - ruler))
     if (job->output.stored.type == TYPE_F64) {
         store_batch(job->to, batch, 8, job->schedule.width, DOUBLE_LANES, sums);
         return;

@@ -11,6 +11,12 @@ INLINE vi splat_in(int size, int32_t value) {
     return size == 1 ? (vi)vu8_splat(value) : size == 2 ? (vi)vi16_splat(value) : vi_splat(value);
 }
 
+INLINE vi max_of_keys(int size, vi a, vi b) {
+    return size == 1   ? (vi)vi8_max((vi8)a, (vi8)b)
+           : size == 2 ? (vi)vi16_max((vi16)a, (vi16)b)
+                       : vi_max(a, b);
+}
+
 /* `minuend - value` in the lanes where `tested < bound`, and `value` in the others. */
 INLINE vi subtract_below(int size, vi tested, int32_t bound, int32_t minuend, vi value) {
 #define SUBTRACT_BELOW(signed_lanes, unsigned_lanes)                                               \

@@ -166,6 +166,11 @@ INLINE void store_winners(tile_shape shape, const tile_state *state, char *to, i
         const int shift = shape.dst_size / 2; /* from bytes to numbers, of 1 or 4 bytes each */
         char *maxima = state->job.maxima + ((to - state->job.dst) >> shift) * shape.src_size;
         const int64_t step = (state->dst_step >> shift) * shape.src_size;
+        if (is_byte_integer(shape.type) ||
+            (shape.type != RB_S32 && state->job.fold->output.clamps)) {
+            EACH_VECTOR(best[i].value =
+                            finish_floats(shape.type, &state->job.fold->output, (vf)best[i].value))
+        }
         EACH_VECTOR(store_finished(shape.type, maxima + i * step, best[i].value, outputs))
     }
 }
@@ -265,13 +270,7 @@ INLINE void search_rows(rb_type type, const pool_sweep *job, const pool_span *sp
         walk_rows(shape, job, span, src, dst, groups);
     }
     const vf sum = (probes[0] + probes[1]) + (probes[2] + probes[3]);
-    const vi64 nans = (vi64)vi_select(vf_eq(sum, sum), vi_splat(0), vi_splat(1));
-    int64_t has_nan = 0;
-    UNROLLED
-    for (int i = 0; i < DOUBLE_LANES; i++) {
-        has_nan |= nans[i];
-    }
-    if (has_nan) {
+    if (vmask_any(vmask_unless(vi_eq((vi)sum, (vi)sum), vf_eq(sum, sum)))) {
         search_carefully(job, span, src, dst, groups * shape.rows);
     }
 }

@@ -154,14 +154,15 @@ bool plan_forward(kernel *k, const pool_geometry *shape) {
     return plan_results(k, shape, true);
 }
 
-/* The search has each maximum at hand, as a float; it can store those that need nothing more. */
+/* The search has each maximum at hand, as a float unless it is s32, and can store those that need
+ * at most a clamp. */
 static bool can_store_maxima(const window_plan *plan) {
     const rb_problem *problem = plan->owner->problem;
     const space order = output_space(&plan->shape);
     const view where = view_of(plan->owner, &order, &problem->tensors[RB_DST], false);
-    return problem->dir == RB_TRAIN && keeps_form(plan) && !is_byte_integer(plan->fold.type) &&
-           !problem->has_clamp && problem->post_op_count == 0 && !has_empty_windows(plan) &&
-           where.count == 1 && dim_has_stride(&where.dims[0], 1);
+    return problem->dir == RB_TRAIN && keeps_form(plan) &&
+           (plan->fold.type != RB_S32 || (!problem->has_clamp && problem->post_op_count == 0)) &&
+           !has_empty_windows(plan) && where.count == 1 && dim_has_stride(&where.dims[0], 1);
 }
 
 double argmax_cycles(kernel *k, const pool_geometry *shape) {
@@ -199,6 +200,13 @@ const pool_workspace *plan_argmax(kernel *k, const pool_geometry *shape) {
     plan->method = WINDOW_ARGMAX;
     plan->dst = &workspace->numbers;
     plan->stores_maxima = can_store_maxima(plan);
+    if (plan->stores_maxima) { /* which are stored values already */
+        const rb_tensor *dst = &k->problem->tensors[RB_DST];
+        const output_format format =
+            problem_output_format(k->problem, dst, k->problem->post_op_count > 0);
+        plan->fold.output = output_format_of(dst->type, 0);
+        output_clamp(&plan->fold.output, format.low, format.high);
+    }
     set_lanes(plan, 4, workspace->size);
     set_dense_output(plan);
     bool is_single = false;

@@ -162,29 +162,29 @@ static reduce_plan outline(const kernel *k, const pool_geometry *shape) {
         .rows = taps.count > 0 ? taps.dims[0].size : 1,
         .inner = shape->inner,
         .total_size = is_wide ? 8 : 4};
-    /* Long rows of narrow types do better in their own lanes than widened to 32 bits. */
-    const bool suits_columns = traits_of(plan.fold.kind).size < 4 && plan.rows >= 4096;
-    plan.is_planar =
-        plan.inner == 1 && plan.block.row_step == size && plan.block.lines == 1 && !suits_columns;
+    plan.is_planar = plan.inner == 1 && plan.block.row_step == size && plan.block.lines == 1;
     return plan;
 }
 
 double reduce_cycles(const kernel *k, const pool_geometry *shape) {
     const reduce_plan plan = outline(k, shape);
     const int size = element_size(plan.fold.type);
-    const int lanes = k->loops->vector_bytes /
-                      (plan.is_planar ? plan.total_size : traits_of(plan.fold.kind).size);
+    const bool stays_narrow = !traits_of(plan.fold.kind).sums || sums_bytes(plan.fold.kind);
+    const int lanes = k->loops->vector_bytes / (!plan.is_planar ? traits_of(plan.fold.kind).size
+                                                : stays_narrow  ? size
+                                                                : plan.total_size);
     const bool is_dense = plan.block.row_step == plan.inner * size;
     const int64_t vectors = is_dense ? divide_up(plan.rows * plan.inner, lanes)
                                      : plan.rows * divide_up(plan.inner, lanes);
     const bool is_small_float = size == 1 && !rb_type_is_integer(plan.fold.type);
-    const double load = is_small_float         ? 3
-                        : plan.total_size == 8 ? 1.5
-                        : plan.block.lines > 1 ? 1.6
-                                               : 1.2;
+    const double load = is_small_float && !(plan.is_planar && stays_narrow) ? 3
+                        : plan.total_size == 8                              ? 1.5
+                        : plan.block.lines > 1                              ? 1.6
+                                                                            : 1.2;
     const double line = plan.is_planar ? 0 : 30;
     const double output = plan.fold.kind == SUM_EXACT ? 1.5 : .2;
-    const double start = plan.is_planar ? 10 : 130 + (double)plan.inner * output;
+    const double start =
+        plan.is_planar ? 9 + (size < 4 && stays_narrow ? 5 : 0) : 130 + (double)plan.inner * output;
     return (double)plan.plane_count *
            (start + (double)plan.block.lines * (line + (double)vectors * load));
 }

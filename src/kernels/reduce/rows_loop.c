@@ -27,6 +27,45 @@ INLINE vi load(row_shape shape, const char *row, int64_t element, int count) {
                : fold_load(shape.totals, &(fold_spec){.type = shape.type}, from, count);
 }
 
+/* The next two fold `count` whole vectors of a narrow type in its own lanes, and only then widen.
+ */
+INLINE vi fold_narrow_keys(rb_type type, const char *row, int64_t count, bool prefetches) {
+    const int size = element_size(type);
+    vi keys[2] = {swap_keys(type, vi_load(row, SIMD_BYTES))};
+    keys[1] = keys[0];
+    for (int64_t done = count % 2; done < count; done += 2) {
+        if (prefetches) {
+            prefetch_ahead(row + done * SIMD_BYTES, 2 * SIMD_BYTES);
+        }
+        const int vectors = 2;
+        EACH_VECTOR(keys[i] = vi_opaque(max_of_keys(
+                        size, keys[i],
+                        swap_keys(type, vi_load(row + (done + i) * SIMD_BYTES, SIMD_BYTES)))))
+    }
+    vi best = max_of_keys(size, keys[0], keys[1]);
+    best = max_of_keys(size, best, (vi)((vu)best >> 16));
+    best = vi_narrow(size == 1 ? max_of_keys(size, best, (vi)((vu)best >> 8)) : best);
+    return swap_keys(type, size == 1 ? vi16_narrow((vi16)best) : best);
+}
+
+INLINE vi sum_bytes(rb_type type, const char *row, int64_t count, bool prefetches) {
+    enum { FITTING = 128 }; /* vectors whose pairs of bytes a 16-bit lane can sum */
+    vi total = vi_splat(type == RB_S8 ? (int32_t)count * 4 * INT8_MIN : 0);
+    for (int64_t first = 0; first < count; first += FITTING) {
+        vu16 sums = {0};
+        for (int64_t done = first; done < min64(first + FITTING, count); done++) {
+            if (prefetches) {
+                prefetch_ahead(row + done * SIMD_BYTES, SIMD_BYTES);
+            }
+            const vu16 bytes = (vu16)vi_load(row + done * SIMD_BYTES, SIMD_BYTES) ^
+                               (uint16_t)(type == RB_S8 ? 0x8080 : 0);
+            sums += (vu16)vi_opaque((vi)((bytes & UINT8_MAX) + (bytes >> 8)));
+        }
+        total += (vi)(((vu)sums & UINT16_MAX) + ((vu)sums >> 16));
+    }
+    return total;
+}
+
 INLINE vi fold_row(row_shape shape, const char *row, int64_t width, bool prefetches) {
     const int lanes = shape.lanes;
     const int size = element_size(shape.type);
@@ -41,6 +80,16 @@ INLINE vi fold_row(row_shape shape, const char *row, int64_t width, bool prefetc
             : vi_select(vi_lt(numbers, vi_splat(lanes - tail)), identity,
                         load(shape, row, width - lanes, lanes));
     int64_t done = 0;
+    const int64_t narrow = (int64_t)((uint64_t)whole * (unsigned)size / SIMD_BYTES);
+    if (size < 4 && (shape.totals == MAX_ANY || is_byte_integer(shape.type)) && narrow > 0) {
+        const vi maxima = shape.totals == MAX_ANY
+                              ? fold_narrow_keys(shape.type, row, narrow, prefetches)
+                              : identity;
+        folded = combine(shape, folded,
+                         shape.totals == MAX_ANY ? load(shape, (const char *)&maxima, 0, lanes)
+                                                 : sum_bytes(shape.type, row, narrow, prefetches));
+        done = narrow * SIMD_BYTES / size;
+    }
     for (; done + 4 * lanes <= whole; done += 4 * lanes) {
         if (prefetches) {
             prefetch_ahead(row + done * size, 4 * lanes * size);

@@ -56,6 +56,7 @@ problems:
   - {shape: 1x67x2x3, layout: nhwc, kernel: 2, dtype: &rare [s32, u8, f8_e5m2, f8_e4m3]}
   - {shape: 1x1x3x37, kernel: 2, stride: 2, dtype: *rare}
   - {shape: 1x19x6x3, layout: nhwc, kernel: 2, dir: train, alg: max, dtype: *types}
+  - {shape: 1x19x2x6, layout: nhwc, kernel: 2, dir: train, alg: max, dtype: [f16, s8], clamp: [1, 6]}
   - {shape: 1x1x9x37, kernel: 3, stride: [1x1, 2x2], pad: 3x1, dir: train, alg: max, dtype: *types}
 ---
 # Boxes: keys that hold numbers of each width, tiles with borders, and factors that vary.
@@ -82,8 +83,9 @@ problems:
   - {shape: [1x1021x1x2, 1x5x9x11, 2x19x3x3], layout: nhwc}
   - {shape: 1x253x1x10, layout: nhwc}
   - {shape: 1x253x1x10, layout: nhwc, dtype: s32, dst_dtype: f32}
-  - {shape: [1x19x1x3, 1x3x5x25]}
+  - {shape: [1x19x1x3, 1x3x9x25]}
   - {shape: 1x1x50x83, dtype: [f16, s8]}
+  - {shape: 1x1x101x83, alg: avg, dtype: [s8, u8]} # more than a 16-bit lane can sum
   - {shape: 1x19x3x3, layout: [nchw, nhwc], dir: backward, dtype: [f32, bf16]}
 ---
 # Maps with loops of their own, for each way to read the second input.
