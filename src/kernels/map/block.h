@@ -12,6 +12,15 @@ INLINE vi lanes_splat(int size, int32_t value) {
     return size == 1 ? (vi)vu8_splat(value) : size == 2 ? (vi)vi16_splat(value) : vi_splat(value);
 }
 
+/* Compilers reorder plain loads, and lines that are asked for out of order come slower from L2. */
+INLINE vi load_in_order(const char *from) {
+    typedef vi unaligned __attribute__((aligned(1), may_alias));
+    if (SIMD_BYTES < CACHE_LINE) {
+        return vi_load(from, SIMD_BYTES);
+    }
+    return *(const volatile unaligned *)from;
+}
+
 INLINE void read_linear(rb_type type, map_cursor *from, int vectors, int count, bool prefetches,
                         vf x[]) {
     const int bytes = LANES * element_size(type);
@@ -20,10 +29,13 @@ INLINE void read_linear(rb_type type, map_cursor *from, int vectors, int count, 
     }
     if (vectors == 1) {
         x[0] = load_floats(type, from->data, count);
-    }
-    UNROLLED
-    for (int i = 0; i + 1 < vectors; i += 2) {
-        load_float_pair(type, from->data + i * bytes, x + i);
+    } else if (type == RB_F32) {
+        EACH_VECTOR(x[i] = (vf)load_in_order(from->data + i * bytes))
+    } else {
+        UNROLLED
+        for (int i = 0; i < vectors; i += 2) {
+            load_float_pair(type, from->data + i * bytes, x + i);
+        }
     }
     from->data += vectors * count * element_size(type);
 }

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    RUN_CYCLES = 100,       /* to end one run and begin the next */
+    RUN_CYCLES = 65,        /* to end one run and begin the next */
     LONGEST_PERIOD = 16384, /* of a pattern, in bytes */
     STAIRS = 1024           /* converted at once */
 };
@@ -54,7 +54,7 @@ static void try_pattern(const map_plan *plan, map_operand *input, double convert
         const int64_t segment = period * input->where.dims[d].size;
         const int64_t length = pattern_period(period, lanes, block) + block;
         const double making = (double)length * (input->route.cycles + converting);
-        const double cycles = (2 * RUN_CYCLES + making) / (double)segment;
+        const double cycles = (3 * RUN_CYCLES + making) / (double)segment;
         if (dim_has_stride(&input->where.dims[d], 0) && cycles < input->cycles) {
             input->feed = FEED_PATTERN;
             input->segment = segment;

@@ -18,8 +18,7 @@
     X(TYPE, RB_GELU_TANH) X(TYPE, RB_GELU_ERF)
 #define FUSED_BYTES(X, TYPE)                                                                       \
     X(TYPE, RB_ADD) X(TYPE, RB_MUL) X(TYPE, STEP_PRELU) X(TYPE, STEP_PRELU_GRADIENT)
-#define FUSED_FLOATS(X, TYPE)                                                                      \
-    FUSED_BYTES(X, TYPE) X(TYPE, RB_SUB) X(TYPE, RB_DIV) X(TYPE, STEP_TIMES_UNLESS_POSITIVE)
+#define FUSED_FLOATS(X, TYPE) FUSED_BYTES(X, TYPE) X(TYPE, RB_SUB) X(TYPE, RB_DIV)
 #define EACH_FUSED(X)                                                                              \
     FUSED_FUNCTIONS(X, RB_F32) FUSED_FUNCTIONS(X, RB_F16) FUSED_FUNCTIONS(X, RB_BF16)              \
     FUSED_FUNCTIONS(X, RB_S32) FUSED_BYTES(X, RB_S8) FUSED_BYTES(X, RB_U8)                         \

@@ -19,6 +19,7 @@ typedef struct {
     float second_bias;
     bool streams;
     bool prefetches;
+    bool stores_terms;
     char *terms;
 } fused_state;
 
@@ -36,6 +37,47 @@ INLINE void read_second(rb_type type, int alg, fused_state *state, int vectors, 
     }
 }
 
+INLINE vi pack_fused(rb_type type, const output_format *format, const vi finished[]) {
+    return clamp_bytes(type, format, pack_own(type, finished));
+}
+
+INLINE void store_block(rb_type type, const output_format *format, bool streams, char *to,
+                        int vectors, int count, const vf v[]) {
+    vi finished[SIMD_UNROLL] = {0};
+    if (is_byte_integer(type)) {
+        EACH_VECTOR(finished[i] = vf_to_s32(v[i]))
+        if (format->zero_point != 0) {
+            EACH_VECTOR(finished[i] += format->zero_point)
+        }
+    } else {
+        finish_block(type, format, vectors, v, finished);
+    }
+    if (vectors == 1) {
+        vi_store(to, pack_fused(type, format, finished), count * element_size(type));
+        return;
+    }
+    const int group = 4 / element_size(type);
+    vi stored[SIMD_UNROLL];
+    vectors /= group;
+    EACH_VECTOR(stored[i] = pack_fused(type, format, finished + group * i))
+    put_vectors(to, stored, vectors, streams);
+}
+
+INLINE void give_terms(rb_type type, fused_state *state, int vectors, int count, const vf dy[],
+                       const vf x[]) {
+    if (is_byte_integer(type) || !state->stores_terms) {
+        write_terms(state->terms, is_byte_integer(type), vectors, dy, x);
+        state->terms += vectors * SIMD_BYTES;
+        return;
+    }
+    vf terms[SIMD_UNROLL];
+    EACH_VECTOR(terms[i] = combine(STEP_TIMES_UNLESS_POSITIVE, dy[i], x[i], x[i]))
+    store_block(type, &(output_format){0},
+                state->streams && (uintptr_t)state->terms % CACHE_LINE == 0, state->terms, vectors,
+                count, terms);
+    state->terms += vectors * count * element_size(type);
+}
+
 INLINE void combine_block(rb_type type, int alg, fused_state *state, int vectors, int count,
                           vf v[]) {
     vf b[SIMD_UNROLL];
@@ -45,8 +87,7 @@ INLINE void combine_block(rb_type type, int alg, fused_state *state, int vectors
     if (uses_held(alg)) {
         read_linear(type, &state->held, vectors, count, state->prefetches, held);
         if (state->terms) {
-            write_terms(state->terms, is_byte_integer(type), vectors, v, held);
-            state->terms += vectors * SIMD_BYTES;
+            give_terms(type, state, vectors, count, v, held);
         }
     } else if (is_byte_integer(type) && alg == RB_ADD) {
         EACH_VECTOR(v[i] = vf_fma(v[i], vf_splat(state->first_scale), b[i]))
@@ -62,10 +103,6 @@ INLINE void combine_block(rb_type type, int alg, fused_state *state, int vectors
     EACH_VECTOR(v[i] = combine(alg, v[i], b[i], held[i]))
 }
 
-INLINE vi pack_fused(rb_type type, const output_format *format, const vi finished[]) {
-    return clamp_bytes(type, format, pack_own(type, finished));
-}
-
 INLINE void compute_block(rb_type type, int alg, fused_state *state, int vectors, int count,
                           vf v[]) {
     if (is_function(alg)) {
@@ -74,28 +111,6 @@ INLINE void compute_block(rb_type type, int alg, fused_state *state, int vectors
     } else {
         combine_block(type, alg, state, vectors, count, v);
     }
-}
-
-INLINE void store_block(rb_type type, const fused_state *state, char *to, int vectors, int count,
-                        const vf v[]) {
-    vi finished[SIMD_UNROLL] = {0};
-    if (is_byte_integer(type)) {
-        EACH_VECTOR(finished[i] = vf_to_s32(v[i]))
-        if (state->output.zero_point != 0) {
-            EACH_VECTOR(finished[i] += state->output.zero_point)
-        }
-    } else {
-        finish_block(type, &state->output, vectors, v, finished);
-    }
-    if (vectors == 1) {
-        vi_store(to, pack_fused(type, &state->output, finished), count * element_size(type));
-        return;
-    }
-    const int group = 4 / element_size(type);
-    vi stored[SIMD_UNROLL];
-    vectors /= group;
-    EACH_VECTOR(stored[i] = pack_fused(type, &state->output, finished + group * i))
-    put_vectors(to, stored, vectors, state->streams);
 }
 
 INLINE void fuse_run(rb_type type, int alg, const map_run *run) {
@@ -112,6 +127,7 @@ INLINE void fuse_run(rb_type type, int alg, const map_run *run) {
                          second->bias - (float)second->zero_point * second->scale,
                          run->streams,
                          program->prefetches,
+                         program->stores_terms,
                          run->terms};
     if (!is_byte_integer(type)) {
         state.output.zero_point = 0;
@@ -121,12 +137,13 @@ INLINE void fuse_run(rb_type type, int alg, const map_run *run) {
     vf v[SIMD_UNROLL];
     for (; left >= BLOCK_LANES; left -= BLOCK_LANES, to += BLOCK_LANES * element_size(type)) {
         compute_block(type, alg, &state, SIMD_UNROLL, LANES, v);
-        store_block(type, &state, to, SIMD_UNROLL, LANES, v);
+        store_block(type, &state.output, state.streams, to, SIMD_UNROLL, LANES, v);
     }
     for (int64_t done = 0; done < left; done += LANES) {
         const int count = (int)min64(left - done, LANES);
         compute_block(type, alg, &state, 1, count, v);
-        store_block(type, &state, to + done * element_size(type), 1, count, v);
+        store_block(type, &state.output, state.streams, to + done * element_size(type), 1, count,
+                    v);
     }
 }
 

@@ -51,10 +51,29 @@ bool plan_binary(kernel *k) {
     return map_end_as_kernel(plan, RB_DST);
 }
 
+static bool has_same_layout(const rb_tensor *a, const rb_tensor *b) {
+    return same_blocks(a, b) && memcmp(a->strides, b->strides, sizeof a->strides) == 0;
+}
+
+static void run_with_terms(const void *context, const share *work) {
+    const map_plan *plan = context;
+    char *terms = plan->owner->buffers[RB_DIFF_SRC1];
+    map_range(plan, work->begin, work->end, terms + work->begin * plan->output.size, work->scratch);
+}
+
 /* Each weight has one term, which is its gradient. */
-static bool plan_own_slopes(kernel *k, const map_plan *source_gradient) {
+static bool plan_own_slopes(kernel *k, map_plan *source_gradient) {
     const rb_tensor *gradient = &k->problem->tensors[RB_DIFF_SRC1];
     const rb_tensor *src = &k->problem->tensors[RB_SRC];
+    const int64_t elements = space_size(&source_gradient->order);
+    if (source_gradient->engine == ENGINE_FUSED && gradient->type == src->type &&
+        !rb_type_is_integer(src->type) && has_same_layout(gradient, src) &&
+        source_gradient->output.span == elements && !source_gradient->padding.values) {
+        source_gradient->gives_terms = source_gradient->program.stores_terms = true;
+        source_gradient->tile_element_size = element_size(src->type);
+        kernel_add_stage(k, (stage){run_with_terms, source_gradient, elements, MAP_BLOCK, ON_TEAM});
+        return true;
+    }
     map_plan *plan = begin_output(k, RB_DIFF_SRC1);
     if (!plan) {
         return false;
@@ -64,8 +83,7 @@ static bool plan_own_slopes(kernel *k, const map_plan *source_gradient) {
     if (!map_end(plan, gradient, &k->buffers[RB_DIFF_SRC1])) {
         return false;
     }
-    if (same_blocks(gradient, src) &&
-        memcmp(gradient->strides, src->strides, sizeof src->strides) == 0) {
+    if (has_same_layout(gradient, src)) {
         plan->streams = source_gradient->streams && plan->output.feed == FEED_DIRECT;
         map_add_joint_stage(source_gradient, plan);
     } else {

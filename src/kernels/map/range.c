@@ -282,7 +282,9 @@ static bool is_flat(const map_plan *plan) {
                       !plan->padding.values && (!plan->table.segment || plan->table.fixed);
     for (int i = 0; i <= plan->program.input_count; i++) {
         const map_operand *operand = i > 0 ? &plan->inputs[i - 1] : &plan->output;
-        is_one_run &= operand->feed == FEED_DIRECT && operand->segment == elements;
+        is_one_run &= operand->feed == FEED_STAIRS
+                          ? operand->stairs == 1 && !operand->converts
+                          : operand->feed == FEED_DIRECT && operand->segment == elements;
     }
     return is_one_run;
 }
@@ -293,7 +295,10 @@ static void run_flat_share(const void *context, const share *work) {
     map_cursor cursors[MAP_MAX_INPUTS];
     for (int i = 0; i < plan->program.input_count; i++) {
         const map_operand *input = &plan->inputs[i];
-        cursors[i] = linear_cursor(input->type, (char *)*input->buffer + work->begin * input->size);
+        const bool is_scalar = input->feed == FEED_STAIRS;
+        cursors[i] = linear_cursor(input->type, (char *)*input->buffer +
+                                                    (is_scalar ? 0 : work->begin * input->size));
+        cursors[i].kind = is_scalar ? CURSOR_STAIRS : CURSOR_LINEAR;
     }
     const uint8_t *table = plan->table.fixed;
     const map_run run = {&plan->program,

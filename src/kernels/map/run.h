@@ -130,6 +130,7 @@ typedef struct {
     output_format output;
     map_chain_code chain;
     bool prefetches;
+    bool stores_terms;      /* a fused loop on floats writes them as it does its output */
     bool has_integer_terms; /* s32, rather than f32 */
 } map_program;
 
