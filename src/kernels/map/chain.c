@@ -58,14 +58,18 @@ static bool gives_finite(const map_program *program, const map_operand inputs[])
     return isfinite(bound);
 }
 
+static int end_of_functions(const map_program *program, int index) {
+    while (index < program->step_count && program->steps[index].input == NO_INPUT) {
+        index++;
+    }
+    return index;
+}
+
 /* The functions that follow a comparison see only two values, so they are applied here, as is the
  * output's format if nothing else follows. Returns the number of the next step. */
 static int emit_comparison(const isa_loops *loops, map_program *program, int index) {
     const map_step *step = &program->steps[index];
-    int next = index + 1;
-    while (next < program->step_count && program->steps[next].input == NO_INPUT) {
-        next++;
-    }
+    const int next = end_of_functions(program, index + 1);
     const output_format format =
         next == program->step_count ? program->output : output_format_of(RB_F32, 0);
     int32_t codes[2];
@@ -99,11 +103,12 @@ static void emit_store(map_program *program, const map_operand inputs[]) {
     emit_function(program, CHAIN_STORE + (int)format->type, scales ? last.alpha : 1, 0);
 }
 
-void compile_chain(const isa_loops *loops, map_program *program, const map_operand inputs[]) {
+static void emit_steps(const isa_loops *loops, map_program *program, const map_operand inputs[],
+                       int next) {
     for (int i = 0; i < program->input_count; i++) {
         program->chain.inputs[i] = input_of(&inputs[i], &program->scalings[i]);
     }
-    for (int next = 1; next < program->step_count;) {
+    while (next < program->step_count) {
         const map_step step = program->steps[next++];
         if (is_comparison(step.alg)) {
             next = emit_comparison(loops, program, next - 1);
@@ -116,6 +121,42 @@ void compile_chain(const isa_loops *loops, map_program *program, const map_opera
         }
     }
     emit_store(program, inputs);
+}
+
+/* Of the first `count` steps. */
+static void fill_tables(const isa_loops *loops, map_program *program, const map_operand inputs[],
+                        int count) {
+    map_program first = *program;
+    first.step_count = count;
+    first.input_count = 1;
+    first.output = output_format_of(RB_F32, 0);
+    emit_steps(loops, &first, inputs, 1);
+    uint8_t bytes[256];
+    uint8_t results[256][4];
+    for (int i = 0; i < 256; i++) {
+        bytes[i] = (uint8_t)i;
+    }
+    map_cursor cursor = linear_cursor(inputs[0].type, (const char *)bytes);
+    loops->map_chain(
+        &(map_run){&first, .cursors = &cursor, .output = (char *)results, .count = 256});
+    for (int i = 0; i < 4 * 256; i++) {
+        program->chain.tables[i % 4][i / 4] = results[i / 4][i % 4];
+    }
+}
+
+void compile_chain(const isa_loops *loops, map_program *program, const map_operand inputs[]) {
+    const int end = end_of_functions(program, 1);
+    bool is_costly = false;
+    for (int i = 1; i < end; i++) {
+        is_costly |= is_transcendental(program->steps[i].alg);
+    }
+    const bool looks_up = is_costly && inputs[0].size == 1 && !inputs[0].is_real &&
+                          loops->vector_bytes == WIDEST_VECTOR;
+    if (looks_up) {
+        fill_tables(loops, program, inputs, end);
+    }
+    program->chain.looks_up = looks_up;
+    emit_steps(loops, program, inputs, looks_up ? end : 1);
 }
 
 void evaluate_functions(const isa_loops *loops, const map_step steps[], int count,

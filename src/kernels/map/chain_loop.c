@@ -43,6 +43,31 @@ INLINE void read_input(const map_run *run, int input, int64_t done, vf x[]) {
     }
 }
 
+/* Four vectors. The bytes are first put in the order that the zips undo. */
+INLINE void look_up_reals(const map_run *run, int64_t done, vf v[]) {
+    const vi order = vi_lane_numbers() % 4 * PIECES + vi_lane_numbers() / 4;
+    const vu8 bytes = (vu8)vi_shuffle(vi_load(run->cursors[0].data + done, SIMD_BYTES), order);
+    const int vectors = 4;
+    vi parts[4];
+    vi halves[4];
+    EACH_VECTOR(parts[i] = (vi)vu8_look_up(run->program->chain.tables[i], bytes))
+    vi_zip(1, parts[0], parts[1], halves);
+    vi_zip(1, parts[2], parts[3], halves + 2);
+    vi_zip(2, halves[0], halves[2], parts);
+    vi_zip(2, halves[1], halves[3], parts + 2);
+    EACH_VECTOR(v[i] = (vf)parts[i])
+}
+
+INLINE void load_block(const map_run *run, int64_t done, vf v[]) {
+    if (SIMD_BYTES == WIDEST_VECTOR && run->program->chain.looks_up) {
+        const int vectors = VECTORS / 4;
+        EACH_VECTOR(look_up_reals(run, done + i * SIMD_BYTES, v + 4 * i))
+    } else {
+        read_input(run, 0, done, v);
+        read_input(run, 0, done + BLOCK_LANES, v + SIMD_UNROLL);
+    }
+}
+
 /* Adding the ruler rounds to a whole number, and leaves bits that are ordered as the values are,
  * unless the sum is negative. The pack saturates. */
 INLINE vi round_for_bytes(vf value, float scale, int32_t zero_point) {
@@ -188,8 +213,7 @@ INLINE bool execute(const chain_instruction *instruction, const map_run *run, in
 static __attribute__((noinline)) void run_blocks(const map_run *run, int64_t count, block held) {
     for (int64_t done = 0; done < count; done += CHAIN_LANES) {
         vf v[VECTORS];
-        read_input(run, 0, done, v);
-        read_input(run, 0, done + BLOCK_LANES, v + SIMD_UNROLL);
+        load_block(run, done, v);
         for (const chain_instruction *next = run->program->chain.code;
              execute(next, run, done, held, v);) {
             next++;

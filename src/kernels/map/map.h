@@ -162,7 +162,7 @@ double loop_cycles(const map_plan *plan);
 /* The same for the whole map, feeds included. */
 double map_cycles(const map_plan *plan);
 void name_map(const map_plan *plan);
-/* `earlier_cycles` are those of the kernel's other stages. */
-void map_tune(map_plan *plan, const rb_tensor *output, double earlier_cycles);
+/* `other_cycles` are those of the kernel's other stages. */
+void map_tune(map_plan *plan, const rb_tensor *output, double other_cycles);
 
 #endif

@@ -111,7 +111,9 @@ static bool plan_prelu_backward(kernel *k) {
         return false;
     }
     name_map(plan);
-    map_tune(plan, &tensors[RB_DIFF_SRC], 0);
+    /* The weights' gradient adds about half, or far more where its products are wide. */
+    const double added = !has_slope_terms(k->problem) ? 0 : needs_doubles(k->problem) ? 3 : .5;
+    map_tune(plan, &tensors[RB_DIFF_SRC], added * map_cycles(plan));
     return shares ? plan_shared_slopes(k, plan) : plan_own_slopes(k, plan);
 }
 

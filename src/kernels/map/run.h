@@ -46,6 +46,10 @@ static inline bool is_function(int alg) {
     return alg >= RB_RELU && alg < RB_ALG_COUNT;
 }
 
+static inline bool is_transcendental(int alg) {
+    return alg >= RB_SWISH && alg <= RB_GELU_ERF;
+}
+
 static inline bool is_comparison(int alg) {
     return alg >= RB_GE && alg <= RB_NE;
 }
@@ -116,8 +120,12 @@ typedef struct {
 
 typedef struct {
     chain_input inputs[MAP_MAX_INPUTS];
-    chain_instruction code[MAP_MAX_STEPS + 2]; /* from after the first step, which loads */
+    chain_instruction code[MAP_MAX_STEPS + 2]; /* after the load or the look-up */
     int length;
+    /* The first input is a byte, and is looked up: each table has a byte of what the first steps
+     * make of it. Only the widest vectors do that faster than the steps. */
+    bool looks_up;
+    _Alignas(CACHE_LINE) uint8_t tables[4][256];
 } map_chain_code;
 
 /* The part of a run that is the same for a whole problem. The first step loads the first

@@ -49,7 +49,7 @@ void plan_table(map_plan *plan) {
 }
 
 static double step_cycles(int alg) {
-    return alg >= RB_SWISH && alg <= RB_GELU_ERF ? .33 : alg == RB_DIV ? .16 : .04;
+    return is_transcendental(alg) ? .33 : alg == RB_DIV ? .16 : .04;
 }
 
 static double program_cycles(const map_plan *plan) {
@@ -91,11 +91,11 @@ double map_cycles(const map_plan *plan) {
 }
 
 /* The time that the kernel takes over the time that streaming its bytes would. */
-static double effort_of(const map_plan *plan, double earlier_cycles) {
+static double effort_of(const map_plan *plan, double other_cycles) {
     const double elements = (double)space_size(&plan->order);
     const double stream = 1.5 * (double)problem_bytes(plan->owner->problem) / WIDEST_VECTOR;
     return (fmax(stream, loop_cycles(plan) * elements) + feed_cycles(plan) * elements +
-            earlier_cycles) /
+            other_cycles) /
            stream;
 }
 
@@ -117,9 +117,9 @@ void name_map(const map_plan *plan) {
     kernel_name(plan->owner, plan->table.segment ? "map.table" : names[plan->engine]);
 }
 
-void map_tune(map_plan *plan, const rb_tensor *output, double earlier_cycles) {
+void map_tune(map_plan *plan, const rb_tensor *output, double other_cycles) {
     kernel *k = plan->owner;
-    choose_threads(k, effort_of(plan, earlier_cycles));
+    choose_threads(k, effort_of(plan, other_cycles));
     const bool is_exact = plan->engine == ENGINE_EXACT;
     const bool can_stream = plan->output.feed == FEED_DIRECT && !is_exact &&
                             plan->output.segment * element_size(output->type) >= 4096;

@@ -162,4 +162,6 @@ problems:
   - {op: prelu, dir: backward, shape: 1x2x1x150, dtype: [f32, s8]}
   - {op: prelu, dir: backward, shape: 1x7x3x15, shape1: same, dtype: [s32, s8, u8, f8_e5m2, f8_e4m3]}
   - {op: prelu, dir: backward, shape: [1x3x1x29, 2x11x1x5], layout: [nchw, nhwc], shape1: [channel, sample], dtype: s32}
+  - {op: eltwise, alg: exp, shape: 1x301, dtype: [s8, f8_e4m3], dst_dtype: f16}
+  - {op: prelu, dir: backward, shape: 1x7x3x15, shape1: same, dtype: [f32, f16, bf16]}
   - {op: eltwise, alg: tanh, shape: 2x3x5x9, layout: nChw16c, dtype: [f32, f16]}
