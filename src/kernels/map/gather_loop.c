@@ -4,7 +4,7 @@
 #include "common/prefetch.h"
 #include "map/boxes.h"
 
-/* The tensor, with a copy of its end from which a load may overshoot. */
+/* What is read, with a copy of its end from which a load may overshoot. */
 typedef struct {
     const char *start;
     int64_t edge; /* where the copy begins */
@@ -16,6 +16,12 @@ INLINE const char *address_in(source from, bool checks, int64_t offset) {
     return !checks || __builtin_expect(offset < from.edge, 1)
                ? from.start + offset
                : from.copy + min64(offset - from.edge, SIMD_BYTES);
+}
+
+INLINE source source_of(const char *start, int64_t bytes, vi copy[2]) {
+    const int64_t edge = max64(bytes - SIMD_BYTES, 0);
+    copy[0] = copy[1] = vi_load(start + edge, (int)(bytes - edge));
+    return (source){start, edge, (const char *)copy};
 }
 
 INLINE vi shuffle_by(int grain, vi value, vi from) {
@@ -131,6 +137,28 @@ INLINE void transpose_slices(int size, const map_route *route, source from, int6
     }
 }
 
+/* The other way: the rows are the slices of the tile. */
+INLINE void transpose_to_tensor(int size, const map_route *route, source from, int64_t offset,
+                                int64_t slices, char *to) {
+    const int vectors = PIECE_BYTES / size;
+    const int64_t slice = route->slice;
+    uint32_t rows[SIMD_BYTES];
+    for (int i = 0; i < SIMD_BYTES / size; i++) {
+        rows[i] = (uint32_t)(i * slice * size);
+    }
+    for (int64_t column = 0; column < slice; column += vectors) {
+        const uint32_t *places = route->slice_offsets + column;
+        for (int64_t done = 0; done < slices * size; done += SIMD_BYTES) {
+            vi columns[PIECE_BYTES];
+            read_columns(size, from, offset + done * slice + column * size, rows, columns);
+            const int bytes = (int)min64(slices * size - done, SIMD_BYTES);
+            for (int i = 0; i < min64(slice - column, vectors); i++) {
+                vi_store(to + places[i] + done, columns[i], bytes);
+            }
+        }
+    }
+}
+
 #if SIMD_MASKED_TAILS
 /* Of the lanes that a window takes from the tile, those from `low` up to `high`, in bytes. */
 INLINE vi lanes_between(int grain, vi lanes, int64_t low, int64_t high) {
@@ -165,13 +193,12 @@ INLINE void scatter_slices(int grain, cell_layout cells, char *to, const char *f
 INLINE void move_slices(route_kind kind, int grain, const map_transfer *job) {
     const map_route *route = job->route;
     const int size = route->element_size;
-    const int64_t edge = max64(route->span * size - SIMD_BYTES, 0);
+    const bool gathers =
+        kind == ROUTE_SHUFFLES || (kind == ROUTE_TRANSPOSE && job->kind == TRANSFER_GATHER);
     vi end[2];
-    end[0] = end[1] = kind == ROUTE_MASKED_STORES
-                          ? vi_splat(0)
-                          : vi_load(job->tensor + edge, (int)(route->span * size - edge));
+    const source from = source_of(gathers ? job->tensor : job->tile,
+                                  (gathers ? route->span : job->count) * size, end);
     const cell_layout cells = kind == ROUTE_TRANSPOSE ? (cell_layout){0} : cells_of(route);
-    const source from = {job->tensor, edge, (const char *)end};
     const int64_t early = job->begin % route->slice;
     char *tile = job->tile - early * size;
     odometer at;
@@ -182,8 +209,10 @@ INLINE void move_slices(route_kind kind, int grain, const map_transfer *job) {
         const int64_t bytes = slices * route->slice * size;
         if (kind == ROUTE_SHUFFLES) {
             shuffle_slices(grain, route, cells, from, offset, tile, bytes);
-        } else if (kind == ROUTE_TRANSPOSE) {
+        } else if (gathers) {
             transpose_slices(grain, route, from, offset, slices, tile);
+        } else if (kind == ROUTE_TRANSPOSE) {
+            transpose_to_tensor(grain, route, from, tile - job->tile, slices, job->tensor + offset);
         } else {
             scatter_slices(grain, cells, job->tensor + offset, tile, job->tile - tile,
                            min64(bytes, job->tile + job->count * size - tile));
@@ -206,7 +235,7 @@ INLINE void move_slices(route_kind kind, int grain, const map_transfer *job) {
     }
 EACH_MOVE(DEFINE_MOVE)
 
-void PER_ISA(map_transfer)(const map_transfer *job) {
+static void move_by_route(const map_transfer *job) {
     const map_route *route = job->route;
     /* Rounding a short range out would be most of the work. */
     const bool is_short = job->count < 2 * route->slice * route->cell;
@@ -218,5 +247,22 @@ void PER_ISA(map_transfer)(const map_transfer *job) {
         EACH_MOVE(CALL_MOVE)
     default:
         PER_ISA(map_move)(job);
+    }
+}
+
+void PER_ISA(map_transfer)(const map_transfer *job) {
+    const map_route *route = job->route;
+    if (route->kind != ROUTE_TRANSPOSE || job->kind == TRANSFER_GATHER) {
+        move_by_route(job);
+        return;
+    }
+    /* A transpose stores whole slices, so the parts of one at either end go by boxes. */
+    map_transfer part = *job;
+    for (const int64_t end = job->begin + job->count; part.begin < end; part.begin += part.count) {
+        const int64_t rest = route->slice - part.begin % route->slice;
+        const int64_t left = end - part.begin;
+        part.count = rest < route->slice || left < rest ? min64(rest, left) : left - left % rest;
+        part.tile = job->tile + (part.begin - job->begin) * route->element_size;
+        move_by_route(&part);
     }
 }

@@ -145,12 +145,18 @@ static void try_shuffles(kernel *k, const view *where, map_route route, int vect
 }
 
 /* A tile spans whole cache lines of the tensor, however large that makes it. */
-static void try_transpose(kernel *k, const view *where, map_route route, map_route *best) {
+static void try_transpose(kernel *k, const view *where, map_route route, bool gathers,
+                          map_route *best) {
     const int size = route.element_size;
+    const int64_t lanes = k->loops->vector_bytes / size;
     const int64_t run = route.runs[route.depth];
-    const int64_t rows = round_up(route.slice, k->loops->vector_bytes / size);
-    const int64_t vectors = rows * round_up(run * size, 16) / k->loops->vector_bytes;
-    route.cycles = (double)(STRETCH_CYCLES + 3 * vectors) / (double)(run * route.slice);
+    const int64_t rows = round_up(route.slice, lanes);
+    /* A scatter cannot round its range out, and has about half a tile at a time. */
+    const int64_t given = gathers ? run : min64(run, divide_up(route.tile / 2, route.slice));
+    const int64_t vectors = gathers
+                                ? rows / lanes * round_up(run, 16 / size)
+                                : 2 * divide_up(given, lanes) * round_up(route.slice, 16 / size);
+    route.cycles = (double)(STRETCH_CYCLES + 3 * vectors) / (double)(given * route.slice);
     const int64_t slices = run * size <= 4 * CACHE_LINE ? run : 2 * CACHE_LINE / size;
     route.tile = round_up(route.tile, slices * route.slice);
     while (route.tile * size > LARGEST_TRANSPOSE && route.tile / route.slice * size > 16) {
@@ -183,8 +189,8 @@ static map_route best_route(kernel *k, const view *where, map_route route, route
         for (int vectors = 1; vectors <= 3 && shuffles != ROUTE_BOXES; vectors++) {
             try_shuffles(k, where, route, vectors, &best);
         }
-        if (gathers && route.depth > 0 && route.dims[route.depth].stride == 1) {
-            try_transpose(k, where, route, &best);
+        if ((gathers || !where->limit) && route.depth > 0 && route.dims[route.depth].stride == 1) {
+            try_transpose(k, where, route, gathers, &best);
         }
     }
     return best;

@@ -10,7 +10,7 @@ typedef enum {
     ROUTE_BOXES,
     /* To gather: each vector of the tile is shuffled together from a few vectors of the tensor. */
     ROUTE_SHUFFLES,
-    /* To gather: the tensor is dense along an outer dimension of the view. */
+    /* The tensor is dense along an outer dimension of the view. */
     ROUTE_TRANSPOSE,
     /* To scatter: each vector of the tensor is shuffled from one of the tile, and stored but for
      * its gaps. */

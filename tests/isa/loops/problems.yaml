@@ -156,6 +156,7 @@ defaults: {op: binary, dtype: [f32, f16, s8]}
 problems:
   - {shape: [1x18x1x70, 1x3x1x150], layout: nchw, layout1: nhwc}
   - {shape: 1x3x1x150, layout: nhwc, layout1: nchw}
+  - {op: pool, alg: max, shape: 1x18x1x71, kernel: 1x2, layout: nhwc, dst_layout: nchw, post_ops: abs}
   - {op: global_pool, alg: avg, dir: backward, shape: 19x23x1x5, layout: [nchw, nhwc]}
   - {op: prelu, dir: backward, shape: 1x18x1x21, layout: [nchw, nhwc], dtype: *types}
   - {op: prelu, dir: backward, shape: 13x5x1x7, dtype: [f32, s8]}
