@@ -7,11 +7,11 @@
 /* For a native fold. */
 typedef struct {
     float reciprocal;
-    /* Byte averages only. */
-    uint16_t factor;
-    uint16_t bias;
-    uint16_t parity; /* 1 if there can be ties */
-    uint16_t shift;
+    /* Byte averages only. The first three are for a pair of 16-bit lanes. */
+    uint32_t factor;
+    uint32_t bias;
+    uint32_t parity; /* 1 if there can be ties */
+    int shift;
 } divisor_constants;
 
 /* The least even number that makes every real value non-negative. */
@@ -26,11 +26,13 @@ static inline divisor_constants byte_divisor(fold_kind kind, const fold_spec *sp
                                              int divisor) {
     const int shift = divisor > 16 ? 31 - __builtin_clz((unsigned)divisor - 1) : 0;
     const int rounding = divisor > 1 ? (divisor - 1) / 2 : 1;
-    return (divisor_constants){
-        .factor = (uint16_t)(((1U << (16 + shift)) - 1) / (unsigned)divisor + (divisor > 1)),
-        .bias = (uint16_t)(byte_lift(kind, spec) * divisor - taps * spec->zero_point + rounding),
-        .parity = divisor % 2 == 0,
-        .shift = (uint16_t)shift};
+    const uint32_t factor = ((1U << (16 + shift)) - 1) / (unsigned)divisor + (divisor > 1);
+    const int bias = byte_lift(kind, spec) * divisor - taps * spec->zero_point + rounding;
+    const uint32_t both = 0x10001;
+    return (divisor_constants){.factor = (uint16_t)factor * both,
+                               .bias = (uint16_t)bias * both,
+                               .parity = divisor % 2 == 0 ? both : 0,
+                               .shift = shift};
 }
 
 static inline divisor_constants divisor_of(fold_kind kind, const fold_spec *spec, int64_t taps,

@@ -58,9 +58,9 @@ INLINE divider splat_divisor(fold_kind kind, divisor_constants by) {
     if (!sums_bytes(kind)) {
         return (divider){.factor = (vi)vf_splat(by.reciprocal)};
     }
-    return (divider){.factor = (vi)vi16_splat(by.factor),
-                     .bias = (vu16)vi16_splat(by.bias),
-                     .parity = (vu16)vi16_splat(by.parity),
+    return (divider){.factor = vi_splat((int32_t)by.factor),
+                     .bias = (vu16)vi_splat((int32_t)by.bias),
+                     .parity = (vu16)vi_splat((int32_t)by.parity),
                      .shift = by.shift,
                      .shifts = by.shift > 0,
                      .has_ties = by.parity > 0};

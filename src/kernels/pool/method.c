@@ -61,14 +61,16 @@ static bool is_far(const kernel *k) {
  * from the core. One thread can also stream its stores early, which a roll cannot. */
 static double rolling_penalty(const window_plan *plan) {
     const kernel *k = plan->owner;
-    if (is_far(k)) {
-        return plan->shape.axes[WIDTH].window.kernel > GROUP_ROWS ? 1.2 : 2.2;
+    if (plan->shape.axes[WIDTH].window.kernel > GROUP_ROWS) {
+        return is_far(k) ? 1.2 : 1;
+    }
+    if (is_far(k) || is_crowded(plan)) {
+        return 2.2;
     }
     const bool streams_better =
         k->request->threads == 1 && is_beyond_private_caches(k) && plan->src_size == 4;
-    return is_crowded(plan) && plan->shape.axes[WIDTH].window.kernel <= GROUP_ROWS ? 2.2
-           : streams_better                                                        ? 1.6
-                                                                                   : 1;
+    /* Bytes load as fast as their history does. */
+    return streams_better || sums_bytes(plan->fold.kind) ? 1.55 : 1;
 }
 
 /* The hardware's prefetchers follow rolls and strips less well. Strips of f32 have time to spare.

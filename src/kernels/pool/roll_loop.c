@@ -116,9 +116,9 @@ INLINE void advance(roll_shape shape, const roll_state *state, int64_t offset, i
     }
     UNROLLED
     for (int row = 0; row < rows; row++) {
-        const vi pair = fold_combine(shape.fold, open[0][row], folded[row]);
         open[shape.side - 1][row] =
             fold_combine(shape.fold, open[shape.side - 2][row], folded[row]);
+        const vi pair = fold_combine(shape.fold, open[0][row], folded[row]);
         if (shape.side == 5) {
             open[3][row] = fold_combine(shape.fold, open[2][row], pair);
             open[2][row] = open[1][row];
