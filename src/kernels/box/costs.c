@@ -1,5 +1,6 @@
 /* What the parts of a pass take, in cycles for each vector of results. */
 #include "box/shape.h"
+#include "common/tuning.h"
 
 #include <math.h>
 
@@ -25,7 +26,7 @@ static double shuffle_steps(const pass_shape *shape) {
     const isa_loops *loops = plan->owner->loops;
     const int size = form_size(plan->form);
     const double one = !loops->shuffles            ? 3. * plan->lanes
-                       : size < loops->word        ? (loops->vector_bytes == 64 ? 2.5 : 6)
+                       : size < loops->word        ? byte_shuffle_steps(loops)
                        : loops->vector_bytes == 32 ? 4
                                                    : 1.5;
     const bool has_two =

@@ -22,4 +22,9 @@ bool streaming_pays(const kernel *k, const rb_tensor *output, double effort);
 /* Whether to prefetch in software, which `pays` says the planner would. */
 bool choose_prefetch(kernel *k, bool pays);
 
+/* In vector operations. Most CPUs with 512-bit vectors have one instruction for it. */
+static inline double byte_shuffle_steps(const isa_loops *loops) {
+    return loops->vector_bytes == 64 ? 2.5 : 6;
+}
+
 #endif

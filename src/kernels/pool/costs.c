@@ -19,7 +19,7 @@ static unit_costs unit_costs_of(const window_plan *plan) {
     const bool widens = plan->src_size < plan->lane_size;
     const double choosing = is_native_fold(kind) ? 0 : 8; /* by the source's type */
     const bool is_aligned = plan->shape.inner % plan->lanes == 0 || widens;
-    const double shuffle = moves_words(plan) ? 1.5 : 6;
+    const double shuffle = moves_words(plan) ? 1.5 : byte_shuffle_steps(plan->owner->loops);
     return (unit_costs){.load = (uses_keys ? 2.5
                                  : widens  ? 2
                                            : 1) +
@@ -151,7 +151,7 @@ double window_cycles(const window_plan *plan) {
     const bool has_gaps = axes[WIDTH].src_stride != plan->shape.inner;
     double least = INFINITY;
     for (int method = 0; method < WINDOW_ARGMAX; method++) {
-        const double starts = method == WINDOW_STRIPS ? 30 * slices : 40 * slices + 90 * spans;
+        const double starts = method == WINDOW_STRIPS ? 15 * slices : 40 * slices + 90 * spans;
         const double per_cycle = method == WINDOW_STRIPS ? 2.5 : 2.25;
         const double misses =
             method != WINDOW_ROLLING && overfills_a_set(&axes[HEIGHT], plan->src_size) ? 3 : 1;
