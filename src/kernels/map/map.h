@@ -63,6 +63,7 @@ typedef struct {
 typedef enum { ENGINE_CHAIN, ENGINE_FUSED, ENGINE_NATIVE, ENGINE_EXACT } map_engine;
 
 typedef struct {
+    map_program program;
     kernel *owner;
     space order;
     map_engine engine;
@@ -72,7 +73,6 @@ typedef struct {
     bool gives_terms; /* to the tile; map_end clears this if its loop cannot */
     int tile_element_size;
     size_t walk_scratch;
-    map_program program;
     map_native native;
     map_table table;
     map_operand inputs[MAP_MAX_INPUTS];

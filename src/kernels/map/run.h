@@ -119,24 +119,23 @@ typedef struct {
 } chain_instruction;
 
 typedef struct {
+    /* Each has one byte of the f32 that the first steps make of the first input, itself a byte. */
+    _Alignas(CACHE_LINE) uint8_t tables[4][256];
+    bool looks_up; /* only the widest vectors do that faster than the steps */
     chain_input inputs[MAP_MAX_INPUTS];
     chain_instruction code[MAP_MAX_STEPS + 2]; /* after the load or the look-up */
     int length;
-    /* The first input is a byte, and is looked up: each table has a byte of what the first steps
-     * make of it. Only the widest vectors do that faster than the steps. */
-    bool looks_up;
-    _Alignas(CACHE_LINE) uint8_t tables[4][256];
 } map_chain_code;
 
 /* The part of a run that is the same for a whole problem. The first step loads the first
  * input, and each other input serves one step. */
 typedef struct {
+    map_chain_code chain;
     map_step steps[MAP_MAX_STEPS];
     map_scaling scalings[MAP_MAX_INPUTS];
     int step_count;
     int input_count;
     output_format output;
-    map_chain_code chain;
     bool prefetches;
     bool stores_terms;      /* a fused loop on floats writes them as it does its output */
     bool has_integer_terms; /* s32, rather than f32 */
