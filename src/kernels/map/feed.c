@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    RUN_CYCLES = 65,        /* to end one run and begin the next */
+    RUN_CYCLES = 80,        /* to end one run and begin the next */
     LONGEST_PERIOD = 16384, /* of a pattern, in bytes */
     STAIRS = 1024           /* converted at once */
 };

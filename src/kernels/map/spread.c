@@ -42,9 +42,11 @@ static rb_tensor unpadded_tensor(const rb_tensor *like) {
     return unpadded;
 }
 
+/* Often enough to repay writing and reading the results once more. */
 static bool only_repeats(const map_plan *plan, const rb_tensor *output) {
     return plan->program.input_count == 1 &&
-           3 * rb_tensor_elements(&plan->inputs[0].tensor) <= rb_tensor_elements(output);
+           2 * element_size(output->type) * rb_tensor_elements(&plan->inputs[0].tensor) <=
+               rb_tensor_elements(output);
 }
 
 /* Whether the steps that the padding would take outlast gathering and spreading. */

@@ -109,6 +109,17 @@ static bool has_stairs(const map_plan *plan) {
     return false;
 }
 
+/* The chain reads in bursts, which the hardware does not fetch ahead for once the shared cache
+ * begins to miss. Padding counts, since it is read and written like the rest. */
+static bool starves_chain(const map_plan *plan) {
+    int bytes = plan->output.size;
+    for (int i = 0; i < plan->program.input_count; i++) {
+        bytes += plan->inputs[i].feed == FEED_DIRECT ? plan->inputs[i].size : 0;
+    }
+    return plan->engine == ENGINE_CHAIN &&
+           2 * bytes * space_size(&plan->order) > (int64_t)plan->owner->request->caches.last_level;
+}
+
 void name_map(const map_plan *plan) {
     static const char *const names[] = {[ENGINE_CHAIN] = "map.chain",
                                         [ENGINE_FUSED] = "map.fused",
@@ -133,7 +144,8 @@ void map_tune(map_plan *plan, const rb_tensor *output, double other_cycles) {
         has_stairs(plan) && !is_beyond_shared_cache(k)
             ? problem_bytes(k->problem) > 4 * (int64_t)k->request->caches.l2 * k->threads
             : is_beyond_shared_cache(k) && streaming_pays(k, output, 1);
-    plan->program.prefetches = !is_exact && choose_prefetch(k, is_far || plan->streams);
+    plan->program.prefetches =
+        !is_exact && choose_prefetch(k, is_far || plan->streams || starves_chain(plan));
     for (int i = 0; i < plan->program.input_count; i++) {
         map_operand *input = &plan->inputs[i];
         input->route.prefetches =
