@@ -147,3 +147,10 @@ problems:
     dtype: [s8, u8]
     quant: {src: {scale: 0.05, zero_point: 70}, dst: {scale: 0.03, zero_point: 20}}
   - {name: functions/post_ops, alg: [relu, gelu_erf], post_ops: [[sum:0.5], [mul:f32:per_oc, tanh]], clamp: [none, [0, 2]]}
+---
+# Sizes at which the planners change their ways.
+problems:
+  # A table of bytes is made for each channel, while a pattern holds both channels' values.
+  - {name: sizes/table_per_row, op: binary, alg: div, shape: 16x2x40x40, shape1: channel, dtype: s8, dtype1: f32}
+  - {name: sizes/table_per_row, op: pool, alg: max, shape: 16x2x40x40, kernel: 1, dtype: u8, post_ops: [add:f32:per_oc]}
+  - {name: sizes/long_window, op: pool, alg: avg, dir: backward, shape: 1x1x100000, kernel: 99999, stride: 2}

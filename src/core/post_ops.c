@@ -75,6 +75,10 @@ static bool read_sum(builder *state, slice *rest, rb_post_op *post_op) {
         !read_parameter(state, rest, RB_SUM, &post_op->beta)) {
         return false;
     }
+    if (post_op->alpha != 0 && !isnormal(post_op->alpha * dst->scale)) {
+        return reject(state, "sum's scale %g, times the output's %g, is outside f32's range",
+                      post_op->alpha, dst->scale);
+    }
     if (post_op->beta != floorf(post_op->beta)) {
         return reject(state, "sum's zero point %g is not whole; write sum:SCALE:ZERO_POINT",
                       post_op->beta);

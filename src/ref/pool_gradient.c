@@ -15,7 +15,7 @@ static window_run windows_over(const spatial_axis *axis, int64_t input) {
     const int64_t latest = padded / window->stride;
     window_run run = {0};
     for (int64_t output = latest < axis->outputs ? latest : axis->outputs - 1; output >= 0;
-         output--) {
+         output -= run.count > 1 ? run.step : 1) {
         const int64_t distance = padded - output * window->stride;
         if (distance > (window->kernel - 1) * window->dilation) {
             break;

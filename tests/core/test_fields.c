@@ -69,6 +69,7 @@ static void each_fault_names_its_key_and_cause(void **state) {
         {"pool/1x8x6x6/kernel=7", "kernel: the window spans 7"},
         {"pool/1x8x6x6/kernel=3/stride=0", "stride: '0' is too small"},
         {"pool/1x8x6x6/kernel=2.5", "not whole numbers"},
+        {"binary/add/2x3/quant=dst:3e38/post_ops=sum:2", "outside f32's range"},
         {"pool/1x8x6x6/kernel=3/kernel=2", "given twice"},
         {"pool/1x8x6x6/kernel=3/dir=backward/post_ops=relu", "does not apply to a backward pass"},
         {"pool/1x8x6x6/kernel=3/quant=src1:2", "'src1' is not a tensor here"},

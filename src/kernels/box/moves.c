@@ -17,27 +17,38 @@ typedef struct {
     const box_tap *end[WIDEST_VECTOR];
 } wanted_taps;
 
-bool begin_drafter(drafter *room, const box_plan *plan) {
+bool begin_drafter(drafter *desk, const box_plan *plan) {
     size_t taps = 1;
     for (int i = 0; i < plan->pass_count; i++) {
         taps = (size_t)max64((int64_t)taps, plan->passes[i].taps * plan->lanes);
     }
-    room->taps = malloc(taps * sizeof(box_tap));
-    bool has_room = room->taps != NULL;
-    for (pattern_draft *draft = room->drafts; draft < room->drafts + 2; draft++) {
+    desk->taps = malloc(taps * sizeof(box_tap));
+    bool has_memory = desk->taps != NULL;
+    for (pattern_draft *draft = desk->drafts; draft < desk->drafts + 2; draft++) {
         draft->pattern = malloc(sizeof(pass_pattern) + taps * sizeof(pass_move));
         draft->vectors = malloc(3 * taps * WIDEST_VECTOR);
-        has_room &= draft->pattern && draft->vectors;
+        has_memory &= draft->pattern && draft->vectors;
     }
-    return has_room || kernel_refuse(plan->owner, "not enough memory to plan the kernel");
+    return has_memory || kernel_refuse(plan->owner, "not enough memory to plan the kernel");
 }
 
-void end_drafter(drafter *room) {
-    free(room->taps);
+void end_drafter(drafter *desk) {
+    free(desk->taps);
     for (int i = 0; i < 2; i++) {
-        free(room->drafts[i].pattern);
-        free(room->drafts[i].vectors);
+        free(desk->drafts[i].pattern);
+        free(desk->drafts[i].vectors);
     }
+}
+
+/* The taps that reach from a result into the box. Going backward, some fall between its sources. */
+static range taps_in_box(const pass_shape *shape, int axis, int64_t result) {
+    const rb_window *window = &shape->windows[axis];
+    const bool is_backward = shape->plan->is_backward;
+    const int64_t length = (shape->from.sizes[axis] - 1) * (is_backward ? window->stride : 1);
+    const int64_t least =
+        window->pad_begin + (is_backward ? result - length : -result * window->stride);
+    return clip_range(-divide_down(-least, window->dilation),
+                      divide_down(least + length, window->dilation) + 1, window->kernel);
 }
 
 /* Lists a result's taps in the order of their sources, given what the outer axes add to them.
@@ -54,13 +65,13 @@ static box_tap *list_taps(const pass_shape *shape, const box_place *place, int a
     const rb_window *window = &shape->windows[axis];
     const int64_t result = place->at[axis];
     const bool is_backward = shape->plan->is_backward;
-    for (int64_t i = 0; i < window->kernel; i++) {
-        const int64_t tap = is_backward ? window->kernel - 1 - i : i;
+    const range taps = taps_in_box(shape, axis, result);
+    for (int64_t i = 0; i < taps.count; i++) {
+        const int64_t tap = taps.first + (is_backward ? taps.count - 1 - i : i);
         const int64_t shift = tap * window->dilation - window->pad_begin;
         const int64_t source =
             is_backward ? (result - shift) / window->stride : result * window->stride + shift;
-        if (source >= 0 && source < shape->from.sizes[axis] &&
-            (!is_backward || source * window->stride + shift == result)) {
+        if (!is_backward || source * window->stride + shift == result) {
             const box_tap inner = {outer.source + (int32_t)(source * shape->from.pitches[axis]),
                                    outer.number + (int32_t)(tap * shape->number_steps[axis])};
             list = list_taps(shape, place, axis + 1, inner, list);
@@ -270,13 +281,13 @@ static pattern_draft *count_from_origin(pattern_draft *draft, int lanes) {
     return draft;
 }
 
-pattern_draft *draft_pattern(drafter *room, const pass_shape *shape, box_place first, int width) {
-    pattern_draft *draft = room->drafts;
+pattern_draft *draft_pattern(drafter *desk, const pass_shape *shape, box_place first, int width) {
+    pattern_draft *draft = desk->drafts;
     wanted_taps wanted = {shape, .width = 1};
-    find_wanted(&wanted, first, room->taps);
+    find_wanted(&wanted, first, desk->taps);
     if (!lie_side_by_side(shape, &first, width) || !draft_straight(&wanted, draft)) {
         wanted.width = width;
-        find_wanted(&wanted, first, room->taps);
+        find_wanted(&wanted, first, desk->taps);
         draft_shuffled(&wanted, draft);
         draft += draft_shifted(&wanted, draft + 1, draft->cycles);
     }

@@ -20,7 +20,7 @@ static int64_t count_repeats(const pass_shape *shape, packing cut) {
     return repeats * max64((cut.length / cut.width - 2) / phases, 1);
 }
 
-static double packing_cycles(drafter *room, const pass_shape *shape, packing cut) {
+static double packing_cycles(drafter *desk, const pass_shape *shape, packing cut) {
     const int64_t stretches = lanes_inside(shape->plan, shape->to.sizes, -1) / cut.length;
     const int64_t per_stretch = divide_up(cut.length, cut.width);
     const int64_t steps = stretches * per_stretch;
@@ -34,7 +34,7 @@ static double packing_cycles(drafter *room, const pass_shape *shape, packing cut
         const int64_t position =
             stretch * cut.length + min64(step * cut.width, cut.length - cut.width);
         const pattern_draft *draft =
-            draft_pattern(room, shape, place_of(shape, position), cut.width);
+            draft_pattern(desk, shape, place_of(shape, position), cut.width);
         const double alike = (double)(draft->vector_count > 0 ? repeats : steps);
         /* A batch is made whole even if it is not, and a pattern has to be fetched. */
         cycles += ((draft->cycles + result_cycles(shape, cut.width)) * ceil(alike / BATCH) * BATCH +
@@ -55,7 +55,7 @@ static int64_t fitting_steps(const pass_shape *shape, int axis, int64_t steps) {
     return min64(divide_down(sources - window_reach(window), window->stride) + 1, steps);
 }
 
-packing choose_packing(drafter *room, const pass_shape *shape) {
+packing choose_packing(drafter *desk, const pass_shape *shape) {
     const box_plan *plan = shape->plan;
     const int lanes = plan->lanes;
     int64_t longest = 0;
@@ -72,7 +72,7 @@ packing choose_packing(drafter *room, const pass_shape *shape) {
         for (int i = 0; i < 3 && !is_slight; i++) {
             packing cut = {axis, (int)widths[i], length, INFINITY};
             if (cut.width > 0 && (i == 0 || widths[i] != widths[i - 1])) {
-                cut.cycles = packing_cycles(room, shape, cut);
+                cut.cycles = packing_cycles(desk, shape, cut);
             }
             best = cut.cycles < best.cycles ? cut : best;
         }

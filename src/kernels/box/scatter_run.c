@@ -66,8 +66,8 @@ static void scatter(const scatter_plan *plan, scatter_run run) {
             scatter_as(SIZE, ADDS, false, run);                                                    \
         }                                                                                          \
     }
-    SCATTER_AS(1, false)
-    SCATTER_AS(2, false) SCATTER_AS(4, false) SCATTER_AS(4, true) SCATTER_AS(8, true)
+#define EACH_SUM(X) X(1, false) X(2, false) X(4, false) X(4, true) X(8, true)
+    EACH_SUM(SCATTER_AS)
 }
 
 /* The windows, counted through all planes, that may have a tap on this element. */

@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     box_plan *plan;
-    drafter room;
+    drafter desk;
     tables tables;
 } scheduler;
 
@@ -36,7 +36,7 @@ static bool has_factors(const pass_shape *shape) {
 
 static step draft_step(scheduler *state, const pass_shape *shape, box_place place, int width) {
     const int bytes = state->plan->owner->loops->vector_bytes;
-    pattern_draft *draft = draft_pattern(&state->room, shape, place, width);
+    pattern_draft *draft = draft_pattern(&state->desk, shape, place, width);
     draft->pattern->vectors =
         tables_put(&state->tables, draft->vectors, (size_t)(draft->vector_count * bytes), bytes);
     const size_t size = sizeof(pass_pattern) + (size_t)draft->move_count * sizeof(pass_move);
@@ -129,7 +129,7 @@ static pass_schedule schedule_pass(scheduler *state, const pass_shape *shape) {
     if (results == 0) {
         return (pass_schedule){0};
     }
-    const packing cut = choose_packing(&state->room, shape);
+    const packing cut = choose_packing(&state->desk, shape);
     const int64_t count = results / cut.length * divide_up(cut.length, cut.width);
     step *steps = calloc((size_t)count, sizeof *steps);
     if (!steps) {
@@ -173,11 +173,11 @@ bool schedule_tiles(box_plan *plan) {
     }
     tile_program *programs = kernel_allocate(k, (size_t)kinds * sizeof *programs);
     scheduler state = {plan, .tables = {.owner = k}};
-    begin_drafter(&state.room, plan);
-    for (int64_t kind = 0; kind < kinds && k->status == RB_OK; kind++) {
+    const bool can_draft = begin_drafter(&state.desk, plan);
+    for (int64_t kind = 0; can_draft && kind < kinds && k->status == RB_OK; kind++) {
         programs[kind] = schedule_kind(&state, kind);
     }
-    end_drafter(&state.room);
+    end_drafter(&state.desk);
     plan->programs = programs;
     plan->tables = tables_finish(&state.tables);
     return k->status == RB_OK;

@@ -62,7 +62,7 @@ typedef struct {
     double cycles;
 } pattern_draft;
 
-/* Room to work out patterns in. */
+/* Memory to work out patterns in. */
 typedef struct {
     box_tap *taps;
     pattern_draft drafts[2];
@@ -70,10 +70,10 @@ typedef struct {
 
 /* For any of the plan's passes. False, with the kernel marked as failed, when out of memory. It is
  * to be ended either way. */
-bool begin_drafter(drafter *room, const box_plan *plan);
-void end_drafter(drafter *room);
+bool begin_drafter(drafter *desk, const box_plan *plan);
+void end_drafter(drafter *desk);
 /* For `width` results from that place on. It lasts until the next call. */
-pattern_draft *draft_pattern(drafter *room, const pass_shape *shape, box_place first, int width);
+pattern_draft *draft_pattern(drafter *desk, const pass_shape *shape, box_place first, int width);
 
 /* The results from `axis` inward make a stretch, which is cut into vectors of `width` results. The
  * last of those overlaps the one before. */
@@ -84,7 +84,7 @@ typedef struct {
     double cycles; /* of the whole pass */
 } packing;
 
-packing choose_packing(drafter *room, const pass_shape *shape);
+packing choose_packing(drafter *desk, const pass_shape *shape);
 
 typedef enum { MOVE_STRAIGHT, MOVE_MASKED, MOVE_LOAD /* of a pair */, MOVE_SHUFFLE } move_kind;
 

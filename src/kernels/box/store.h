@@ -171,15 +171,19 @@ INLINE void store_values(lane_form form, const box_pass *job, const pass_batch *
     if (job->output.stored.type == TYPE_LANES) {
         store_batch(job->to, batch, form_size(form), job->schedule.width,
                     SIMD_BYTES / form_size(form), values);
-    } else if (!holds_keys(form)) {
+        return;
+    }
+    if (!holds_keys(form)) {
         (form == SUMS_F64 ? convert_doubles
          : form == SUMS_16
              ? convert_words
              : convert_floats)(job, batch, values[0], values[1], values[2], values[3]);
+        return;
     }
 #define STORE_KEYS(TYPE)                                                                           \
-    else if (can_hold(form, TYPE) && job->output.stored.type == (TYPE)) {                          \
+    if (can_hold(form, TYPE) && job->output.stored.type == (TYPE)) {                               \
         store_keys(form, TYPE, job, batch, values);                                                \
+        return;                                                                                    \
     }
     EACH_TYPE(STORE_KEYS)
 }

@@ -70,13 +70,13 @@ static double way_cycles(box_plan *plan) {
     }
     pass_shape shapes[MOST_PASSES];
     shape_passes(plan, tiles, shapes);
-    drafter room;
-    double cycles = begin_drafter(&room, plan) ? tile.overhead : INFINITY;
+    drafter desk;
+    double cycles = begin_drafter(&desk, plan) ? tile.overhead : INFINITY;
     for (int i = 0; i < plan->pass_count && isfinite(cycles); i++) {
-        cycles += choose_packing(&room, &shapes[i]).cycles *
+        cycles += choose_packing(&desk, &shapes[i]).cycles *
                   (i == 0 && first_pass_misses(plan) ? 1.6 : 1);
     }
-    end_drafter(&room);
+    end_drafter(&desk);
     /* Passes over scratch leave the path to memory idle. */
     const double lines = (double)problem_bytes(plan->owner->problem) / CACHE_LINE;
     return cycles * tile.slowdown * count + (is_beyond_private_caches(plan->owner) ? lines : 0);

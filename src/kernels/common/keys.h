@@ -29,15 +29,6 @@ INLINE vi subtract_below(int size, vi tested, int32_t bound, int32_t minuend, vi
                        : SUBTRACT_BELOW(vi, vu);
 }
 
-/* The code of the greatest magnitude that is not NaN. */
-INLINE int32_t greatest_code(rb_type type) {
-    return type == RB_F32       ? 0x7f800000
-           : type == RB_F16     ? 0x7c00
-           : type == RB_BF16    ? 0x7f80
-           : type == RB_F8_E5M2 ? 0x7c
-                                : 0x7e;
-}
-
 /* From elements to keys of the same size, and also back. A negative float is reflected so that
  * -inf becomes the least integer; negative NaNs then wrap round to the codes of positive ones. */
 INLINE vi swap_keys(rb_type type, vi codes) {

@@ -55,4 +55,13 @@ static inline int64_t common_divisor(int64_t a, int64_t b) {
     return b == 0 ? max64(a, 1) : common_divisor(b, a % b);
 }
 
+/* The code of a floating-point type's greatest magnitude that is not NaN. */
+static inline __attribute__((always_inline)) int32_t greatest_code(rb_type type) {
+    return type == RB_F32       ? 0x7f800000
+           : type == RB_F16     ? 0x7c00
+           : type == RB_BF16    ? 0x7f80
+           : type == RB_F8_E5M2 ? 0x7c
+                                : 0x7e;
+}
+
 #endif

@@ -2,15 +2,12 @@
 #ifndef KERNELS_MAP_BLOCK_H
 #define KERNELS_MAP_BLOCK_H
 
+#include "common/keys.h"
 #include "common/prefetch.h"
 #include "common/typed.h"
 #include "map/run.h"
 
 enum { BLOCK_LANES = SIMD_UNROLL * LANES };
-
-INLINE vi lanes_splat(int size, int32_t value) {
-    return size == 1 ? (vi)vu8_splat(value) : size == 2 ? (vi)vi16_splat(value) : vi_splat(value);
-}
 
 /* Compilers reorder plain loads, and lines that are asked for out of order come slower from L2. */
 INLINE vi load_in_order(const char *from) {
@@ -69,7 +66,7 @@ INLINE void read_short_stairs(map_cursor *from, int vectors, vi x[]) {
 INLINE vi repeat_element(int size, const char *from) {
     uint32_t bits = 0;
     __builtin_memcpy(&bits, from, (unsigned)size);
-    return lanes_splat(size, (int32_t)bits);
+    return splat_in(size, (int32_t)bits);
 }
 
 /* At most two stairs to a block. */
@@ -87,7 +84,7 @@ INLINE void read_long_stairs(int size, map_cursor *from, int vectors, vi x[]) {
 #define NUMBER(i) (i)
     /* The last lane of the first stair. A block has at most 256, so unsigned bytes can count them.
      */
-    const vi last = lanes_splat(size, (int32_t)left - 1);
+    const vi last = splat_in(size, (int32_t)left - 1);
     UNROLLED
     for (int i = 0; i < vectors; i++) {
         if (size == 4) {

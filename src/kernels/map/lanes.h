@@ -37,13 +37,13 @@ INLINE vi clamp_bytes(rb_type type, const output_format *format, vi stored) {
     if (!is_byte_integer(type) || !format->clamps) {
         return stored;
     }
-    return lanes_clamp(type, stored, lanes_splat(1, (int32_t)format->low),
-                       lanes_splat(1, (int32_t)format->high));
+    return lanes_clamp(type, stored, splat_in(1, (int32_t)format->low),
+                       splat_in(1, (int32_t)format->high));
 }
 
 /* All bits but the sign: a signed type's highest value, and the mask of a float's magnitude. */
 INLINE vi lanes_highest(rb_type type) {
-    return lanes_splat(element_size(type), INT32_MAX >> (32 - 8 * element_size(type)));
+    return splat_in(element_size(type), INT32_MAX >> (32 - 8 * element_size(type)));
 }
 
 /* Compilers make masks of truth values only while all is in one type. So the expressions below are

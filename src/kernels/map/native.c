@@ -61,11 +61,10 @@ static bool suits_operands(const map_plan *plan, const map_native *native, const
 }
 
 bool make_native(map_plan *plan, const rb_tensor *output) {
-    static const int32_t largest[TYPE_F64 + 1] = {
-        [RB_F16] = 0x7c00, [RB_BF16] = 0x7f80, [RB_F8_E5M2] = 0x7c, [RB_F8_E4M3] = 0x7e};
     const map_program *program = &plan->program;
     const rb_type type = plan->inputs[0].type;
-    map_native native = {.type = type, .largest = largest[type]};
+    const bool is_narrow_float = element_size(type) < 4 && !rb_type_is_integer(type);
+    map_native native = {.type = type, .largest = is_narrow_float ? greatest_code(type) : 0};
     const int taken = take_steps(program, &native);
     const bool compares = is_comparison(native.alg);
     native.clamps = program->output.clamps || taken < program->step_count;

@@ -98,7 +98,7 @@ INLINE vi compute(rb_type type, int alg, const native_state *state, vi v, vi x, 
     case STEP_PRELU:
         return type == RB_U8 ? v : multiply_if_below(type, v, zero, v, x);
     case STEP_PRELU_GRADIENT:
-        return multiply_if_below(type, held, lanes_splat(element_size(type), 1), v, x);
+        return multiply_if_below(type, held, splat_in(element_size(type), 1), v, x);
     case STEP_TIMES_UNLESS_POSITIVE:
         return lanes_multiply(type, v, lanes_min(type, x, zero));
     case STEP_AND:
@@ -153,8 +153,8 @@ INLINE void native_block(rb_type type, int alg, native_state *state, char *to, i
 
 INLINE void native_run(rb_type type, int alg, const map_run *run) {
     const map_native *native = run->native;
-    native_state state = {.numbers = {lanes_splat(element_size(type), -native->largest),
-                                      lanes_splat(element_size(type), native->largest)},
+    native_state state = {.numbers = {splat_in(element_size(type), -native->largest),
+                                      splat_in(element_size(type), native->largest)},
                           .clamps = native->clamps,
                           .streams = run->streams,
                           .prefetches = run->program->prefetches};
@@ -164,7 +164,7 @@ INLINE void native_run(rb_type type, int alg, const map_run *run) {
     }
     UNROLLED
     for (int i = 0; i < 2; i++) {
-        const vi code = lanes_splat(element_size(type), native->codes[i]);
+        const vi code = splat_in(element_size(type), native->codes[i]);
         state.codes[i] = is_comparison(alg) || type == RB_F32 ? code : lanes_key(type, code);
     }
     _Alignas(SIMD_BYTES) uint8_t table[256];

@@ -153,14 +153,19 @@ static bool meets_padding(const map_plan *plan, map_run *run, int64_t begin) {
     return true;
 }
 
+/* The start of a stair that has the cursor's present value. A pattern may hold several rows. */
+static map_cursor held_still(const map_operand *input, const map_cursor *at) {
+    const char *value = at->data + (at->kind == CURSOR_PATTERN ? at->phase * 4 : 0);
+    return (map_cursor){CURSOR_STAIRS, RB_F32, value, input->where.dims[0].size, 0, NULL};
+}
+
 /* Runs the program on every byte, with its other inputs at their cursors. */
 void map_fill_table(const map_plan *plan, const map_cursor cursors[], uint8_t *table) {
     map_cursor own[MAP_MAX_INPUTS];
     for (int i = 0; i < plan->program.input_count; i++) {
         own[i] = i == plan->table.input
                      ? linear_cursor(plan->inputs[i].type, plan->table.every_byte)
-                     : cursors[i];
-        own[i].phase = 0;
+                     : held_still(&plan->inputs[i], &cursors[i]);
     }
     plan->loop(&(map_run){&plan->program, .cursors = own, .output = (char *)table, .count = 256});
 }
@@ -276,7 +281,7 @@ static void run_share(const void *plan, const share *work) {
 }
 
 /* Whether one run does all, straight on the tensors. */
-static bool is_flat(const map_plan *plan) {
+static bool is_one_direct_run(const map_plan *plan) {
     const int64_t elements = space_size(&plan->order);
     bool is_one_run = elements * plan->output.size < ALIGNED_RUN && !plan->streams &&
                       !plan->padding.values && (!plan->table.segment || plan->table.fixed);
@@ -311,8 +316,8 @@ static void run_flat_share(const void *context, const share *work) {
 }
 
 void map_add_stage(const map_plan *plan, stage_kind kind) {
-    kernel_add_stage(plan->owner, (stage){is_flat(plan) ? run_flat_share : run_share, plan,
-                                          space_size(&plan->order), MAP_BLOCK, kind});
+    kernel_add_stage(plan->owner, (stage){is_one_direct_run(plan) ? run_flat_share : run_share,
+                                          plan, space_size(&plan->order), MAP_BLOCK, kind});
 }
 
 typedef struct {

@@ -34,7 +34,8 @@ INLINE tile_state begin_rows(tile_shape shape, const pool_sweep *job, const pool
                         0,    0,    pass->row_step,   pass->dst_row};
 }
 
-/* An empty window's number is never read: the backward pass visits only taps on the input. */
+/* An empty window's number is left unset: the window engine's gradient visits only taps on the
+ * input. */
 INLINE bool begin_stretch(tile_shape shape, tile_state *state, const pool_sweep *job,
                           const pool_span *span, const pool_stretch *stretch, const char *src,
                           const char *to) {
@@ -263,14 +264,14 @@ INLINE void search_rows(rb_type type, const pool_sweep *job, const pool_span *sp
                         char *dst, int64_t groups, bool is_grouped) {
     vf probes[GROUP_ROWS] = {0};
     tile_shape shape = shape_of(type, job, probes);
-    if (is_grouped) {
+    if (is_grouped) { /* in each branch the rows are a constant */
         shape.rows = GROUP_ROWS;
         walk_rows(shape, job, span, src, dst, groups);
     } else {
         walk_rows(shape, job, span, src, dst, groups);
     }
     const vf sum = (probes[0] + probes[1]) + (probes[2] + probes[3]);
-    if (vmask_any(vmask_unless(vi_eq((vi)sum, (vi)sum), vf_eq(sum, sum)))) {
+    if (vmask_any(vi_lt(vi_splat(greatest_code(RB_F32)), (vi)vf_abs(sum)))) {
         search_carefully(job, span, src, dst, groups * shape.rows);
     }
 }

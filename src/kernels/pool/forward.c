@@ -192,10 +192,6 @@ const pool_workspace *plan_argmax(kernel *k, const pool_geometry *shape) {
     if (!plan || !workspace) {
         return NULL;
     }
-    if (window_taps(shape) > INT32_MAX) {
-        kernel_refuse(k, "the workspace numbers at most 2^31 taps");
-        return NULL;
-    }
     const bool trains = k->problem->dir == RB_TRAIN;
     plan->method = WINDOW_ARGMAX;
     plan->dst = &workspace->numbers;

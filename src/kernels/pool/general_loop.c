@@ -1,5 +1,5 @@
-/* Both passes of the general folds. They serve what is too large for the box engine, and take one
- * row at a time. */
+/* Both passes of the general folds. The box engine is usually faster, so these are kept small, and
+ * take one row at a time. */
 #include "pool/tile.h"
 
 #define DEFINE_PASS(name, KIND, PASS)                                                              \

@@ -8,7 +8,7 @@
 bool pool_takes_layouts(const rb_problem *problem);
 bool plan_pool(kernel *k);
 
-/* Between the files of this folder and the reduce engine. */
+/* Between the files of this folder and the reduce and box engines. */
 
 /* Up to here, a quotient of byte sums in f32 is never near enough to a tie to round wrongly. */
 enum { EXACT_F32_TAPS = 8192 };
