@@ -4,6 +4,16 @@
 
 /* Starting and joining a team takes about as long as one core needs to stream this many vectors. */
 enum { TEAM_COST_VECTORS = 3800 };
+/* Of a copy to or from a plain layout. */
+enum { COPY_EFFORT = 4 };
+
+static int64_t padded_bytes(const rb_tensor *tensor) {
+    int64_t bytes = element_size(tensor->type);
+    for (int axis = 0; axis < tensor->rank; axis++) {
+        bytes *= rb_tensor_padded_dim(tensor, axis);
+    }
+    return bytes;
+}
 
 int64_t problem_bytes(const rb_problem *problem) {
     int64_t bytes = 0;
@@ -11,7 +21,7 @@ int64_t problem_bytes(const rb_problem *problem) {
         const rb_tensor *tensor = &problem->tensors[arg];
         const bool is_shared = arg == RB_DST && problem->inplace;
         if (tensor->access != RB_UNUSED && tensor->access != RB_READ_AT_BIND && !is_shared) {
-            bytes += rb_tensor_elements(tensor) * element_size(tensor->type);
+            bytes += padded_bytes(tensor);
         }
     }
     return bytes;
@@ -32,8 +42,15 @@ bool is_beyond_shared_cache(const kernel *k) {
 void choose_threads(kernel *k, double effort) {
     const int team = k->request->threads;
     const double vectors = (double)problem_bytes(k->problem) / k->loops->vector_bytes;
-    const double saved =
-        vectors * (k->request->cold ? fmax(effort, 4) : effort) * (team - 1) / team;
+    double copied = 0;
+    for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
+        const rb_tensor *given = &k->request->problem->tensors[arg];
+        copied +=
+            k->is_copy[arg] && given->access != RB_READ_AT_BIND ? (double)padded_bytes(given) : 0;
+    }
+    const double work = vectors * (k->request->cold ? fmax(effort, 4) : effort) +
+                        COPY_EFFORT * copied / k->loops->vector_bytes;
+    const double saved = work * (team - 1) / team;
     k->threads = 1;
     if (team > 1 && kernel_choose(k, 2, saved > TEAM_COST_VECTORS)) {
         k->threads = team;
@@ -50,7 +67,7 @@ double effort_of_cycles(const kernel *k, double cycles) {
  * that speed. */
 bool streaming_pays(const kernel *k, const rb_tensor *output, double effort) {
     const rb_caches *caches = &k->request->caches;
-    const int64_t written = rb_tensor_elements(output) * element_size(output->type);
+    const int64_t written = padded_bytes(output);
     if ((double)((2 * k->request->threads + 1) * written) <=
         (double)problem_bytes(k->problem) * effort) {
         return exceeds(k, 1.2 * (double)caches->l2 * k->request->threads);

@@ -20,16 +20,18 @@ static bool is_global_gradient(const rb_problem *problem, const pool_geometry *s
 }
 
 /* Whether the engines that work from a pool_geometry can take the problem. */
-static bool suits_geometry(const rb_problem *problem) {
-    const pool_geometry shape = geometry_of(problem);
-    return is_global_gradient(problem, &shape) ||
-           ((problem->dir != RB_BACKWARD || shape.dst_matches) &&
-            (problem->dir == RB_FORWARD || problem->alg != RB_MAX || is_in_logical_order(&shape)));
+static bool suits_geometry(const rb_problem *problem, const pool_geometry *shape) {
+    return (problem->dir != RB_BACKWARD || shape->dst_matches) &&
+           (problem->dir == RB_FORWARD || problem->alg != RB_MAX || is_in_logical_order(shape));
 }
 
 bool pool_takes_layouts(const rb_problem *problem) {
     const rb_tensor *src = &problem->tensors[RB_SRC];
     const rb_tensor *dst = &problem->tensors[RB_DST];
+    const pool_geometry shape = geometry_of(problem);
+    if (is_global_gradient(problem, &shape)) {
+        return blocks_nest(src, dst);
+    }
     if (has_spatial_blocks(src) || has_spatial_blocks(dst) || !blocks_nest(src, dst) ||
         rb_tensor_padded_dim(src, 0) != rb_tensor_padded_dim(dst, 0) ||
         rb_tensor_padded_dim(src, 1) != rb_tensor_padded_dim(dst, 1)) {
@@ -41,7 +43,7 @@ bool pool_takes_layouts(const rb_problem *problem) {
             return false;
         }
     }
-    return suits_geometry(problem) || fits_boxes(problem);
+    return suits_geometry(problem, &shape) || fits_boxes(problem);
 }
 
 /* A global average's gradient is the output's, scaled and broadcast. */
@@ -118,7 +120,8 @@ bool plan_pool(kernel *k) {
     }
     const bool reduces =
         k->problem->dir != RB_BACKWARD && !keeps_workspace(k->problem) && can_reduce(&shape);
-    const bool has_windows = suits_geometry(k->problem) && !(reduces && global_divisor(&shape));
+    const bool has_windows =
+        suits_geometry(k->problem, &shape) && !(reduces && global_divisor(&shape));
     const window_offer windows =
         has_windows ? best_window_offer(k, &in_rows) : (window_offer){k->loops, INFINITY};
     const box_ways boxes = find_box_ways(k);
