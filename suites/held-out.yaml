@@ -21,6 +21,9 @@ problems:
   - {name: poolf/pnasnet.cell, op: pool, alg: max, shape: 1x216x42x42, kernel: 3, pad: 1, dtype: [f32, bf16]}
   - {name: poolf/poolformer.stage3, op: pool, alg: avg, shape: 1x320x14x14, kernel: 3, pad: 1, dtype: [f32, f16]}
   - {name: poolf/ddrnet.context, op: pool, alg: avg_pad, shape: 1x512x16x32, kernel: 9, stride: 4, pad: 4, dtype: f32}
+  - {name: poolf/googlenet.auxiliary, op: pool, alg: avg, shape: 1x512x14x14, kernel: 5, stride: 3, dtype: f32}
+  - {name: poolf/inception3.mixed10, op: pool, alg: avg, shape: 1x2048x8x8, kernel: 3, pad: 1, dtype: f32}
+  - {name: poolf/shufflenet.stem, op: pool, alg: max, shape: 1x24x112x112, kernel: 3, stride: 2, pad: 1, dtype: f32}
   - {name: poolf/i3d.pool2, op: pool, alg: max, shape: 1x64x4x56x56, kernel: 1x3x3, stride: 1x2x2, pad: 0x1x1, dtype: f32}
   - {name: poolf/unet.down2, op: pool, alg: max, shape: 1x32x142x142, kernel: 2, stride: 2, dtype: [f32, f16], layout: nchw}
   - {name: poolf/inception3.mixed5, op: pool, alg: avg, shape: 1x768x17x17, kernel: 3, pad: 1, dtype: f32, layout: nchw}

@@ -15,8 +15,9 @@
 #define NATIVE_INTEGER(X, TYPE)                                                                    \
     NATIVE_ORDERING(X, TYPE)                                                                       \
     X(TYPE, RB_ADD)                                                                                \
-    X(TYPE, RB_SUB) X(TYPE, RB_MUL) X(TYPE, STEP_PRELU) X(TYPE, STEP_PRELU_GRADIENT)               \
-        X(TYPE, STEP_TIMES_UNLESS_POSITIVE)
+    X(TYPE, RB_SUB)                                                                                \
+    X(TYPE, RB_MUL)                                                                                \
+    X(TYPE, STEP_PRELU) X(TYPE, STEP_PRELU_GRADIENT) X(TYPE, STEP_TIMES_UNLESS_POSITIVE)
 /* clang-format off */
 #define EACH_NATIVE(X)                                                                             \
     NATIVE_INTEGER(X, RB_S8) NATIVE_INTEGER(X, RB_U8) NATIVE_INTEGER(X, RB_S32)                    \
