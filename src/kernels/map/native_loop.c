@@ -172,7 +172,7 @@ INLINE void native_run(rb_type type, int alg, const map_run *run) {
         state.table = __builtin_memcpy(table, run->table, sizeof table);
     }
     const int lanes = SIMD_BYTES / element_size(type);
-    const int vectors = element_size(type) == 4 ? SIMD_UNROLL : 4;
+    const int vectors = (int)min64(SIMD_UNROLL, element_size(type) == 4 ? 8 : 4);
     char *to = run->output;
     int64_t left = run->count;
     for (; left >= vectors * lanes; left -= vectors * lanes, to += vectors * SIMD_BYTES) {
