@@ -145,8 +145,8 @@ INLINE void run_pass(pass_kind kind, const box_pass *job) {
     const int vectors = BATCH;
     pass_state state = {splat_zero_point(kind.form, job->zero_point),
                         (vu)vi_splat((int32_t)job->schedule.number_span), .job = job};
-    const pass_batch *const end = job->schedule.batches + job->schedule.count;
-    for (const pass_batch *batch = job->schedule.batches; batch < end; batch++) {
+    const pass_batch *batch = job->schedule.batches;
+    for (int64_t left = job->schedule.count; left > 0; left--, batch++) {
         const pass_pattern *pattern = (const pass_pattern *)(job->tables + batch->pattern);
         int64_t offsets[BATCH];
         load_offsets(batch->from, offsets);
