@@ -183,8 +183,8 @@ double reduce_cycles(const kernel *k, const pool_geometry *shape) {
                                                                             : 1.2;
     const double line = plan.is_planar ? 0 : 30;
     const double output = plan.fold.kind == SUM_EXACT ? 1.5 : .2;
-    const double start =
-        plan.is_planar ? 9 + (size < 4 && stays_narrow ? 5 : 0) : 130 + (double)plan.inner * output;
+    const double row_start = sums_bytes(plan.fold.kind) ? 5 : size < 4 && stays_narrow ? 14 : 9;
+    const double start = plan.is_planar ? row_start : 130 + (double)plan.inner * output;
     return (double)plan.plane_count *
            (start + (double)plan.block.lines * (line + (double)vectors * load));
 }
@@ -202,7 +202,8 @@ bool plan_reduce(kernel *k, const pool_geometry *shape) {
     find_windows(k, plan, shape);
     kernel_name(k, plan->is_planar ? "reduce.rows" : "reduce.columns");
     choose_threads(k, plan->is_planar ? 2.2 : size < 4 ? 1.5 : 1);
-    plan->block.prefetches = plan->is_planar && choose_prefetch(k, true);
+    const bool has_room = 2 * (size_t)problem_bytes(k->problem) <= k->request->caches.last_level;
+    plan->block.prefetches = plan->is_planar && choose_prefetch(k, has_room || k->request->cold);
     plan_split(plan, !sums                        ? INT64_MAX
                      : is_byte_integer(src->type) ? EXACT_BYTE_SUMS
                                                   : EXACT_F64_TAPS);

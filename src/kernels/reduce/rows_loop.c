@@ -27,8 +27,7 @@ INLINE vi load(row_shape shape, const char *row, int64_t element, int count) {
                : fold_load(shape.totals, &(fold_spec){.type = shape.type}, from, count);
 }
 
-/* The next two fold `count` whole vectors of a narrow type in its own lanes, and only then widen.
- */
+/* Folds `count` whole vectors of a narrow type in its own lanes, and only then widens. */
 INLINE vi fold_narrow_keys(rb_type type, const char *row, int64_t count, bool prefetches) {
     const int size = element_size(type);
     vi keys[2] = {swap_keys(type, vi_load(row, SIMD_BYTES))};
@@ -48,25 +47,44 @@ INLINE vi fold_narrow_keys(rb_type type, const char *row, int64_t count, bool pr
     return swap_keys(type, size == 1 ? vi16_narrow((vi16)best) : best);
 }
 
-INLINE vi sum_bytes(rb_type type, const char *row, int64_t count, bool prefetches) {
-    enum { FITTING = 128 }; /* vectors whose pairs of bytes a 16-bit lane can sum */
-    vi total = vi_splat(type == RB_S8 ? (int32_t)count * 4 * INT8_MIN : 0);
-    for (int64_t first = 0; first < count; first += FITTING) {
-        vu16 sums = {0};
-        for (int64_t done = first; done < min64(first + FITTING, count); done++) {
-            if (prefetches) {
-                prefetch_ahead(row + done * SIMD_BYTES, SIMD_BYTES);
-            }
-            const vu16 bytes = (vu16)vi_load(row + done * SIMD_BYTES, SIMD_BYTES) ^
-                               (uint16_t)(type == RB_S8 ? 0x8080 : 0);
-            sums += (vu16)vi_opaque((vi)((bytes & UINT8_MAX) + (bytes >> 8)));
+/* Signed bytes are summed as unsigned ones, each 128 too large. */
+INLINE vi sum_vector(rb_type type, vi bytes) {
+    return vu8_sum_eights((vu8)bytes ^ (uint8_t)(type == RB_S8 ? 0x80 : 0));
+}
+
+INLINE vi sum_bytes(rb_type type, const char *row, int64_t width, bool prefetches) {
+    const vi8 numbers = (vi8)(vi_lane_numbers() * 0x04040404 + 0x03020100);
+    const int tail = (int)((uint64_t)(width - 1) % SIMD_BYTES) + 1;
+    const int64_t whole = width - tail;
+    const vi last = SIMD_MASKED_TAILS || whole == 0
+                        ? vi_load(row + whole, tail) & (vi)(numbers < (int8_t)tail)
+                        : vi_load(row + width - SIMD_BYTES, SIMD_BYTES) &
+                              (vi)(numbers >= (int8_t)(SIMD_BYTES - tail));
+    const int32_t excess = type == RB_S8 ? (int32_t)(whole / LANES + 4) * 128 : 0;
+    vi total = sum_vector(type, last) - excess;
+    int64_t done = 0;
+    for (; done + 4 * SIMD_BYTES <= whole; done += 4 * SIMD_BYTES) {
+        if (prefetches) {
+            prefetch_ahead(row + done, 4 * SIMD_BYTES);
         }
-        total += (vi)(((vu)sums & UINT16_MAX) + ((vu)sums >> 16));
+        const int vectors = 4;
+        vi sums[4];
+        EACH_VECTOR(sums[i] = sum_vector(type, vi_load(row + done + i * SIMD_BYTES, SIMD_BYTES)))
+        total += vi_opaque(sums[0] + sums[1] + sums[2] + sums[3]);
+    }
+    if (prefetches) {
+        prefetch_ahead(row + done, 4 * SIMD_BYTES);
+    }
+    for (; done < whole; done += SIMD_BYTES) {
+        total += sum_vector(type, vi_load(row + done, SIMD_BYTES));
     }
     return total;
 }
 
 INLINE vi fold_row(row_shape shape, const char *row, int64_t width, bool prefetches) {
+    if (is_byte_integer(shape.type) && shape.totals == SUM_ANY) {
+        return sum_bytes(shape.type, row, width, prefetches);
+    }
     const int lanes = shape.lanes;
     const int size = element_size(shape.type);
     const vi identity = fold_identity(
@@ -81,13 +99,9 @@ INLINE vi fold_row(row_shape shape, const char *row, int64_t width, bool prefetc
                         load(shape, row, width - lanes, lanes));
     int64_t done = 0;
     const int64_t narrow = (int64_t)((uint64_t)whole * (unsigned)size / SIMD_BYTES);
-    if (size < 4 && (shape.totals == MAX_ANY || is_byte_integer(shape.type)) && narrow > 0) {
-        const vi maxima = shape.totals == MAX_ANY
-                              ? fold_narrow_keys(shape.type, row, narrow, prefetches)
-                              : identity;
-        folded = combine(shape, folded,
-                         shape.totals == MAX_ANY ? load(shape, (const char *)&maxima, 0, lanes)
-                                                 : sum_bytes(shape.type, row, narrow, prefetches));
+    if (size < 4 && shape.totals == MAX_ANY && narrow > 0) {
+        const vi maxima = fold_narrow_keys(shape.type, row, narrow, prefetches);
+        folded = combine(shape, folded, load(shape, (const char *)&maxima, 0, lanes));
         done = narrow * SIMD_BYTES / size;
     }
     for (; done + 4 * lanes <= whole; done += 4 * lanes) {

@@ -223,6 +223,10 @@ INLINE vf vf_select(vmask mask, vf if_set, vf otherwise) {
     }
 #include "x86_lanewise.h"
 
+INLINE vi vu8_sum_eights(vu8 value) {
+    return (vi)_mm256_sad_epu8((__m256i)value, _mm256_setzero_si256());
+}
+
 INLINE vu8 vu8_shuffle(vu8 value, vu8 from) {
     const __m256i low = _mm256_permute4x64_epi64((__m256i)value, 0x44);
     const __m256i high = _mm256_permute4x64_epi64((__m256i)value, 0xee);

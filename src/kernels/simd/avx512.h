@@ -221,6 +221,10 @@ INLINE vf vf_select(vmask mask, vf if_set, vf otherwise) {
     }
 #include "x86_lanewise.h"
 
+INLINE vi vu8_sum_eights(vu8 value) {
+    return (vi)_mm512_sad_epu8((__m512i)value, _mm512_setzero_si512());
+}
+
 /* A byte shuffle across the whole vector needs VBMI, which the first CPUs with AVX-512 lack. Its
  * instructions are in assembly, so that the compiler uses none of its own accord. */
 INLINE bool has_vbmi(void) {

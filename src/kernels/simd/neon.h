@@ -184,6 +184,10 @@ INLINE vu16 vu16_mul_high(vu16 a, vu16 b) {
     return (vu16)vuzp2q_u16((uint16x8_t)low, (uint16x8_t)high);
 }
 
+INLINE vi vu8_sum_eights(vu8 value) {
+    return (vi)vpaddlq_u32(vpaddlq_u16(vpaddlq_u8((uint8x16_t)value)));
+}
+
 /* Table lookups move bytes, so each lane number becomes the numbers of its four. */
 INLINE vu8 bytes_of_lanes(vi lanes) {
     return (vu8)((vu)lanes * 0x04040404 + 0x03020100);

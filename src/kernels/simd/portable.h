@@ -113,6 +113,12 @@ LANEWISE(vi, shuffle, a[b[i]])
 LANEWISE(vu8, shuffle, a[b[i]])
 LANEWISE(vu16, mul_high, (uint16_t)((uint32_t)a[i] * b[i] >> 16))
 
+INLINE vi vu8_sum_eights(vu8 value) {
+    const vu pairs = (vu)(((vu16)value & UINT8_MAX) + ((vu16)value >> 8));
+    const vi64 fours = (vi64)((pairs & UINT16_MAX) + (pairs >> 16));
+    return (vi)((fours & UINT32_MAX) + (fours >> 32));
+}
+
 INLINE vi pack_within(int low, int high, vi a, vi b, vi c, vi d) {
     vi parts[4] = {a, b, c, d};
     UNROLLED

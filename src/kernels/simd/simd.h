@@ -95,6 +95,8 @@ INLINE vi8 vi8_min(vi8 a, vi8 b);
 INLINE vu8 vu8_max(vu8 a, vu8 b);
 INLINE vu8 vu8_min(vu8 a, vu8 b);
 INLINE vu16 vu16_mul_high(vu16 a, vu16 b);
+/* The sum of each eight bytes, in an even lane. The odd lanes are zero. */
+INLINE vi vu8_sum_eights(vu8 value);
 
 /* Lane i of the result is lane from[i] of the value; each from[i] is a lane of the vector. */
 INLINE vi vi_shuffle(vi value, vi from);

@@ -35,6 +35,14 @@ static vi random_vector(void) {
         CHECK_LANES(type##_min(x, y), count, x[i] < y[i] ? x[i] : y[i])                            \
     }
 
+static int sum_of_eight(vu8 bytes, int first) {
+    int sum = 0;
+    for (int i = first; i < first + 8; i++) {
+        sum += bytes[i];
+    }
+    return sum;
+}
+
 static void check_arithmetic(vi a, vi b) {
     CHECK_EXTREMES(vi, LANES)
     CHECK_EXTREMES(vi16, LANES * 2)
@@ -42,6 +50,7 @@ static void check_arithmetic(vi a, vi b) {
     CHECK_EXTREMES(vu8, SIMD_BYTES)
     const vu16 x = (vu16)a, y = (vu16)b;
     CHECK_LANES(vu16_mul_high(x, y), LANES * 2, (uint32_t)x[i] * y[i] >> 16)
+    CHECK_LANES(vu8_sum_eights((vu8)a), LANES, i % 2 ? 0 : sum_of_eight((vu8)a, 4 * i))
     CHECK_LANES(vi_select(vi_lt(a, b), a, ~b), LANES, a[i] < b[i] ? a[i] : ~b[i])
     CHECK_LANES(vi_select(vu_lt((vu)a, (vu)b), a, ~b), LANES,
                 ((vu)a)[i] < ((vu)b)[i] ? a[i] : ~b[i])
