@@ -99,8 +99,14 @@ static double effort_of(const map_plan *plan, double other_cycles) {
            stream;
 }
 
-/* Their branches keep the CPU from running far enough ahead to hide the last-level cache. */
-static bool has_stairs(const map_plan *plan) {
+/* Their branches keep a team from running far enough ahead to hide a shared cache that has room. */
+static bool starves_stairs(const map_plan *plan) {
+    const kernel *k = plan->owner;
+    const size_t bytes = (size_t)problem_bytes(k->problem);
+    if (k->threads == 1 || bytes <= 4 * k->request->caches.l2 * (size_t)k->threads ||
+        2 * bytes > k->request->caches.last_level) {
+        return false;
+    }
     for (int i = 0; i < plan->program.input_count; i++) {
         if (plan->inputs[i].feed == FEED_STAIRS && plan->inputs[i].where.count > 1) {
             return true;
@@ -140,12 +146,10 @@ void map_tune(map_plan *plan, const rb_tensor *output, double other_cycles) {
         kernel_name(k, "stream");
     }
     /* While plain stores still find room in the shared cache, prefetches only get in their way. */
-    const bool is_far =
-        has_stairs(plan) && !is_beyond_shared_cache(k)
-            ? problem_bytes(k->problem) > 4 * (int64_t)k->request->caches.l2 * k->threads
-            : is_beyond_shared_cache(k) && streaming_pays(k, output, 1);
+    const bool is_far = is_beyond_shared_cache(k) && streaming_pays(k, output, 1);
     plan->program.prefetches =
-        !is_exact && choose_prefetch(k, is_far || plan->streams || starves_chain(plan));
+        !is_exact &&
+        choose_prefetch(k, is_far || plan->streams || starves_stairs(plan) || starves_chain(plan));
     for (int i = 0; i < plan->program.input_count; i++) {
         map_operand *input = &plan->inputs[i];
         input->route.prefetches =
