@@ -43,6 +43,7 @@ add_isa_tests(bochs_avx512 avx512 $<TARGET_FILE:isa_conformance_static>
               $<TARGET_FILE:isa_runner_static> $<TARGET_FILE:isa_ceilings_static>
               EMULATOR ${here}/bochs/run $<TARGET_FILE:isa_bochs_system> PROPERTIES LABELS avx512)
 set_property(TEST isa_bochs_avx512_loops APPEND PROPERTY ENVIRONMENT BOCHS_F16_TIES=1)
+set_tests_properties(isa_bochs_avx512_loops PROPERTIES COST 2000) # the longest, so it starts first
 
 # Older CPUs, on which an instruction from a newer set is a crash.
 add_isa_tests(qemu_nehalem portable $<TARGET_FILE:isa_conformance_portable>
