@@ -4,6 +4,7 @@
 #define KERNELS_LOOPS_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 /* Each loop's name, and the struct that it takes. */
 #define EACH_LOOP(X)                                                                               \
@@ -41,6 +42,8 @@ typedef struct {
     bool shuffles;
     int word;
     void (*fence)(void); /* after streaming stores */
+    /* Starts to take lines that are about to be written away from other cores' caches. */
+    void (*claim)(const char *first, int64_t bytes);
 #define DECLARE_MEMBER(name, argument) void (*name)(const struct argument *); /* NOLINT */
     EACH_LOOP(DECLARE_MEMBER)
 } isa_loops;

@@ -1,9 +1,16 @@
 /* One instruction set's table of loops. */
 #include "common/loops.h"
+#include "common/numbers.h"
 #include "simd/simd.h"
 
 static void fence(void) {
     simd_fence();
+}
+
+static void claim(const char *first, int64_t bytes) {
+    for (int64_t offset = 0; offset < bytes; offset += CACHE_LINE) {
+        __builtin_prefetch(first + offset, 1);
+    }
 }
 
 #define LIST_LOOP(name, argument) .name = PER_ISA(name),
@@ -14,4 +21,5 @@ const isa_loops PER_ISA(loops) = {.vector_bytes = SIMD_BYTES,
                                   .shuffles = SIMD_SHUFFLES,
                                   .word = SIMD_WORD,
                                   .fence = fence,
+                                  .claim = claim,
                                   EACH_LOOP(LIST_LOOP)};

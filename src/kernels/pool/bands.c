@@ -1,6 +1,8 @@
 /* Runs the window engine's plan: finds each band of rows and hands it to the loops. */
 #include "pool/window.h"
 
+enum { CLAIMED_PIXELS = 48, CLAIMED_BYTES = 32 << 10 };
+
 /* Where a thread has got to. */
 typedef struct {
     int64_t plane;
@@ -16,6 +18,13 @@ static int64_t row_position(const window_plan *plan, const place *at, int64_t ro
            axes[WIDTH].outputs * plan->shape.inner;
 }
 
+static char *output_row(const window_plan *plan, const place *at, int64_t row) {
+    return (char *)*plan->dst +
+           (view_offset(&plan->dst_planes, at->plane) + at->depth * plan->dst_strides[DEPTH] +
+            row * plan->dst_strides[HEIGHT]) *
+               plan->dst_size;
+}
+
 /* Ends a band that scratch cuts short on a whole group of its last span, where it can. */
 static int64_t band_end(const window_plan *plan, int64_t row, int64_t end) {
     if (end - row <= plan->band_rows) {
@@ -25,6 +34,12 @@ static int64_t band_end(const window_plan *plan, int64_t row, int64_t end) {
     const int64_t start = max64(row, span_holding(&plan->spans[HEIGHT], end)->first);
     const int64_t trimmed = end - (end - start) % GROUP_ROWS;
     return trimmed > row ? trimmed : end;
+}
+
+void claim_first_pixels(const window_plan *plan, const char *first, int64_t rows) {
+    const int64_t pixels = min64(rows * plan->shape.axes[WIDTH].outputs, CLAIMED_PIXELS);
+    plan->owner->loops->claim(first,
+                              min64(pixels * plan->shape.inner * plan->dst_size, CLAIMED_BYTES));
 }
 
 static void run_epilogue(const window_plan *plan, const place *at, const pool_sweep *job,
@@ -78,12 +93,8 @@ static void run_rows(const window_plan *plan, const place *at, int64_t end, pool
     for (job->row_begin = at->row; job->row_begin < end; job->row_begin = job->row_end) {
         job->row_end = band_end(plan, job->row_begin, end);
         job->span = span_holding(&plan->spans[HEIGHT], job->row_begin);
-        job->dst = plan->epilogue
-                       ? scratch + plan->tile_scratch
-                       : (char *)*plan->dst + (view_offset(&plan->dst_planes, at->plane) +
-                                               at->depth * plan->dst_strides[DEPTH] +
-                                               job->row_begin * plan->dst_strides[HEIGHT]) *
-                                                  plan->dst_size;
+        job->dst =
+            plan->epilogue ? scratch + plan->tile_scratch : output_row(plan, at, job->row_begin);
         if (plan->stores_maxima) {
             job->maxima = (char *)k->buffers[RB_DST] +
                           row_position(plan, at, job->row_begin) * plan->src_size;
@@ -112,6 +123,11 @@ static void run_share(const void *context, const share *work) {
                       .plane_taps =
                           (int32_t)(axes[HEIGHT].window.kernel * axes[WIDTH].window.kernel),
                       .line_taps = (int32_t)axes[WIDTH].window.kernel};
+    if (work->thread > 0 && plan->chunk_count == 1 && !plan->epilogue && !plan->results.streams &&
+        work->begin < work->end) {
+        claim_first_pixels(plan, output_row(plan, &at, at.row),
+                           min64(rows - at.row, work->end - work->begin));
+    }
     for (int64_t unit = work->begin; unit < work->end; at.row = 0) {
         const int64_t count = min64(rows - at.row, work->end - unit);
         run_rows(plan, &at, at.row + count, &job, work->scratch,

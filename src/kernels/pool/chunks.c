@@ -27,9 +27,6 @@ static pool_pass source_pass(const window_plan *plan, bool groups) {
                        .row_step = src_row * height->stride,
                        .src_pixel = src_column * axes[WIDTH].window.stride,
                        .groups = groups,
-                       .goes_across = axes[WIDTH].window.kernel > axes[WIDTH].window.stride &&
-                                      window_taps(&plan->shape) * src_column >
-                                          (int64_t)plan->owner->request->caches.l1 / 2,
                        .slides = plan->method != WINDOW_ARGMAX && slides(plan)};
 }
 
@@ -38,12 +35,35 @@ static int read_size(const window_plan *plan) {
     return plan->method == WINDOW_STAGED ? plan->lane_size : plan->src_size;
 }
 
+/* Channels to a section. A row of wide pixels is walked once for each section, so that a window's
+ * inputs are still in the first-level cache when the next window wants them. */
+static int64_t section_width(const window_plan *plan) {
+    const pool_axis *axes = plan->shape.axes;
+    const rb_window *height = &axes[HEIGHT].window;
+    const int64_t inner = plan->shape.inner;
+    const int64_t rows = plan->results.groups ? GROUP_ROWS : 1;
+    const int64_t lines = height->kernel + (rows - 1) * min64(height->stride, height->kernel);
+    const int64_t pixels = axes[DEPTH].window.kernel * lines * axes[WIDTH].window.kernel + rows;
+    const int64_t fitting = (int64_t)plan->owner->request->caches.l1 / pixels / plan->src_size;
+    const int64_t tile = 2 * GROUP_ROWS * plan->lanes;
+    if (plan->method != WINDOW_DIRECT || axes[WIDTH].window.kernel <= axes[WIDTH].window.stride ||
+        is_cramped(plan, plan->owner->threads)) {
+        return inner;
+    }
+    return inner <= fitting || inner < 2 * tile
+               ? inner
+               : min64(max64(fitting / 2 / tile, 1), inner / tile / 2) * tile;
+}
+
 /* Whether neighbouring pixels share a vector, and with which shuffle. */
 static bool join_pixels(window_plan *plan) {
     pool_pass *pass = &plan->results;
     const int64_t inner = plan->shape.inner;
     const int64_t step = pass->src_pixel / read_size(plan);
     pass->in_lanes = pass->out_lanes = plan->lanes;
+    if (section_width(plan) < inner) {
+        return false;
+    }
     if (pass->dst_pixel != inner * plan->dst_size || step == inner) {
         return pass->dst_pixel == inner * plan->dst_size;
     }
@@ -140,6 +160,21 @@ static void plan_chunk(const window_plan *plan, pool_chunk *chunk, bool is_joine
     }
 }
 
+/* Repeats a chunk's stretches for each section. The last also takes the channels left over. */
+static void cut_sections(const window_plan *plan, pool_chunk *chunk, pool_stretch *stretches) {
+    const int64_t width = section_width(plan);
+    const int64_t sections = plan->shape.inner / width;
+    for (int64_t i = sections * chunk->stretch_count - 1; i >= 0; i--) {
+        const int64_t section = i / chunk->stretch_count;
+        pool_stretch part = stretches[i % chunk->stretch_count];
+        part.src_offset += section * width * plan->src_size;
+        part.dst_offset += section * width * plan->dst_size;
+        part.length = part.reach = section < sections - 1 ? width : part.length - section * width;
+        stretches[i] = part;
+    }
+    chunk->stretch_count *= sections;
+}
+
 /* Output columns to a chunk: as many as scratch allows, and few enough to give every thread rows.
  */
 static int64_t chunk_width(const window_plan *plan) {
@@ -152,10 +187,10 @@ static int64_t chunk_width(const window_plan *plan) {
         /* Neighbouring chunks fold the columns that they share twice. */
         chunks = divide_up(outputs, max64(fitting, 4 * window_extent(&axes[WIDTH], 1)));
     }
-    const int64_t rows =
-        space_size(&plan->shape.planes) * axes[DEPTH].outputs * axes[HEIGHT].outputs;
+    const int64_t rows = output_rows(plan);
     const int64_t threads = plan->owner->threads;
-    if (rows * chunks < 8 * threads && rows * chunks % threads != 0) {
+    /* Threads that split rows between them take cache lines from each other in every one. */
+    if (rows * chunks < 3 * threads && rows * chunks % threads != 0) {
         const int64_t longest = divide_up(outputs * plan->shape.inner, 4 * plan->lanes);
         chunks = max64(chunks, min64(divide_up(8 * threads, rows), longest));
     }
@@ -220,14 +255,19 @@ bool plan_chunks(window_plan *plan, bool groups, bool streams, bool prefetches) 
     plan->results.streams = streams && plan->results.out_lanes == plan->lanes;
     plan->chunk_count = divide_up(outputs, width);
     pool_chunk *chunks = kernel_allocate(plan->owner, (size_t)plan->chunk_count * sizeof *chunks);
-    pool_stretch *stretches = kernel_allocate(
-        plan->owner, (size_t)(plan->chunk_count + plan->spans[WIDTH].count) * sizeof *stretches);
+    const int64_t most_stretches =
+        (plan->chunk_count + plan->spans[WIDTH].count) * (plan->shape.inner / section_width(plan));
+    pool_stretch *stretches =
+        kernel_allocate(plan->owner, (size_t)most_stretches * sizeof *stretches);
     if (!chunks || !stretches) {
         return false;
     }
     for (int64_t i = 0; i < plan->chunk_count; i++) {
         chunks[i] = (pool_chunk){.first = i * width, .count = min64(width, outputs - i * width)};
         plan_chunk(plan, &chunks[i], is_joined, stretches);
+        if (section_width(plan) < plan->shape.inner) {
+            cut_sections(plan, &chunks[i], stretches);
+        }
         stretches += chunks[i].stretch_count;
     }
     plan->chunks = chunks;

@@ -114,7 +114,12 @@ static double strips_cost(const window_plan *plan, unit_costs unit) {
     const double column =
         (double)plan->shape.axes[HEIGHT].window.stride * unit.load + (taps - 1) * unit.combine;
     const double across = taps * (unit.shuffle + unit.combine) + unit.finish;
-    return strips == 0 ? INFINITY : (double)strips * (vectors * column + across);
+    /* Direct windows do better than their count suggests with a pair of taps, or of pixels. */
+    const int64_t inner = plan->shape.inner;
+    const bool is_outrun = 2 * inner >= plan->lanes ||
+                           (inner > 1 && plan->shape.axes[WIDTH].window.stride == 1 && taps == 2);
+    return strips == 0 ? INFINITY
+                       : (double)strips * (vectors * column + across) * (is_outrun ? 1.4 : 1);
 }
 
 double row_cost(const window_plan *plan, window_method method) {
@@ -133,9 +138,7 @@ double row_cost(const window_plan *plan, window_method method) {
 }
 
 double window_effort(const window_plan *plan, window_method method) {
-    const pool_axis *axes = plan->shape.axes;
-    const double rows =
-        (double)(space_size(&plan->shape.planes) * axes[DEPTH].outputs * axes[HEIGHT].outputs);
+    const double rows = (double)output_rows(plan);
     const double vectors =
         (double)problem_bytes(plan->owner->problem) / plan->owner->loops->vector_bytes;
     /* Three or four operations go in the time that one vector streams. */

@@ -66,24 +66,20 @@ INLINE void compute_wide(tile_shape shape, tile_state *state, const char *from, 
 /* A row on its own goes several vectors at a time, so that each tap reads a long run of memory. */
 INLINE void walk_wide(tile_shape shape, tile_state *state, const pool_stretch *stretch,
                       const char *from, char *to) {
-    const pool_pass *pass = state->pass;
     const int64_t length = stretch->length;
-    const int64_t band = pass->goes_across ? WIDE_VECTORS * shape.lanes : length;
-    for (int64_t first = 0; first < length; first += band) {
-        const int64_t end = min64(first + band, length);
-        for (int64_t pixel = 0; pixel < stretch->pixels; pixel++) {
-            int64_t done = first;
-            UNROLLED
-            for (int vectors = WIDE_VECTORS; vectors > 0; vectors /= 2) {
-                const int64_t lanes = vectors * shape.lanes;
-                for (; end - done > lanes - shape.lanes && length >= lanes; done += lanes) {
-                    done = min64(done, length - lanes); /* overlapping the one before */
-                    compute_wide(shape, state,
-                                 from + pixel * pass->src_pixel + done * shape.src_size,
-                                 to + pixel * pass->dst_pixel + done * shape.dst_size, vectors);
-                }
+    for (int64_t pixel = stretch->pixels; pixel > 0; pixel--) {
+        int64_t done = 0;
+        UNROLLED
+        for (int vectors = WIDE_VECTORS; vectors > 0; vectors /= 2) {
+            const int64_t lanes = vectors * shape.lanes;
+            for (; length - done > lanes - shape.lanes && length >= lanes; done += lanes) {
+                done = min64(done, length - lanes); /* overlapping the one before */
+                compute_wide(shape, state, from + done * shape.src_size, to + done * shape.dst_size,
+                             vectors);
             }
         }
+        from += state->pass->src_pixel;
+        to += state->pass->dst_pixel;
     }
 }
 

@@ -134,7 +134,8 @@ static bool plan_results(kernel *k, const pool_geometry *shape, bool is_main) {
     const window_way way = choose_way(plan);
     plan->method = way.method;
     if (is_main) {
-        choose_threads(k, window_effort(plan, plan->method));
+        const bool collides = way.method == WINDOW_ROLLING && is_cramped(plan, k->request->threads);
+        choose_threads(k, window_effort(plan, plan->method) / (collides ? 4 : 1));
     }
     const bool prefetches = choose_prefetch(k, prefetching_pays(plan));
     if (way.method == WINDOW_ROLLING) {

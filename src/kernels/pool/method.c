@@ -36,7 +36,7 @@ static bool may_go_singly(const window_plan *plan, window_method method) {
 /* A lone row takes a pixel's vectors in tiles of 8, 4, 2 and 1, of which the last two are slow. */
 static bool suits_single_rows(const window_plan *plan) {
     const int64_t vectors = divide_up(plan->shape.inner, plan->lanes);
-    return plan->shape.inner >= plan->lanes && (!slides(plan) || vectors > 64) &&
+    return plan->shape.inner >= plan->lanes && (!slides(plan) || is_crowded(plan)) &&
            (is_beyond_shared_cache(plan->owner) || (vectors > 4 && vectors % 4 == 0) ||
             vectors > 12);
 }
@@ -58,19 +58,30 @@ static bool is_far(const kernel *k) {
 }
 
 /* Rolling does not go in address order, and only large windows save enough to make up for that far
- * from the core. One thread can also stream its stores early, which a roll cannot. */
+ * from the core. In address order, one thread can also stream its stores early, and several get in
+ * each other's way less. */
 static double rolling_penalty(const window_plan *plan) {
     const kernel *k = plan->owner;
     if (plan->shape.axes[WIDTH].window.kernel > GROUP_ROWS) {
         return is_far(k) ? 1.2 : 1;
     }
-    if (is_far(k) || is_crowded(plan)) {
+    const int64_t pixel = plan->shape.inner * plan->src_size;
+    /* At such a pitch, a group's rows and columns all fall in two sets of the first-level cache. */
+    if (is_far(k) || pixel % (32 * CACHE_LINE) == 0) {
         return 2.2;
     }
-    const bool streams_better =
-        k->request->threads == 1 && is_beyond_private_caches(k) && plan->src_size == 4;
-    /* Bytes load as fast as their history does. */
-    return streams_better || sums_bytes(plan->fold.kind) ? 1.55 : 1;
+    if (sums_bytes(plan->fold.kind)) { /* which load as fast as their history does */
+        return 1.55;
+    }
+    if (plan->src_size < 4 && !traits_of(plan->fold.kind).sums) {
+        return 1;
+    }
+    const bool is_wide = pixel >= 16 * CACHE_LINE;
+    const bool suits_order =
+        k->request->threads == 1
+            ? is_wide && is_beyond_private_caches(k)
+            : is_wide || plan->src_size == 4 || output_rows(plan) < 8 * k->request->threads;
+    return suits_order ? 1.55 : 1;
 }
 
 /* The hardware's prefetchers follow rolls and strips less well. Strips of f32 have time to spare.

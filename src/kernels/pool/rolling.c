@@ -46,7 +46,7 @@ static int64_t share_start(const rolling_plan *plan, int64_t index) {
  * only if rows are scarce. */
 static int64_t count_shares(const window_plan *window, int64_t rows) {
     const int64_t vectors = window->shape.inner / window->lanes;
-    const int64_t enough = max64(2 * GROUP_ROWS, window->shape.axes[HEIGHT].window.kernel);
+    const int64_t enough = max64(GROUP_ROWS + 1, 2 * window->shape.axes[HEIGHT].window.kernel / 3);
     const int threads = window->owner->threads;
     const bool shares_lines = window->shape.inner * window->dst_size % CACHE_LINE != 0;
     if (threads == 1 || (shares_lines && (rows % threads == 0 || rows >= 2 * threads))) {
@@ -59,25 +59,42 @@ static int64_t count_shares(const window_plan *window, int64_t rows) {
     return shares;
 }
 
+/* The unit at which a thread's last band starts. With each vector of channels, the CPU's
+ * prefetchers run on for a group past the end of a long band. Into the next thread's output, that
+ * would take lines from it over and over. So the rows before that thread's are a short band. */
+static int64_t last_band_of(const window_plan *window, const share *work) {
+    const int64_t in_plane = (work->end - 1) % window->shape.axes[HEIGHT].outputs + 1;
+    const int64_t rows = min64(in_plane, work->end - work->begin);
+    const int64_t last = GROUP_ROWS + (rows > 3 * GROUP_ROWS ? rows % GROUP_ROWS : 0);
+    return work->end - (work->thread + 1 < window->owner->threads ? min64(last, rows) : 0);
+}
+
 static void run_share(const void *context, const share *work) {
     const rolling_plan *plan = context;
     const window_plan *window = plan->window;
     const kernel *k = window->owner;
     const int64_t rows = window->shape.axes[HEIGHT].outputs;
+    const bool splits_rows = plan->shares == 1 && !plan->layout.streams;
+    const int64_t last_band = splits_rows ? last_band_of(window, work) : work->end;
     pool_roll job = {.layout = &plan->layout,
                      .histories = work->scratch + plan->histories_scratch,
                      .columns = work->scratch + plan->columns_scratch};
     for (int64_t unit = work->begin; unit < work->end;) {
         const int64_t plane = unit / rows / plan->shares;
         const int64_t index = unit / rows % plan->shares;
+        const int64_t left = (unit < last_band ? last_band : work->end) - unit;
         job.channel_begin = share_start(plan, index);
         job.channel_end = share_start(plan, index + 1);
         job.row_begin = unit % rows;
-        job.row_end = min64(job.row_begin + min64(work->end - unit, plan->band_rows), rows);
+        job.row_end = min64(job.row_begin + min64(left, plan->band_rows), rows);
         job.src = (const char *)k->buffers[RB_SRC] +
                   view_offset(&window->src_planes, plane) * window->src_size;
         job.dst =
             (char *)k->buffers[RB_DST] + view_offset(&window->dst_planes, plane) * window->dst_size;
+        if (splits_rows && work->thread > 0 && unit == work->begin) {
+            claim_first_pixels(window, job.dst + job.row_begin * plan->layout.dst_row,
+                               min64(rows - job.row_begin, work->end - unit));
+        }
         unit += job.row_end - job.row_begin;
         k->loops->pool_rolling(&job);
     }
@@ -162,7 +179,7 @@ bool add_rolling_stage(const window_plan *window, bool streams, bool prefetches)
                       .side = square_side(window),
                       .streams = streams};
     plan_bands(plan, prefetches);
-    const int64_t rows = space_size(&window->shape.planes) * height->outputs;
+    const int64_t rows = output_rows(window);
     plan->shares = count_shares(window, rows);
     kernel_add_stage(k, (stage){run_share, plan, rows * plan->shares, 1, ON_TEAM});
     return k->status == RB_OK;

@@ -54,9 +54,6 @@ typedef struct {
     int32_t shuffle[WIDEST_VECTOR / 4]; /* as shuffle_lanes takes it */
     bool groups;
     bool slides; /* neighbouring output rows are one tap apart, and share their input rows */
-    /* A lone row of wide pixels takes a few vectors of each in turn, as a window would not stay in
-     * cache for the next one to share. */
-    bool goes_across;
     bool streams;
     int64_t prefetch_bytes; /* of the rows to come, for each vector of output; 0 for none */
 } pool_pass;

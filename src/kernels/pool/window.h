@@ -83,6 +83,17 @@ static inline bool shares_edges(const window_plan *plan) {
            plan->shape.axes[WIDTH].window.kernel == 3;
 }
 
+static inline int64_t output_rows(const window_plan *plan) {
+    const pool_axis *axes = plan->shape.axes;
+    return space_size(&plan->shape.planes) * axes[DEPTH].outputs * axes[HEIGHT].outputs;
+}
+
+/* Whether so many threads would have too few rows each to keep out of one another's way, unless
+ * they write in address order. */
+static inline bool is_cramped(const window_plan *plan, int threads) {
+    return threads > 1 && output_rows(plan) < (GROUP_ROWS + 1) * threads;
+}
+
 static inline int word_size(const window_plan *plan) {
     return plan->lane_size >= 4 ? 4 : plan->owner->loops->word;
 }
@@ -122,6 +133,9 @@ bool plan_chunks(window_plan *plan, bool groups, bool streams, bool prefetches);
 bool can_roll(const window_plan *plan);
 bool add_rolling_stage(const window_plan *window, bool streams, bool prefetches);
 /* bands.c */
+/* For a thread whose first `rows` output rows start at `first`, and follow another thread's: that
+ * one's prefetchers ran on into them at the end of the last call. */
+void claim_first_pixels(const window_plan *plan, const char *first, int64_t rows);
 void add_window_stage(const window_plan *plan, stage_kind kind);
 
 #endif

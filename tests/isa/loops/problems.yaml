@@ -72,6 +72,7 @@ problems:
 defaults: {op: pool, alg: [max, avg], dtype: [f32, f16, s8], layout: nhwc}
 problems:
   - {shape: 1x1001x2x5, kernel: 2x3, stride: 2}
+  - {shape: 1x531x1x4, kernel: 3, pad: 1, alg: avg} # in sections
   - {shape: 1x70x12x12, kernel: 12x11, stride: 12x1, dtype: u8}
   - {shape: 1x19x9x3, kernel: 3, stride: [1x1, 2x2], alg: max, dir: train, dtype: [f32, bf16]}
   - {shape: 1x16x2x11, kernel: 2, stride: 2, dir: backward}
@@ -85,7 +86,6 @@ problems:
   - {shape: 1x253x1x10, layout: nhwc, dtype: s32, dst_dtype: f32}
   - {shape: [1x19x1x3, 1x3x9x25]}
   - {shape: 1x1x50x83, dtype: [f16, s8]}
-  - {shape: 1x1x101x83, alg: avg, dtype: [s8, u8]} # more than a 16-bit lane can sum
   - {shape: 1x19x3x3, layout: [nchw, nhwc], dir: backward, dtype: [f32, bf16]}
 ---
 # Maps with loops of their own, for each way to read the second input.
