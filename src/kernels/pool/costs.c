@@ -152,10 +152,13 @@ double window_cycles(const window_plan *plan) {
     const double pixels = rows * (double)axes[WIDTH].outputs;
     const double spans = slices * (double)plan->spans[HEIGHT].count;
     const bool has_gaps = axes[WIDTH].src_stride != plan->shape.inner;
+    /* A lone row of pixels that do not fill a vector has one window at a time in flight. */
+    const bool is_lone = axes[HEIGHT].outputs < GROUP_ROWS && axes[WIDTH].window.stride > 1 &&
+                         plan->shape.inner < plan->lanes;
     double least = INFINITY;
     for (int method = 0; method < WINDOW_ARGMAX; method++) {
         const double starts = method == WINDOW_STRIPS ? 15 * slices : 40 * slices + 90 * spans;
-        const double per_cycle = method == WINDOW_STRIPS ? 2.5 : 2.25;
+        const double per_cycle = method == WINDOW_STRIPS ? 2.5 : is_lone ? 1.4 : 2.25;
         const double misses =
             method != WINDOW_ROLLING && overfills_a_set(&axes[HEIGHT], plan->src_size) ? 3 : 1;
         least =

@@ -45,21 +45,21 @@ INLINE bool walk_squares(tile_shape shape, tile_state *state, const pool_stretch
     return true;
 }
 
-/* `vectors` neighbouring vectors of one row. */
-INLINE void compute_wide(tile_shape shape, tile_state *state, const char *from, char *to,
-                         int vectors) {
+/* `vectors` vectors of one row, whose inputs and outputs are so many bytes apart. */
+INLINE void compute_along(tile_shape shape, tile_state *state, const char *from, int64_t src_step,
+                          char *to, int64_t dst_step, int vectors) {
     int64_t offsets[WIDE_VECTORS];
     vi folded[WIDE_VECTORS];
-    EACH_VECTOR(offsets[i] = i * shape.lanes * shape.src_size)
+    EACH_VECTOR(offsets[i] = i * src_step)
     shape.rows = vectors;
     prefetch_rows(shape, state);
     fold_taps(shape, state, from, state->lines, vectors, offsets, shape.lanes, folded);
     finish_rows(shape.kind, &state->finish, &state->by, 0, vectors, folded);
     const int bytes = shape.lanes * shape.dst_size;
     if (SIMD_STREAMS && state->streams) {
-        EACH_VECTOR(vi_stream(to + i * bytes, folded[i], bytes))
+        EACH_VECTOR(vi_stream(to + i * dst_step, folded[i], bytes))
     } else {
-        EACH_VECTOR(vi_store(to + i * bytes, folded[i], bytes))
+        EACH_VECTOR(vi_store(to + i * dst_step, folded[i], bytes))
     }
 }
 
@@ -74,12 +74,29 @@ INLINE void walk_wide(tile_shape shape, tile_state *state, const pool_stretch *s
             const int64_t lanes = vectors * shape.lanes;
             for (; length - done > lanes - shape.lanes && length >= lanes; done += lanes) {
                 done = min64(done, length - lanes); /* overlapping the one before */
-                compute_wide(shape, state, from + done * shape.src_size, to + done * shape.dst_size,
-                             vectors);
+                compute_along(shape, state, from + done * shape.src_size,
+                              shape.lanes * shape.src_size, to + done * shape.dst_size,
+                              shape.lanes * shape.dst_size, vectors);
             }
         }
         from += state->pass->src_pixel;
         to += state->pass->dst_pixel;
+    }
+}
+
+/* If its pixels are too narrow for that, it takes a vector from each of several. */
+INLINE void walk_narrow(tile_shape shape, tile_state *state, const pool_stretch *stretch,
+                        const char *from, char *to) {
+    const int64_t src_pixel = state->pass->src_pixel;
+    const int64_t dst_pixel = state->pass->dst_pixel;
+    for (int64_t next = 0; next < stretch->pixels; next += GROUP_ROWS) {
+        const int64_t pixel = min64(next, stretch->pixels - GROUP_ROWS); /* the last ones overlap */
+        for (int64_t done = 0; done < stretch->length; done += shape.lanes) {
+            const int64_t first = min64(done, stretch->length - shape.lanes);
+            compute_along(shape, state, from + pixel * src_pixel + first * shape.src_size,
+                          src_pixel, to + pixel * dst_pixel + first * shape.dst_size, dst_pixel,
+                          GROUP_ROWS);
+        }
     }
 }
 
@@ -92,7 +109,14 @@ INLINE bool walk_unrolled(tile_shape shape, tile_state *state, const pool_stretc
         walk_wide(shape, state, stretch, from, to);
         return true;
     }
-    return walk_squares(shape, state, stretch, from, to);
+    if (walk_squares(shape, state, stretch, from, to)) {
+        return true;
+    }
+    if (shape.rows > 1 || stretch->length < shape.lanes || stretch->pixels < GROUP_ROWS) {
+        return false;
+    }
+    walk_narrow(shape, state, stretch, from, to);
+    return true;
 }
 
 #define PASS PASS_DIRECT
