@@ -4,8 +4,8 @@
 
 /* Starting and joining a team takes about as long as one core needs to stream this many vectors. */
 enum { TEAM_COST_VECTORS = 3800 };
-/* Of a copy to or from a plain layout. */
-enum { COPY_EFFORT = 4 };
+/* A copy to or from a plain layout also costs a team a barrier, and lines that change hands. */
+enum { COPY_EFFORT = 4, COPY_COST_VECTORS = 2 * TEAM_COST_VECTORS };
 
 static int64_t padded_bytes(const rb_tensor *tensor) {
     int64_t bytes = element_size(tensor->type);
@@ -43,16 +43,19 @@ void choose_threads(kernel *k, double effort) {
     const int team = k->request->threads;
     const double vectors = (double)problem_bytes(k->problem) / k->loops->vector_bytes;
     double copied = 0;
+    double cost = TEAM_COST_VECTORS;
     for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
         const rb_tensor *given = &k->request->problem->tensors[arg];
-        copied +=
-            k->is_copy[arg] && given->access != RB_READ_AT_BIND ? (double)padded_bytes(given) : 0;
+        if (k->is_copy[arg] && given->access != RB_READ_AT_BIND) {
+            copied += (double)padded_bytes(given);
+            cost += COPY_COST_VECTORS;
+        }
     }
     const double work = vectors * (k->request->cold ? fmax(effort, 4) : effort) +
                         COPY_EFFORT * copied / k->loops->vector_bytes;
     const double saved = work * (team - 1) / team;
     k->threads = 1;
-    if (team > 1 && kernel_choose(k, 2, saved > TEAM_COST_VECTORS)) {
+    if (team > 1 && kernel_choose(k, 2, saved > cost)) {
         k->threads = team;
     }
 }
@@ -65,10 +68,16 @@ double effort_of_cycles(const kernel *k, double cycles) {
 /* Streaming saves reading each line before it is written, but goes at the speed of memory. So it
  * pays early for an output that is a small part of the work, and late for a team, which shares
  * that speed. */
-bool streaming_pays(const kernel *k, const rb_tensor *output, double effort) {
+bool streaming_pays(const kernel *k, double effort) {
     const rb_caches *caches = &k->request->caches;
-    const int64_t written = padded_bytes(output);
-    if ((double)((2 * k->request->threads + 1) * written) <=
+    int64_t written = 0;
+    for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
+        const rb_tensor *tensor = &k->problem->tensors[arg];
+        written += tensor->access == RB_WRITE || tensor->access == RB_READ_WRITE
+                       ? padded_bytes(tensor)
+                       : 0;
+    }
+    if ((2 * k->request->threads + .9) * (double)written <=
         (double)problem_bytes(k->problem) * effort) {
         return exceeds(k, 1.2 * (double)caches->l2 * k->request->threads);
     }

@@ -11,6 +11,9 @@ int64_t problem_bytes(const rb_problem *problem);
 bool is_beyond_private_caches(const kernel *k);
 bool is_beyond_shared_cache(const kernel *k);
 
+/* Of a kernel that does next to nothing to data in its own caches. */
+static const double LEAST_EFFORT = .75;
+
 /* Sets the kernel's thread count, to one or all. `effort` is the time that a call takes over the
  * time that merely streaming its bytes would, roughly. */
 void choose_threads(kernel *k, double effort);
@@ -18,7 +21,7 @@ void choose_threads(kernel *k, double effort);
 double effort_of_cycles(const kernel *k, double cycles);
 /* Whether writing the output past the caches is worth a variant, and whether it is the pick. */
 bool may_stream(const kernel *k, const rb_tensor *output);
-bool streaming_pays(const kernel *k, const rb_tensor *output, double effort);
+bool streaming_pays(const kernel *k, double effort);
 /* Whether to prefetch in software, which `pays` says the planner would. */
 bool choose_prefetch(kernel *k, bool pays);
 

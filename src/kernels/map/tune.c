@@ -73,7 +73,7 @@ static double program_cycles(const map_plan *plan) {
 
 double loop_cycles(const map_plan *plan) {
     if (plan->engine == ENGINE_NATIVE || plan->table.segment) {
-        return .06 * plan->output.size;
+        return .04 * plan->output.size;
     }
     return fmax(program_cycles(plan), .18) * (plan->engine == ENGINE_EXACT ? 4 : 1);
 }
@@ -94,8 +94,8 @@ double map_cycles(const map_plan *plan) {
 static double effort_of(const map_plan *plan, double other_cycles) {
     const double elements = (double)space_size(&plan->order);
     const double stream = 1.5 * (double)problem_bytes(plan->owner->problem) / WIDEST_VECTOR;
-    return (fmax(stream, loop_cycles(plan) * elements) + feed_cycles(plan) * elements +
-            other_cycles) /
+    return (fmax(LEAST_EFFORT * stream, loop_cycles(plan) * elements) +
+            feed_cycles(plan) * elements + other_cycles) /
            stream;
 }
 
@@ -141,12 +141,12 @@ void map_tune(map_plan *plan, const rb_tensor *output, double other_cycles) {
     const bool can_stream = plan->output.feed == FEED_DIRECT && !is_exact &&
                             plan->output.segment * element_size(output->type) >= 4096;
     plan->streams =
-        can_stream && may_stream(k, output) && kernel_choose(k, 2, streaming_pays(k, output, 1));
+        can_stream && may_stream(k, output) && kernel_choose(k, 2, streaming_pays(k, 1));
     if (plan->streams) {
         kernel_name(k, "stream");
     }
     /* While plain stores still find room in the shared cache, prefetches only get in their way. */
-    const bool is_far = is_beyond_shared_cache(k) && streaming_pays(k, output, 1);
+    const bool is_far = is_beyond_shared_cache(k) && streaming_pays(k, 1);
     plan->program.prefetches =
         !is_exact &&
         choose_prefetch(k, is_far || plan->streams || starves_stairs(plan) || starves_chain(plan));

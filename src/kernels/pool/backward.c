@@ -114,7 +114,7 @@ static void choose_stores(kernel *k, backward_plan *plan) {
     const bool fills_lines =
         element_size(result->type) == 4 && plan->shape.inner % (CACHE_LINE / 4) == 0;
     plan->layout.streams =
-        fills_lines && may_stream(k, result) && kernel_choose(k, 2, streaming_pays(k, result, 1));
+        fills_lines && may_stream(k, result) && kernel_choose(k, 2, streaming_pays(k, 1));
     if (plan->layout.streams) {
         kernel_name(k, "stream");
     }

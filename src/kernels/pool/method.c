@@ -119,7 +119,7 @@ static double way_cost(const window_plan *plan, window_way way) {
     const rb_tensor *dst = &k->problem->tensors[RB_DST];
     const bool is_slight =
         12 * rb_tensor_elements(dst) * plan->dst_size < problem_bytes(k->problem);
-    cost *= way.streams == (streaming_pays(k, dst, effort) && !is_slight) ? 1 : 1.2;
+    cost *= way.streams == (streaming_pays(k, effort) && !is_slight) ? 1 : 1.2;
     return cost * (!way.is_single ? 1 : suits_single_rows(plan) ? .9 : 1.1);
 }
 
