@@ -58,6 +58,7 @@ problems:
 defaults: {op: pool, alg: [max, avg], layout: nhwc, dtype: [f32, s8], kernel: 3, pad: 1}
 problems:
   - {name: wide/sections, shape: [1x1100x11x4, 1x3100x6x3], stride: [1x1, 2x2]}
+  - {name: wide/overlaps, shape: 1x70x29x9, kernel: [4x4, 5x5, 7x7, 9x9], stride: [2x2, 3x3]}
   - {name: wide/groups, shape: [2x70x13x5, 1x70x18x5, 3x70x7x5], kernel: [3x3, 5x5]}
 ---
 # Every type, direction and layout.

@@ -27,6 +27,7 @@ static pool_pass source_pass(const window_plan *plan, bool groups) {
                        .row_step = src_row * height->stride,
                        .src_pixel = src_column * axes[WIDTH].window.stride,
                        .groups = groups,
+                       .row_lines = row_lines(plan),
                        .slides = plan->method != WINDOW_ARGMAX && slides(plan)};
 }
 
@@ -47,7 +48,7 @@ static int64_t section_width(const window_plan *plan) {
     const int64_t fitting = (int64_t)plan->owner->request->caches.l1 / pixels / plan->src_size;
     const int64_t tile = 2 * GROUP_ROWS * plan->lanes;
     if (plan->method != WINDOW_DIRECT || axes[WIDTH].window.kernel <= axes[WIDTH].window.stride ||
-        is_cramped(plan, plan->owner->threads)) {
+        (slides(plan) && is_cramped(plan, plan->owner->threads))) {
         return inner;
     }
     return inner <= fitting || inner < 2 * tile
@@ -190,7 +191,7 @@ static int64_t chunk_width(const window_plan *plan) {
     const int64_t rows = output_rows(plan);
     const int64_t threads = plan->owner->threads;
     /* Threads that split rows between them take cache lines from each other in every one. */
-    if (rows * chunks < 3 * threads && rows * chunks % threads != 0) {
+    if (rows * chunks < 2 * threads && rows * chunks % threads != 0) {
         const int64_t longest = divide_up(outputs * plan->shape.inner, 4 * plan->lanes);
         chunks = max64(chunks, min64(divide_up(8 * threads, rows), longest));
     }

@@ -71,9 +71,20 @@ static bool is_shuffled(const window_plan *plan) {
            plan->shape.inner * (plan->shape.axes[WIDTH].window.stride + 1) <= plan->lanes;
 }
 
+double overlap_saving(const window_plan *plan) {
+    const pool_axis *height = &plan->shape.axes[HEIGHT];
+    const int64_t grouped = height->outputs - (plan->spans[HEIGHT].count - 1);
+    if (!overlaps(plan) || grouped < GROUP_ROWS) {
+        return 0;
+    }
+    const double shared = 1 - (double)row_lines(plan) / (double)height->window.kernel;
+    return shared * (GROUP_ROWS - 1) / GROUP_ROWS * (double)grouped / (double)height->outputs;
+}
+
 static double direct_cost(const window_plan *plan, unit_costs unit) {
-    const double lines =
-        shares_edges(plan) && !is_shuffled(plan) ? 2.25 : lines_per_row(plan, !is_thinned(plan));
+    const double lines = shares_edges(plan) && !is_shuffled(plan)
+                             ? 2.25
+                             : lines_per_row(plan, !is_thinned(plan)) * (1 - overlap_saving(plan));
     const double taps = lines * (double)plan->shape.axes[WIDTH].window.kernel;
     const double finish = unit.finish + (is_shuffled(plan) ? unit.shuffle : 0);
     return row_vectors(plan, true) * (taps * (unit.load + unit.combine) + finish) +
@@ -141,8 +152,11 @@ double window_effort(const window_plan *plan, window_method method) {
     const double rows = (double)output_rows(plan);
     const double vectors =
         (double)problem_bytes(plan->owner->problem) / plan->owner->loops->vector_bytes;
-    /* Three or four operations go in the time that one vector streams. */
-    return fmax(rows * row_cost(plan, method) / vectors / 3.5, 1);
+    /* Three or four operations go in the time that one vector streams; fewer, if they are
+     * nearly all loads from the second-level cache. */
+    const double per_vector =
+        method == WINDOW_DIRECT && plan->src_size == 4 ? 3.5 * (1 - overlap_saving(plan)) : 3.5;
+    return fmax(rows * row_cost(plan, method) / vectors / per_vector, 1);
 }
 
 double window_cycles(const window_plan *plan) {

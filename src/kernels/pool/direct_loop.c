@@ -11,7 +11,7 @@ INLINE void walk_square(tile_shape shape, int side, tile_state *state, const poo
     shape.may_shuffle = false;
     const int64_t last = stretch->length - shape.lanes;
     for (int64_t pixel = stretch->pixels; pixel > 0; pixel--) {
-        if (SIMD_MASKED_TAILS && shape.rows > 1 && !shape.slides && last < 0) {
+        if (SIMD_MASKED_TAILS && side && shape.rows > 1 && !shape.slides && last < 0) {
             compute_tile(shape, state, from, to, 0, (int)stretch->length, (int)stretch->length);
         }
         for (int64_t done = 0; last >= 0 && done < stretch->length; done += shape.lanes) {
@@ -41,6 +41,27 @@ INLINE bool walk_squares(tile_shape shape, tile_state *state, const pool_stretch
         walk_square(shape, 2, state, stretch, from, to);
     } else {
         return false;
+    }
+    return true;
+}
+
+/* Larger windows that overlap at a stride. */
+INLINE bool walk_overlapping(tile_shape shape, tile_state *state, const pool_stretch *stretch,
+                             const char *from, char *to) {
+    const int64_t stride = state->pass->row_lines;
+    if (shape.rows == 1 || shape.slides || state->lines <= stride ||
+        state->lines > (MOST_OVERLAPS + 1) * stride || stretch->length < shape.lanes) {
+        return false;
+    }
+    if (state->lines <= 2 * stride) {
+        shape.overlaps = 1;
+        walk_square(shape, 0, state, stretch, from, to);
+    } else if (state->lines <= 3 * stride) {
+        shape.overlaps = 2;
+        walk_square(shape, 0, state, stretch, from, to);
+    } else {
+        shape.overlaps = MOST_OVERLAPS;
+        walk_square(shape, 0, state, stretch, from, to);
     }
     return true;
 }
@@ -109,7 +130,8 @@ INLINE bool walk_unrolled(tile_shape shape, tile_state *state, const pool_stretc
         walk_wide(shape, state, stretch, from, to);
         return true;
     }
-    if (walk_squares(shape, state, stretch, from, to)) {
+    if (walk_squares(shape, state, stretch, from, to) ||
+        walk_overlapping(shape, state, stretch, from, to)) {
         return true;
     }
     if (shape.rows > 1 || stretch->length < shape.lanes || stretch->pixels < GROUP_ROWS) {

@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+enum { WIDE_PIXEL = 16 * CACHE_LINE }; /* bytes */
+
 /* Whether the method's stores are whole, aligned vectors in the output itself. */
 static bool stores_whole_vectors(const window_plan *plan, window_method method) {
     const int64_t inner = plan->shape.inner;
@@ -13,7 +15,8 @@ static bool stores_whole_vectors(const window_plan *plan, window_method method) 
     return method != WINDOW_STRIPS && !plan->epilogue && inner % plan->lanes == 0;
 }
 
-static bool has_wide_pixels(const window_plan *plan) {
+/* Whether a pixel has as many vectors as a group has rows. */
+static bool fills_a_tile(const window_plan *plan) {
     return plan->shape.inner * plan->src_size >= GROUP_ROWS * plan->owner->loops->vector_bytes;
 }
 
@@ -24,10 +27,10 @@ static bool is_crowded(const window_plan *plan) {
 }
 
 /* Rows that share no input gain nothing from going in groups, and far from the core each is one
- * more stream to follow. Wide pixels have enough vectors of their own to work on at once. */
+ * more stream to follow. A pixel that fills a tile gives enough to work on at once. */
 static bool may_go_singly(const window_plan *plan, window_method method) {
     const rb_window *height = &plan->shape.axes[HEIGHT].window;
-    const bool gains = (has_wide_pixels(plan) && (height->stride > 1 || height->kernel == 1)) ||
+    const bool gains = (fills_a_tile(plan) && (height->stride > 1 || height->kernel == 1)) ||
                        (height->kernel <= height->stride && is_beyond_shared_cache(plan->owner));
     return method == WINDOW_DIRECT &&
            (is_crowded(plan) || (gains && !slides(plan) && !shares_edges(plan)));
@@ -39,6 +42,17 @@ static bool suits_single_rows(const window_plan *plan) {
     return plan->shape.inner >= plan->lanes && (!slides(plan) || is_crowded(plan)) &&
            (is_beyond_shared_cache(plan->owner) || (vectors > 4 && vectors % 4 == 0) ||
             vectors > 12);
+}
+
+/* What a lone row costs, over one of a group. The lines that a group shares do not make up for rows
+ * that compete for the same few sets of the cache, unless they are over half of them. */
+static double single_row_cost(const window_plan *plan) {
+    const pool_axis *height = &plan->shape.axes[HEIGHT];
+    const bool competes = plan->src_size == 4 &&
+                          height->src_stride * plan->src_size % (16 * CACHE_LINE) == 0 &&
+                          height->window.kernel < 2 * row_lines(plan);
+    const bool is_close = !competes && !is_beyond_shared_cache(plan->owner);
+    return (suits_single_rows(plan) ? .9 : 1.1) / (1 - (is_close ? overlap_saving(plan) : 0));
 }
 
 bool choose_lone_searches(window_plan *plan) {
@@ -76,7 +90,7 @@ static double rolling_penalty(const window_plan *plan) {
     if (plan->src_size < 4 && !traits_of(plan->fold.kind).sums) {
         return 1;
     }
-    const bool is_wide = pixel >= 16 * CACHE_LINE;
+    const bool is_wide = pixel >= WIDE_PIXEL;
     const bool suits_order =
         k->request->threads == 1
             ? is_wide && is_beyond_private_caches(k)
@@ -84,21 +98,15 @@ static double rolling_penalty(const window_plan *plan) {
     return suits_order ? 1.55 : 1;
 }
 
-/* The hardware's prefetchers follow rolls and strips less well. Strips of f32 have time to spare.
- */
+/* The hardware's prefetchers follow rolls, strips and the many lines of overlapping windows less
+ * well. Strips of f32 have time to spare. */
 bool prefetching_pays(const window_plan *plan) {
-    return plan->method == WINDOW_ROLLING
+    const bool has_many_lines =
+        overlaps(plan) && plan->shape.axes[HEIGHT].window.kernel > 2 * row_lines(plan);
+    return plan->method == WINDOW_ROLLING || has_many_lines
                ? is_far(plan->owner)
                : (plan->method == WINDOW_STRIPS && plan->src_size == 4) ||
                      is_beyond_shared_cache(plan->owner);
-}
-
-/* Whether windows overlap by over half, yet one is too large for the next to find it in cache. */
-static bool rereads_from_afar(const window_plan *plan) {
-    const rb_window *width = &plan->shape.axes[WIDTH].window;
-    const int64_t bytes = window_taps(&plan->shape) * plan->shape.inner * plan->src_size;
-    return !slides(plan) && width->kernel > 2 * width->stride &&
-           bytes > 3 * (int64_t)plan->owner->request->caches.l1 / 2;
 }
 
 static double way_cost(const window_plan *plan, window_way way) {
@@ -109,18 +117,20 @@ static double way_cost(const window_plan *plan, window_way way) {
                                   plan->shape.axes[WIDTH].window.kernel;
     const bool spills = group_scratch > (int64_t)k->request->caches.l1;
     cost *= way.method == WINDOW_STAGED && spills && plan->shape.inner % plan->lanes == 0 ? 1.2 : 1;
-    cost *= way.method == WINDOW_DIRECT && rereads_from_afar(plan) ? 1.4 : 1;
     cost *= way.method == WINDOW_ROLLING ? rolling_penalty(plan) : 1;
+    /* Sliding windows of wide pixels wait for the cache more than their instructions show. */
+    const double least_effort =
+        slides(plan) && plan->shape.inner * plan->src_size >= WIDE_PIXEL ? 1.5 : 1.4;
     /* A roll's stores are scattered, and stream no better for being spread out. */
     const double effort =
         way.method == WINDOW_ROLLING
             ? 1
-            : fmax(window_effort(plan, way.method) / (1.8 * k->request->threads), 1.5);
+            : fmax(window_effort(plan, way.method) / (1.8 * k->request->threads), least_effort);
     const rb_tensor *dst = &k->problem->tensors[RB_DST];
     const bool is_slight =
         12 * rb_tensor_elements(dst) * plan->dst_size < problem_bytes(k->problem);
     cost *= way.streams == (streaming_pays(k, effort) && !is_slight) ? 1 : 1.2;
-    return cost * (!way.is_single ? 1 : suits_single_rows(plan) ? .9 : 1.1);
+    return cost * (way.is_single ? single_row_cost(plan) : 1);
 }
 
 window_way choose_way(window_plan *plan) {

@@ -5,7 +5,8 @@
 
 #include "common/fold_spec.h"
 
-enum { GROUP_ROWS = 4 }; /* output rows that a loop works on at once */
+enum { GROUP_ROWS = 4 };    /* output rows that a loop works on at once */
+enum { MOST_OVERLAPS = 3 }; /* at a stride, windows below that one may share its lines with */
 
 /* Whether a fold's divisor may differ from lane to lane, through `weights`. */
 static inline bool takes_weights(fold_kind kind) {
@@ -53,7 +54,8 @@ typedef struct {
     bool moves_words;
     int32_t shuffle[WIDEST_VECTOR / 4]; /* as shuffle_lanes takes it */
     bool groups;
-    bool slides; /* neighbouring output rows are one tap apart, and share their input rows */
+    bool slides;       /* neighbouring output rows are one tap apart, and share their input rows */
+    int64_t row_lines; /* taps in height from one output row to the next; 0 unless a whole number */
     bool streams;
     int64_t prefetch_bytes; /* of the rows to come, for each vector of output; 0 for none */
 } pool_pass;

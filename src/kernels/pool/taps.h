@@ -18,6 +18,7 @@ typedef struct {
     int src_size;
     int dst_size;
     bool shares_edges; /* each 3x3 window's last line is the first of the one below */
+    int overlaps;      /* 0, or with how many of the windows below it each one shares lines */
 } tile_shape;
 
 typedef struct {
@@ -123,12 +124,44 @@ INLINE void fold_sharing(tile_shape shape, const tile_state *state, const char *
     }
 }
 
+/* Each line is folded once. A window is the lines of `overlaps` whole strides, and the head of the
+ * next stride. */
+INLINE void fold_overlapping(tile_shape shape, const tile_state *state, const char *from,
+                             int inputs, vi folded[]) {
+    const pool_pass *pass = state->pass;
+    const int64_t head_lines = state->lines - shape.overlaps * pass->row_lines;
+    int vectors = GROUP_ROWS + shape.overlaps;
+    int64_t offsets[GROUP_ROWS + MOST_OVERLAPS];
+    vi heads[GROUP_ROWS + MOST_OVERLAPS];
+    vi strides[GROUP_ROWS + MOST_OVERLAPS];
+    EACH_VECTOR(offsets[i] = i * pass->row_step)
+    fold_taps(shape, state, from, head_lines, vectors, offsets, inputs, heads);
+    vectors--;
+    if (head_lines < pass->row_lines) {
+        fold_taps(shape, state, from + head_lines * pass->line_step, pass->row_lines - head_lines,
+                  vectors, offsets, inputs, strides);
+        EACH_VECTOR(strides[i] = fold_combine(shape.kind, strides[i], heads[i]))
+    } else {
+        EACH_VECTOR(strides[i] = heads[i])
+    }
+    UNROLLED
+    for (int row = 0; row < GROUP_ROWS; row++) {
+        folded[row] = heads[row + shape.overlaps];
+        UNROLLED
+        for (int i = 0; i < shape.overlaps; i++) {
+            folded[row] = fold_combine(shape.kind, folded[row], strides[row + i]);
+        }
+    }
+}
+
 INLINE void fold_window(tile_shape shape, const tile_state *state, const char *from, int inputs,
                         vi folded[]) {
     if (shape.slides) {
         fold_sliding(shape, state, from, inputs, folded);
     } else if (shape.shares_edges) {
         fold_sharing(shape, state, from, inputs, folded);
+    } else if (shape.overlaps) {
+        fold_overlapping(shape, state, from, inputs, folded);
     } else {
         const int64_t step = state->pass->row_step;
         const int64_t offsets[] = {0, step, 2 * step, 3 * step};

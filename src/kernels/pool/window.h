@@ -71,7 +71,12 @@ static inline bool is_flat(const window_plan *plan) {
     return plan->shape.axes[DEPTH].along.axis < 2;
 }
 
-/* The two ways in which the rows of a group share input lines. */
+static inline int64_t row_lines(const window_plan *plan) {
+    const rb_window *height = &plan->shape.axes[HEIGHT].window;
+    return height->stride % height->dilation == 0 ? height->stride / height->dilation : 0;
+}
+
+/* The three ways in which the rows of a group share input lines. */
 static inline bool slides(const window_plan *plan) {
     const rb_window *height = &plan->shape.axes[HEIGHT].window;
     return height->stride == height->dilation && height->kernel >= GROUP_ROWS - 1;
@@ -81,6 +86,13 @@ static inline bool shares_edges(const window_plan *plan) {
     const rb_window *height = &plan->shape.axes[HEIGHT].window;
     return height->kernel == 3 && height->stride == 2 * height->dilation && is_flat(plan) &&
            plan->shape.axes[WIDTH].window.kernel == 3;
+}
+
+static inline bool overlaps(const window_plan *plan) {
+    const int64_t lines = plan->shape.axes[HEIGHT].window.kernel;
+    return row_lines(plan) > 1 && lines > row_lines(plan) &&
+           lines <= (MOST_OVERLAPS + 1) * row_lines(plan) && !shares_edges(plan) &&
+           plan->shape.inner >= plan->lanes;
 }
 
 static inline int64_t output_rows(const window_plan *plan) {
@@ -120,6 +132,8 @@ bool choose_lone_searches(window_plan *plan);
 bool prefetching_pays(const window_plan *plan);
 /* costs.c: vector operations for one output row; infinite if the method does not apply. */
 double row_cost(const window_plan *plan, window_method method);
+/* The part of the direct method's taps that groups of overlapping windows save. */
+double overlap_saving(const window_plan *plan);
 /* Of the best method on one thread, roughly. */
 double window_cycles(const window_plan *plan);
 /* As choose_threads takes it. */

@@ -73,6 +73,7 @@ defaults: {op: pool, alg: [max, avg], dtype: [f32, f16, s8], layout: nhwc}
 problems:
   - {shape: 1x1001x2x5, kernel: 2x3, stride: 2}
   - {shape: [1x19x13, 1x67x13], kernel: 3, stride: 2} # several narrow pixels at once
+  - {shape: 1x67x13x3, kernel: [4x2, 5x2, 7x2], stride: 2} # rows that share some lines
   - {shape: 1x531x1x4, kernel: 3, pad: 1, alg: avg} # in sections
   - {shape: 1x70x12x12, kernel: 12x11, stride: 12x1, dtype: u8}
   - {shape: 1x19x9x3, kernel: 3, stride: [1x1, 2x2], alg: max, dir: train, dtype: [f32, bf16]}
