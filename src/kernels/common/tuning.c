@@ -81,7 +81,8 @@ bool streaming_pays(const kernel *k, double effort) {
         (double)problem_bytes(k->problem) * effort) {
         return exceeds(k, 1.2 * (double)caches->l2 * k->request->threads);
     }
-    return exceeds(k, (k->request->threads > 1 ? 1.4 : 0.85) * (double)caches->last_level);
+    const double caches_full = k->request->threads > 1 ? fmax(2 / effort, 1.4) : 0.85;
+    return exceeds(k, caches_full * (double)caches->last_level);
 }
 
 bool may_stream(const kernel *k, const rb_tensor *output) {

@@ -103,10 +103,11 @@ static double rolling_penalty(const window_plan *plan) {
 bool prefetching_pays(const window_plan *plan) {
     const bool has_many_lines =
         overlaps(plan) && plan->shape.axes[HEIGHT].window.kernel > 2 * row_lines(plan);
-    return plan->method == WINDOW_ROLLING || has_many_lines
-               ? is_far(plan->owner)
-               : (plan->method == WINDOW_STRIPS && plan->src_size == 4) ||
-                     is_beyond_shared_cache(plan->owner);
+    const kernel *k = plan->owner;
+    const bool is_nearly_full =
+        (double)problem_bytes(k->problem) > .7 * (double)k->request->caches.last_level;
+    return is_beyond_shared_cache(k) || (plan->method == WINDOW_STRIPS && plan->src_size == 4) ||
+           (is_nearly_full && (plan->method == WINDOW_ROLLING || has_many_lines));
 }
 
 static double way_cost(const window_plan *plan, window_way way) {
