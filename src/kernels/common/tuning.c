@@ -39,6 +39,10 @@ bool is_beyond_shared_cache(const kernel *k) {
     return exceeds(k, 0.85 * (double)k->request->caches.last_level);
 }
 
+bool crowds_shared_cache(const kernel *k) {
+    return exceeds(k, 0.7 * (double)k->request->caches.last_level);
+}
+
 void choose_threads(kernel *k, double effort) {
     const int team = k->request->threads;
     const double vectors = (double)problem_bytes(k->problem) / k->loops->vector_bytes;
@@ -81,7 +85,7 @@ bool streaming_pays(const kernel *k, double effort) {
         (double)problem_bytes(k->problem) * effort) {
         return exceeds(k, 1.2 * (double)caches->l2 * k->request->threads);
     }
-    const double caches_full = k->request->threads > 1 ? fmax(2 / effort, 1.4) : 0.85;
+    const double caches_full = k->request->threads > 1 ? fmax(2 / effort, 1.25) : 0.85;
     return exceeds(k, caches_full * (double)caches->last_level);
 }
 

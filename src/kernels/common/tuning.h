@@ -10,6 +10,8 @@ int64_t problem_bytes(const rb_problem *problem);
 /* Whether most of those bytes come from further away than the team's own or shared caches. */
 bool is_beyond_private_caches(const kernel *k);
 bool is_beyond_shared_cache(const kernel *k);
+/* Whether at least some of them come from memory, given that others use the shared cache too. */
+bool crowds_shared_cache(const kernel *k);
 
 /* Of a kernel that does next to nothing to data in its own caches. */
 static const double LEAST_EFFORT = .75;

@@ -126,6 +126,22 @@ static bool starves_chain(const map_plan *plan) {
            2 * bytes * space_size(&plan->order) > (int64_t)plan->owner->request->caches.last_level;
 }
 
+static bool wants_prefetch(const map_plan *plan) {
+    const kernel *k = plan->owner;
+    const map_operand *second = &plan->inputs[1];
+    /* Two streams of whole floats keep the hardware's prefetchers busy enough. */
+    if (plan->engine == ENGINE_FUSED && plan->program.input_count == 2 && second->size == 4 &&
+        second->feed == FEED_DIRECT) {
+        return false;
+    }
+    /* While plain stores still find room in the shared cache, prefetches only get in their way,
+     * unless a team has conversions to do between its loads. */
+    const bool is_far = plan->output.size < 4 && k->threads > 1
+                            ? crowds_shared_cache(k)
+                            : is_beyond_shared_cache(k) && streaming_pays(k, 1);
+    return is_far || plan->streams || starves_stairs(plan) || starves_chain(plan);
+}
+
 void name_map(const map_plan *plan) {
     static const char *const names[] = {[ENGINE_CHAIN] = "map.chain",
                                         [ENGINE_FUSED] = "map.fused",
@@ -145,11 +161,7 @@ void map_tune(map_plan *plan, const rb_tensor *output, double other_cycles) {
     if (plan->streams) {
         kernel_name(k, "stream");
     }
-    /* While plain stores still find room in the shared cache, prefetches only get in their way. */
-    const bool is_far = is_beyond_shared_cache(k) && streaming_pays(k, 1);
-    plan->program.prefetches =
-        !is_exact &&
-        choose_prefetch(k, is_far || plan->streams || starves_stairs(plan) || starves_chain(plan));
+    plan->program.prefetches = !is_exact && choose_prefetch(k, wants_prefetch(plan));
     for (int i = 0; i < plan->program.input_count; i++) {
         map_operand *input = &plan->inputs[i];
         input->route.prefetches =

@@ -65,23 +65,17 @@ bool choose_lone_searches(window_plan *plan) {
     return is_single;
 }
 
-/* Whether some of the data may come from memory, given that others use the shared cache too. */
-static bool is_far(const kernel *k) {
-    const double room = .35 * k->request->threads * (double)k->request->caches.last_level;
-    return is_beyond_shared_cache(k) || (double)problem_bytes(k->problem) > room;
-}
-
 /* Rolling does not go in address order, and only large windows save enough to make up for that far
  * from the core. In address order, one thread can also stream its stores early, and several get in
  * each other's way less. */
 static double rolling_penalty(const window_plan *plan) {
     const kernel *k = plan->owner;
     if (plan->shape.axes[WIDTH].window.kernel > GROUP_ROWS) {
-        return is_far(k) ? 1.2 : 1;
+        return crowds_shared_cache(k) ? 1.2 : 1;
     }
     const int64_t pixel = plan->shape.inner * plan->src_size;
     /* At such a pitch, a group's rows and columns all fall in two sets of the first-level cache. */
-    if (is_far(k) || pixel % (32 * CACHE_LINE) == 0) {
+    if (crowds_shared_cache(k) || pixel % (32 * CACHE_LINE) == 0) {
         return 2.2;
     }
     if (sums_bytes(plan->fold.kind)) { /* which load as fast as their history does */
@@ -104,10 +98,8 @@ bool prefetching_pays(const window_plan *plan) {
     const bool has_many_lines =
         overlaps(plan) && plan->shape.axes[HEIGHT].window.kernel > 2 * row_lines(plan);
     const kernel *k = plan->owner;
-    const bool is_nearly_full =
-        (double)problem_bytes(k->problem) > .7 * (double)k->request->caches.last_level;
     return is_beyond_shared_cache(k) || (plan->method == WINDOW_STRIPS && plan->src_size == 4) ||
-           (is_nearly_full && (plan->method == WINDOW_ROLLING || has_many_lines));
+           (crowds_shared_cache(k) && (plan->method == WINDOW_ROLLING || has_many_lines));
 }
 
 static double way_cost(const window_plan *plan, window_way way) {
