@@ -88,7 +88,7 @@ static double rolling_penalty(const window_plan *plan) {
     const bool suits_order =
         k->request->threads == 1
             ? is_wide && is_beyond_private_caches(k)
-            : is_wide || plan->src_size == 4 || output_rows(plan) < 8 * k->request->threads;
+            : is_wide || plan->src_size == 4 || output_rows(plan) < 24 * k->request->threads;
     return suits_order ? 1.55 : 1;
 }
 
