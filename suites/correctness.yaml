@@ -54,7 +54,7 @@ problems:
   - {name: tiles/whole_windows, shape: 1x70x24x26, kernel: 12x13, stride: 12x13, layout: nhwc}
   - {name: tiles/long_overlap, shape: 1x2x400, kernel: 130, pad: 40}
 ---
-# Pixels so wide that rows go in sections, and rows that threads share in groups.
+# Pixels so wide that rows go in sections, strided windows that overlap, and rolls on several threads.
 defaults: {op: pool, alg: [max, avg], layout: nhwc, dtype: [f32, s8], kernel: 3, pad: 1}
 problems:
   - {name: wide/sections, shape: [1x1100x11x4, 1x3100x6x3], stride: [1x1, 2x2]}

@@ -42,7 +42,7 @@ typedef struct {
     bool shuffles;
     int word;
     void (*fence)(void); /* after streaming stores */
-    /* Starts to take lines that are about to be written away from other cores' caches. */
+    /* Prefetches for writing; for reading, where the instruction set has no such hint. */
     void (*claim)(const char *first, int64_t bytes);
 #define DECLARE_MEMBER(name, argument) void (*name)(const struct argument *); /* NOLINT */
     EACH_LOOP(DECLARE_MEMBER)

@@ -81,10 +81,12 @@ bool streaming_pays(const kernel *k, double effort) {
                        ? padded_bytes(tensor)
                        : 0;
     }
+    /* On one thread, about a third of the bytes: two inputs to an output. */
     if ((2 * k->request->threads + .9) * (double)written <=
         (double)problem_bytes(k->problem) * effort) {
         return exceeds(k, 1.2 * (double)caches->l2 * k->request->threads);
     }
+    /* A team may have more than one shared cache. Slow kernels hide the speed of memory sooner. */
     const double caches_full = k->request->threads > 1 ? fmax(2 / effort, 1.25) : 0.85;
     return exceeds(k, caches_full * (double)caches->last_level);
 }

@@ -10,15 +10,14 @@ int64_t problem_bytes(const rb_problem *problem);
 /* Whether most of those bytes come from further away than the team's own or shared caches. */
 bool is_beyond_private_caches(const kernel *k);
 bool is_beyond_shared_cache(const kernel *k);
-/* Whether at least some of them come from memory, given that others use the shared cache too. */
+/* Whether some of a call's bytes come from memory, given that others use the shared cache too. */
 bool crowds_shared_cache(const kernel *k);
-
-/* Of a kernel that does next to nothing to data in its own caches. */
-static const double LEAST_EFFORT = .75;
 
 /* Sets the kernel's thread count, to one or all. `effort` is the time that a call takes over the
  * time that merely streaming its bytes would, roughly. */
 void choose_threads(kernel *k, double effort);
+/* That ratio, for a kernel that does next to nothing to data in its own caches. */
+static const double LEAST_EFFORT = .75;
 /* That ratio, for a call that takes one thread so many cycles. */
 double effort_of_cycles(const kernel *k, double cycles);
 /* Whether writing the output past the caches is worth a variant, and whether it is the pick. */

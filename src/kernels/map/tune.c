@@ -129,7 +129,7 @@ static bool starves_chain(const map_plan *plan) {
 static bool wants_prefetch(const map_plan *plan) {
     const kernel *k = plan->owner;
     const map_operand *second = &plan->inputs[1];
-    /* Two streams of whole floats keep the hardware's prefetchers busy enough. */
+    /* A second stream of 4-byte values keeps the hardware's prefetchers busy enough. */
     if (plan->engine == ENGINE_FUSED && plan->program.input_count == 2 && second->size == 4 &&
         second->feed == FEED_DIRECT) {
         return false;

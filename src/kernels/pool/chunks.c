@@ -190,7 +190,7 @@ static int64_t chunk_width(const window_plan *plan) {
     }
     const int64_t rows = output_rows(plan);
     const int64_t threads = plan->owner->threads;
-    /* Threads that split rows between them take cache lines from each other in every one. */
+    /* A last resort: threads that share a row take cache lines from each other. */
     if (rows * chunks < 2 * threads && rows * chunks % threads != 0) {
         const int64_t longest = divide_up(outputs * plan->shape.inner, 4 * plan->lanes);
         chunks = max64(chunks, min64(divide_up(8 * threads, rows), longest));

@@ -74,7 +74,7 @@ static bool is_shuffled(const window_plan *plan) {
 double overlap_saving(const window_plan *plan) {
     const pool_axis *height = &plan->shape.axes[HEIGHT];
     const int64_t grouped = height->outputs - (plan->spans[HEIGHT].count - 1);
-    if (!overlaps(plan) || grouped < GROUP_ROWS) {
+    if (!shares_strides(plan) || grouped < GROUP_ROWS) {
         return 0;
     }
     const double shared = 1 - (double)row_lines(plan) / (double)height->window.kernel;
@@ -125,12 +125,13 @@ static double strips_cost(const window_plan *plan, unit_costs unit) {
     const double column =
         (double)plan->shape.axes[HEIGHT].window.stride * unit.load + (taps - 1) * unit.combine;
     const double across = taps * (unit.shuffle + unit.combine) + unit.finish;
-    /* Direct windows do better than their count suggests with a pair of taps, or of pixels. */
+    /* With two pixels to a vector, or two taps at stride 1, the direct method is the faster. */
     const int64_t inner = plan->shape.inner;
-    const bool is_outrun = 2 * inner >= plan->lanes ||
-                           (inner > 1 && plan->shape.axes[WIDTH].window.stride == 1 && taps == 2);
+    const bool suits_direct =
+        2 * inner >= plan->lanes ||
+        (inner > 1 && plan->shape.axes[WIDTH].window.stride == 1 && taps == 2);
     return strips == 0 ? INFINITY
-                       : (double)strips * (vectors * column + across) * (is_outrun ? 1.4 : 1);
+                       : (double)strips * (vectors * column + across) * (suits_direct ? 1.4 : 1);
 }
 
 double row_cost(const window_plan *plan, window_method method) {
@@ -166,13 +167,13 @@ double window_cycles(const window_plan *plan) {
     const double pixels = rows * (double)axes[WIDTH].outputs;
     const double spans = slices * (double)plan->spans[HEIGHT].count;
     const bool has_gaps = axes[WIDTH].src_stride != plan->shape.inner;
-    /* A lone row of pixels that do not fill a vector has one window at a time in flight. */
-    const bool is_lone = axes[HEIGHT].outputs < GROUP_ROWS && axes[WIDTH].window.stride > 1 &&
-                         plan->shape.inner < plan->lanes;
+    /* Outside a group, pixels that do not fill a vector have one window at a time in flight. */
+    const bool is_ungrouped = axes[HEIGHT].outputs < GROUP_ROWS && axes[WIDTH].window.stride > 1 &&
+                              plan->shape.inner < plan->lanes;
     double least = INFINITY;
     for (int method = 0; method < WINDOW_ARGMAX; method++) {
         const double starts = method == WINDOW_STRIPS ? 15 * slices : 40 * slices + 90 * spans;
-        const double per_cycle = method == WINDOW_STRIPS ? 2.5 : is_lone ? 1.4 : 2.25;
+        const double per_cycle = method == WINDOW_STRIPS ? 2.5 : is_ungrouped ? 1.4 : 2.25;
         const double misses =
             method != WINDOW_ROLLING && overfills_a_set(&axes[HEIGHT], plan->src_size) ? 3 : 1;
         least =

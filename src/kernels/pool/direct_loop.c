@@ -4,9 +4,11 @@
 #include "pool/tile.h"
 
 enum { WIDE_VECTORS = SIMD_UNROLL };
+_Static_assert(SIMD_UNROLL >= GROUP_ROWS, "compute_along also takes a group of pixels");
 
-INLINE void walk_square(tile_shape shape, int side, tile_state *state, const pool_stretch *stretch,
-                        const char *from, char *to) {
+/* `side` is as in tile_shape. Only unrolled squares take pixels that do not fill a vector. */
+INLINE void walk_tiles(tile_shape shape, int side, tile_state *state, const pool_stretch *stretch,
+                       const char *from, char *to) {
     shape.side = side;
     shape.may_shuffle = false;
     const int64_t last = stretch->length - shape.lanes;
@@ -36,9 +38,9 @@ INLINE bool walk_squares(tile_shape shape, tile_state *state, const pool_stretch
     if (state->taps == 3 &&
         (shape.rows == 1 || shape.slides || pass->row_step == 2 * pass->line_step)) {
         shape.shares_edges = shape.rows > 1 && !shape.slides;
-        walk_square(shape, 3, state, stretch, from, to);
+        walk_tiles(shape, 3, state, stretch, from, to);
     } else if (state->taps == 2 && !shape.slides) {
-        walk_square(shape, 2, state, stretch, from, to);
+        walk_tiles(shape, 2, state, stretch, from, to);
     } else {
         return false;
     }
@@ -48,25 +50,25 @@ INLINE bool walk_squares(tile_shape shape, tile_state *state, const pool_stretch
 /* Larger windows that overlap at a stride. */
 INLINE bool walk_overlapping(tile_shape shape, tile_state *state, const pool_stretch *stretch,
                              const char *from, char *to) {
-    const int64_t stride = state->pass->row_lines;
-    if (shape.rows == 1 || shape.slides || state->lines <= stride ||
-        state->lines > (MOST_OVERLAPS + 1) * stride || stretch->length < shape.lanes) {
+    const int64_t row_lines = state->pass->row_lines;
+    if (shape.rows == 1 || shape.slides || state->lines <= row_lines ||
+        state->lines > (MOST_OVERLAPS + 1) * row_lines || stretch->length < shape.lanes) {
         return false;
     }
-    if (state->lines <= 2 * stride) {
+    if (state->lines <= 2 * row_lines) {
         shape.overlaps = 1;
-        walk_square(shape, 0, state, stretch, from, to);
-    } else if (state->lines <= 3 * stride) {
+        walk_tiles(shape, 0, state, stretch, from, to);
+    } else if (state->lines <= 3 * row_lines) {
         shape.overlaps = 2;
-        walk_square(shape, 0, state, stretch, from, to);
+        walk_tiles(shape, 0, state, stretch, from, to);
     } else {
         shape.overlaps = MOST_OVERLAPS;
-        walk_square(shape, 0, state, stretch, from, to);
+        walk_tiles(shape, 0, state, stretch, from, to);
     }
     return true;
 }
 
-/* `vectors` vectors of one row, whose inputs and outputs are so many bytes apart. */
+/* `vectors` vectors of one row, `src_step` and `dst_step` bytes apart. */
 INLINE void compute_along(tile_shape shape, tile_state *state, const char *from, int64_t src_step,
                           char *to, int64_t dst_step, int vectors) {
     int64_t offsets[WIDE_VECTORS];
@@ -105,7 +107,7 @@ INLINE void walk_wide(tile_shape shape, tile_state *state, const pool_stretch *s
     }
 }
 
-/* If its pixels are too narrow for that, it takes a vector from each of several. */
+/* A row on its own, of narrow pixels, takes a vector from each of several. */
 INLINE void walk_narrow(tile_shape shape, tile_state *state, const pool_stretch *stretch,
                         const char *from, char *to) {
     const int64_t src_pixel = state->pass->src_pixel;

@@ -44,8 +44,8 @@ static bool suits_single_rows(const window_plan *plan) {
             vectors > 12);
 }
 
-/* What a lone row costs, over one of a group. The lines that a group shares do not make up for rows
- * that compete for the same few sets of the cache, unless they are over half of them. */
+/* The cost of a row on its own, relative to a row in a group. Rows whose pitch puts them in the
+ * same few sets of the cache gain from a group only if their windows overlap by half or more. */
 static double single_row_cost(const window_plan *plan) {
     const pool_axis *height = &plan->shape.axes[HEIGHT];
     const bool competes = plan->src_size == 4 &&
@@ -96,7 +96,7 @@ static double rolling_penalty(const window_plan *plan) {
  * well. Strips of f32 have time to spare. */
 bool prefetching_pays(const window_plan *plan) {
     const bool has_many_lines =
-        overlaps(plan) && plan->shape.axes[HEIGHT].window.kernel > 2 * row_lines(plan);
+        shares_strides(plan) && plan->shape.axes[HEIGHT].window.kernel > 2 * row_lines(plan);
     const kernel *k = plan->owner;
     return is_beyond_shared_cache(k) || (plan->method == WINDOW_STRIPS && plan->src_size == 4) ||
            (crowds_shared_cache(k) && (plan->method == WINDOW_ROLLING || has_many_lines));

@@ -60,8 +60,9 @@ static int64_t count_shares(const window_plan *window, int64_t rows) {
 }
 
 /* The unit at which a thread's last band starts. With each vector of channels, the CPU's
- * prefetchers run on for a group past the end of a long band. Into the next thread's output, that
- * would take lines from it over and over. So the rows before that thread's are a short band. */
+ * prefetchers run on for a group past the end of a long band, and would take the next thread's
+ * cache lines over and over. So the last band is short, and a long one before it ends on a whole
+ * group. */
 static int64_t last_band_of(const window_plan *window, const share *work) {
     const int64_t in_plane = (work->end - 1) % window->shape.axes[HEIGHT].outputs + 1;
     const int64_t rows = min64(in_plane, work->end - work->begin);
@@ -74,8 +75,8 @@ static void run_share(const void *context, const share *work) {
     const window_plan *window = plan->window;
     const kernel *k = window->owner;
     const int64_t rows = window->shape.axes[HEIGHT].outputs;
-    const bool splits_rows = plan->shares == 1 && !plan->layout.streams;
-    const int64_t last_band = splits_rows ? last_band_of(window, work) : work->end;
+    const bool has_whole_rows = plan->shares == 1 && !plan->layout.streams;
+    const int64_t last_band = has_whole_rows ? last_band_of(window, work) : work->end;
     pool_roll job = {.layout = &plan->layout,
                      .histories = work->scratch + plan->histories_scratch,
                      .columns = work->scratch + plan->columns_scratch};
@@ -91,7 +92,7 @@ static void run_share(const void *context, const share *work) {
                   view_offset(&window->src_planes, plane) * window->src_size;
         job.dst =
             (char *)k->buffers[RB_DST] + view_offset(&window->dst_planes, plane) * window->dst_size;
-        if (splits_rows && work->thread > 0 && unit == work->begin) {
+        if (has_whole_rows && work->thread > 0 && unit == work->begin) {
             claim_first_pixels(window, job.dst + job.row_begin * plan->layout.dst_row,
                                min64(rows - job.row_begin, work->end - unit));
         }

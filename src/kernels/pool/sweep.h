@@ -5,8 +5,9 @@
 
 #include "common/fold_spec.h"
 
-enum { GROUP_ROWS = 4 };    /* output rows that a loop works on at once */
-enum { MOST_OVERLAPS = 3 }; /* at a stride, windows below that one may share its lines with */
+enum { GROUP_ROWS = 4 }; /* output rows that a loop works on at once */
+/* The most windows below it that a strided window may share lines with. */
+enum { MOST_OVERLAPS = 3 };
 
 /* Whether a fold's divisor may differ from lane to lane, through `weights`. */
 static inline bool takes_weights(fold_kind kind) {

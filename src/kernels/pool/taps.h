@@ -124,32 +124,32 @@ INLINE void fold_sharing(tile_shape shape, const tile_state *state, const char *
     }
 }
 
-/* Each line is folded once. A window is the lines of `overlaps` whole strides, and the head of the
- * next stride. */
+/* Folds each of a group's lines once. A window is the lines of `overlaps` whole strides, and the
+ * head of the next stride. */
 INLINE void fold_overlapping(tile_shape shape, const tile_state *state, const char *from,
                              int inputs, vi folded[]) {
     const pool_pass *pass = state->pass;
     const int64_t head_lines = state->lines - shape.overlaps * pass->row_lines;
     int vectors = GROUP_ROWS + shape.overlaps;
-    int64_t offsets[GROUP_ROWS + MOST_OVERLAPS];
-    vi heads[GROUP_ROWS + MOST_OVERLAPS];
-    vi strides[GROUP_ROWS + MOST_OVERLAPS];
+    int64_t offsets[GROUP_ROWS + MOST_OVERLAPS] = {0};
+    vi heads[GROUP_ROWS + MOST_OVERLAPS] = {0};
+    vi wholes[GROUP_ROWS + MOST_OVERLAPS] = {0};
     EACH_VECTOR(offsets[i] = i * pass->row_step)
     fold_taps(shape, state, from, head_lines, vectors, offsets, inputs, heads);
     vectors--;
     if (head_lines < pass->row_lines) {
         fold_taps(shape, state, from + head_lines * pass->line_step, pass->row_lines - head_lines,
-                  vectors, offsets, inputs, strides);
-        EACH_VECTOR(strides[i] = fold_combine(shape.kind, strides[i], heads[i]))
+                  vectors, offsets, inputs, wholes);
+        EACH_VECTOR(wholes[i] = fold_combine(shape.kind, wholes[i], heads[i]))
     } else {
-        EACH_VECTOR(strides[i] = heads[i])
+        EACH_VECTOR(wholes[i] = heads[i])
     }
     UNROLLED
     for (int row = 0; row < GROUP_ROWS; row++) {
         folded[row] = heads[row + shape.overlaps];
         UNROLLED
         for (int i = 0; i < shape.overlaps; i++) {
-            folded[row] = fold_combine(shape.kind, folded[row], strides[row + i]);
+            folded[row] = fold_combine(shape.kind, folded[row], wholes[row + i]);
         }
     }
 }

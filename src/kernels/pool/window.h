@@ -71,6 +71,7 @@ static inline bool is_flat(const window_plan *plan) {
     return plan->shape.axes[DEPTH].along.axis < 2;
 }
 
+/* Taps in height from one output row to the next; 0 unless that is a whole number. */
 static inline int64_t row_lines(const window_plan *plan) {
     const rb_window *height = &plan->shape.axes[HEIGHT].window;
     return height->stride % height->dilation == 0 ? height->stride / height->dilation : 0;
@@ -88,7 +89,7 @@ static inline bool shares_edges(const window_plan *plan) {
            plan->shape.axes[WIDTH].window.kernel == 3;
 }
 
-static inline bool overlaps(const window_plan *plan) {
+static inline bool shares_strides(const window_plan *plan) {
     const int64_t lines = plan->shape.axes[HEIGHT].window.kernel;
     return row_lines(plan) > 1 && lines > row_lines(plan) &&
            lines <= (MOST_OVERLAPS + 1) * row_lines(plan) && !shares_edges(plan) &&
@@ -147,8 +148,8 @@ bool plan_chunks(window_plan *plan, bool groups, bool streams, bool prefetches);
 bool can_roll(const window_plan *plan);
 bool add_rolling_stage(const window_plan *window, bool streams, bool prefetches);
 /* bands.c */
-/* For a thread whose first `rows` output rows start at `first`, and follow another thread's: that
- * one's prefetchers ran on into them at the end of the last call. */
+/* Prefetches the start of `rows` output rows for writing. When the kernel last ran, the prefetchers
+ * of the thread before took those cache lines. */
 void claim_first_pixels(const window_plan *plan, const char *first, int64_t rows);
 void add_window_stage(const window_plan *plan, stage_kind kind);
 

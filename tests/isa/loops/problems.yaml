@@ -87,7 +87,7 @@ problems:
   - {shape: 1x253x1x10, layout: nhwc}
   - {shape: 1x253x1x10, layout: nhwc, dtype: s32, dst_dtype: f32}
   - {shape: [1x19x1x3, 1x3x9x25]}
-  - {shape: 1x1x50x83, dtype: [f16, s8]}
+  - {shape: 1x1x50x83, dtype: [f16, s8, u8]}
   - {shape: 1x19x3x3, layout: [nchw, nhwc], dir: backward, dtype: [f32, bf16]}
 ---
 # Maps with loops of their own, for each way to read the second input.
