@@ -58,6 +58,7 @@ typedef struct {
 
     box_way way;
     axis_cut cuts[MAX_DIGITS];
+    int lead; /* the axis along which tiles are counted slowest, and so shared among threads */
     pass_plan passes[MOST_PASSES];
     int pass_count;
 

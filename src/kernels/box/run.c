@@ -121,6 +121,11 @@ static void go_to(const box_plan *plan, place *at, int axis, int64_t tile) {
     at->results.sizes[axis] = results.count;
 }
 
+/* The axis at a place in the order in which tiles are counted, slowest first. */
+static int counted_axis(const box_plan *plan, int rank) {
+    return rank == 0 ? plan->lead : rank - (rank <= plan->lead);
+}
+
 static void run_share(const void *context, const share *work) {
     const box_plan *plan = context;
     box_pass job = {.form = plan->form,
@@ -129,14 +134,16 @@ static void run_share(const void *context, const share *work) {
                     .box_numbers = plan->numbers_scratch};
     place at = {0};
     int64_t rest = work->begin;
-    for (int axis = plan->list.count - 1; axis >= 0; axis--) {
+    for (int rank = plan->list.count - 1; rank >= 0; rank--) {
+        const int axis = counted_axis(plan, rank);
         go_to(plan, &at, axis, rest % plan->cuts[axis].tiles);
         rest /= plan->cuts[axis].tiles;
     }
     for (int64_t unit = work->begin; unit < work->end; unit++) {
         run_tile(plan, &at, &job, work->scratch);
         bool carries = unit + 1 < work->end;
-        for (int axis = plan->list.count - 1; axis >= 0 && carries; axis--) {
+        for (int rank = plan->list.count - 1; rank >= 0 && carries; rank--) {
+            const int axis = counted_axis(plan, rank);
             carries = at.tiles[axis] + 1 == plan->cuts[axis].tiles;
             if (plan->cuts[axis].tiles > 1) {
                 go_to(plan, &at, axis, carries ? 0 : at.tiles[axis] + 1);

@@ -120,8 +120,9 @@ tile_estimate estimate_tile(const box_plan *plan) {
 static double call_cycles(box_plan *plan, int threads) {
     list_passes(plan);
     const tile_estimate tile = estimate_tile(plan);
-    return (tile.fits ? tile.slowdown : INFINITY) * (tile.passes + tile.overhead) *
-           (double)divide_up(tile_count(plan), threads);
+    const bool shares_lines = plan->lead > 0 && plan->cuts[plan->lead].tiles < threads;
+    return (tile.fits ? tile.slowdown : INFINITY) * (shares_lines ? 3 : 1) *
+           (tile.passes + tile.overhead) * (double)divide_up(tile_count(plan), threads);
 }
 
 void cut_smallest(box_plan *plan) {
@@ -165,7 +166,24 @@ static void try_cuts(search *state, int axis, int64_t lanes, bool is_cut) {
     }
 }
 
+/* Threads split the results' outermost axis, even where the sources have another. Otherwise they
+ * could all be writing to every cache line. */
+static int find_lead(const box_plan *plan, int threads) {
+    int lead = 0;
+    for (int axis = 1;
+         threads > 1 && plan->to.is_mapped && !plan->is_backward && axis < plan->list.count;
+         axis++) {
+        const pool_axis *pooled = &plan->list.axes[axis].pooled;
+        if (pooled->outputs >= threads &&
+            pooled->dst_stride > plan->list.axes[lead].pooled.dst_stride) {
+            lead = axis;
+        }
+    }
+    return lead;
+}
+
 void cut_best(box_plan *plan, int threads) {
+    plan->lead = find_lead(plan, threads);
     cut_smallest(plan);
     const int64_t cached = (int64_t)plan->owner->request->caches.l2 / 4 / form_size(plan->form);
     int64_t smallest = 1;

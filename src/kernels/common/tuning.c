@@ -86,8 +86,10 @@ bool streaming_pays(const kernel *k, double effort) {
         (double)problem_bytes(k->problem) * effort) {
         return exceeds(k, 1.2 * (double)caches->l2 * k->request->threads);
     }
-    /* A team may have more than one shared cache. Slow kernels hide the speed of memory sooner. */
-    const double caches_full = k->request->threads > 1 ? fmax(2 / effort, 1.25) : 0.85;
+    /* A team may have more than one shared cache. The less it stores, the sooner that stops
+     * mattering. */
+    const double stored = (double)written / (double)problem_bytes(k->problem) / effort;
+    const double caches_full = k->request->threads > 1 ? fmin(fmax(3.2 * stored, 1.25), 1.6) : 0.85;
     return exceeds(k, caches_full * (double)caches->last_level);
 }
 
