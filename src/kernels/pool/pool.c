@@ -6,6 +6,8 @@
 
 #include <math.h>
 
+enum { SHORT_PLANE = 4096 }; /* bytes */
+
 static bool has_spatial_blocks(const rb_tensor *tensor) {
     for (int b = 0; b < tensor->block_count; b++) {
         if (tensor->blocks[b].axis >= 2) {
@@ -25,6 +27,34 @@ static bool suits_geometry(const rb_problem *problem, const pool_geometry *shape
            (problem->dir == RB_FORWARD || problem->alg != RB_MAX || is_in_logical_order(shape));
 }
 
+static int innermost_axis(const rb_tensor *tensor) {
+    const space order = space_of(tensor);
+    int axis = -1;
+    for (int i = 0; i < order.count; i++) {
+        axis = order.digits[i].size > 1 ? order.digits[i].axis : axis;
+    }
+    return axis;
+}
+
+/* Between planar and channels last, an engine stores a few elements of each cache line at a time.
+ * If the output is a fair part of the work, one transposing copy does better. Towards planar the
+ * copy is of the source, which only pays where threads would share an image's short planes. */
+static bool wants_transposing(const rb_problem *problem) {
+    const rb_tensor *src = &problem->tensors[RB_SRC];
+    const rb_tensor *dst = &problem->tensors[RB_DST];
+    const int from = innermost_axis(src);
+    const int to = innermost_axis(dst);
+    if (rb_tensor_elements(src) > 5 * rb_tensor_elements(dst)) {
+        return false;
+    }
+    if (from == 1 && to >= 2 && src->dims[to] > 1) {
+        const int64_t plane = rb_tensor_elements(dst) / dst->dims[1];
+        return problem->dir != RB_BACKWARD && dst->dims[0] == 1 &&
+               plane * element_size(dst->type) <= SHORT_PLANE;
+    }
+    return from >= 2 && to == 1 && dst->dims[from] > 1;
+}
+
 bool pool_takes_layouts(const rb_problem *problem) {
     const rb_tensor *src = &problem->tensors[RB_SRC];
     const rb_tensor *dst = &problem->tensors[RB_DST];
@@ -32,8 +62,8 @@ bool pool_takes_layouts(const rb_problem *problem) {
     if (is_global_gradient(problem, &shape)) {
         return blocks_nest(src, dst);
     }
-    if (has_spatial_blocks(src) || has_spatial_blocks(dst) || !blocks_nest(src, dst) ||
-        rb_tensor_padded_dim(src, 0) != rb_tensor_padded_dim(dst, 0) ||
+    if (wants_transposing(problem) || has_spatial_blocks(src) || has_spatial_blocks(dst) ||
+        !blocks_nest(src, dst) || rb_tensor_padded_dim(src, 0) != rb_tensor_padded_dim(dst, 0) ||
         rb_tensor_padded_dim(src, 1) != rb_tensor_padded_dim(dst, 1)) {
         return false;
     }

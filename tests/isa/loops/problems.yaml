@@ -63,7 +63,7 @@ problems:
 defaults: {op: pool, alg: max, dir: [train, backward], dtype: [f32, f16, s8]}
 problems:
   - {shape: 1x1x17x19, kernel: 17, stride: [1x1, 17x17]}
-  - {shape: 1x2x45x11, kernel: 3, stride: 2, pad: 1, alg: [max, avg], dst_layout: nhwc}
+  - {shape: 1x2x45x11, kernel: 3, stride: [2x2, 3x3], pad: 1, alg: [max, avg], dst_layout: nhwc}
   - {op: global_pool, shape: 1x3x9x13}
   # Some inputs are no window's maximum along the first axis, and must not hide those along the next.
   - {shape: 1x1x8x5x5, kernel: 3, pad: 1, dir: backward}
@@ -158,7 +158,7 @@ defaults: {op: binary, dtype: [f32, f16, s8]}
 problems:
   - {shape: [1x18x1x70, 1x3x1x150], layout: nchw, layout1: nhwc}
   - {shape: 1x3x1x150, layout: nhwc, layout1: nchw}
-  - {op: pool, alg: max, shape: 1x18x1x71, kernel: 1x2, layout: nhwc, dst_layout: nchw, post_ops: abs}
+  - {op: pool, alg: max, shape: 2x18x1x71, kernel: 1x2, layout: nhwc, dst_layout: nchw, post_ops: abs}
   - {op: global_pool, alg: avg, dir: backward, shape: 19x23x1x5, layout: [nchw, nhwc]}
   - {op: prelu, dir: backward, shape: 1x18x1x21, layout: [nchw, nhwc], dtype: *types}
   - {op: prelu, dir: backward, shape: 13x5x1x7, dtype: [f32, s8]}
