@@ -49,6 +49,11 @@ static inline bool only_nan(interval value) {
     return value.low > value.high;
 }
 
+/* Whether `exact` is the only outcome. It is not if it is NaN, and the ends are one number. */
+static inline bool is_point(interval value) {
+    return value.low == value.high && !value.may_be_nan;
+}
+
 static inline double largest_magnitude(interval value) {
     return ref_max(fabs(value.low), fabs(value.high));
 }
@@ -196,7 +201,7 @@ static inline interval combined(arithmetic *rules, rb_alg alg, interval a, inter
     if (a.may_be_nan || b.may_be_nan) {
         result = including(result, exactly(alg, NAN, NAN));
     }
-    if ((a.low != a.high || b.low != b.high) && !only_nan(a) && !only_nan(b)) {
+    if (!(is_point(a) && is_point(b)) && !only_nan(a) && !only_nan(b)) {
         result = including(result, exactly(alg, a.low, b.low));
         result = including(result, exactly(alg, a.low, b.high));
         result = including(result, exactly(alg, a.high, b.low));

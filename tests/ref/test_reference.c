@@ -236,6 +236,15 @@ static void backward_passes(void **state) {
     EXPECT(given, RB_DIFF_SRC1, -6, -16777217);
 }
 
+static void an_underflow_may_avoid_a_nan(void **state) {
+    (void)state;
+    const example given =
+        PAIR("prelu/1x1/quant=src:0.37/post_ops=linear:0:1", -0x1p-149, -INFINITY);
+    assert_true(accepts(given, 0, NAN));
+    assert_true(accepts(given, 0, 1));
+    assert_false(accepts(given, 0, 2));
+}
+
 static void indices_pass_32_bits(void **state) {
     (void)state;
     const example given = {.id = "pool/max/1x3x2000000000/kernel=2/dtype=u8",
@@ -255,6 +264,7 @@ int main(void) {
         cmocka_unit_test(post_ops),
         cmocka_unit_test(fast_functions_are_bounded),
         cmocka_unit_test(backward_passes),
+        cmocka_unit_test(an_underflow_may_avoid_a_nan),
         cmocka_unit_test(indices_pass_32_bits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
