@@ -157,6 +157,14 @@ problems:
     dtype: s8
     data: {src: [5, 7, -5, 3, -128], src1: [2, 2, 2, 0, -1]}
     expect: {dst: [2, 4, -2, 127, 127]}
+  - name: a-clip-takes-zero-over-zero-to-its-lower-bound
+    op: binary
+    alg: div
+    shape: 1x4x1
+    dtype: [s32, s8]
+    post_ops: ["clip:-2:5"]
+    data: {src: [0, 0, 7, 8], src1: [0, 3, 0, 2]}
+    expect: {dst: [-2, 0, 5, 4]}
   - name: values-from-npy-files
     op: binary
     alg: max

@@ -73,7 +73,9 @@ bool make_native(map_plan *plan, const rb_tensor *output) {
     } else if (native.largest) {
         native.type = element_size(type) == 1 ? RB_F8_E5M2 : RB_F16;
     }
-    const bool is_whole = rb_type_is_integer(type) && !is_scaled(&program->scalings[0]);
+    /* 0 / 0 is NaN, which a clip does not treat as the zero that is stored for it. */
+    const bool is_whole =
+        rb_type_is_integer(type) && !is_scaled(&program->scalings[0]) && native.alg != RB_DIV;
     if (!has_native_loop(&native) || !suits_operands(plan, &native, output, compares) ||
         !folds_into_codes(program, taken, compares, is_whole)) {
         return false;
