@@ -161,3 +161,5 @@ problems:
   - {name: sizes/table_per_row, op: binary, alg: div, shape: 16x2x40x40, shape1: channel, dtype: s8, dtype1: f32}
   - {name: sizes/table_per_row, op: pool, alg: max, shape: 16x2x40x40, kernel: 1, dtype: u8, post_ops: [add:f32:per_oc]}
   - {name: sizes/long_window, op: pool, alg: avg, dir: backward, shape: 1x1x100000, kernel: 99999, stride: 2}
+  # Pixels of half a vector, in a kernel that has already planned a copy of the output.
+  - {name: sizes/half_after_copy, op: pool, alg: [max, avg], shape: 8x1x128, kernel: [[3], [17]], stride: 2, dtype: [f32, s8], layout: bca, dst_layout: BCa8b4b16c, post_ops: sum}

@@ -108,11 +108,11 @@ typedef struct {
 } window_offer;
 
 /* At a stride, pixels do not share a vector without shuffles. So those that fill half of one may do
- * better on narrower vectors. */
+ * better on narrower vectors. A kernel has one width, so it is too late once a copy is planned. */
 static window_offer best_window_offer(kernel *k, const pool_geometry *shape) {
     const window_offer whole = {k->loops, window_engine_cycles(k, shape)};
     window_offer half = {isa_halved(k->loops), INFINITY};
-    if (half.loops && shape->axes[WIDTH].window.stride > 1 &&
+    if (half.loops && k->stage_count == 0 && shape->axes[WIDTH].window.stride > 1 &&
         shape->inner * element_size(k->problem->tensors[RB_SRC].type) <= half.loops->vector_bytes &&
         shape->inner % (half.loops->vector_bytes / 4) == 0) {
         k->loops = half.loops;
