@@ -195,6 +195,19 @@ static inline interval with_inner_outcomes(rb_alg alg, interval a, interval b, i
     return result;
 }
 
+static inline bool is_inexact_sum(double a, double b) {
+    const double sum = a + b;
+    return sum - a != b || sum - b != a;
+}
+
+/* A fused multiply-add sees all of an addend that a double drops, and may break a tie by it. */
+static inline interval with_lost_addends(rb_alg alg, interval a, interval b, interval result) {
+    const bool loses_bits =
+        (alg == RB_ADD && (is_inexact_sum(a.low, b.low) || is_inexact_sum(a.high, b.high))) ||
+        (alg == RB_SUB && (is_inexact_sum(a.low, -b.high) || is_inexact_sum(a.high, -b.low)));
+    return loses_bits ? widened(result, DBL_EPSILON, 0) : result;
+}
+
 /* One step of a binary algorithm other than RB_SELECT. */
 static inline interval combined(arithmetic *rules, rb_alg alg, interval a, interval b) {
     interval result = point(exactly(alg, a.exact, b.exact));
@@ -206,7 +219,7 @@ static inline interval combined(arithmetic *rules, rb_alg alg, interval a, inter
         result = including(result, exactly(alg, a.low, b.high));
         result = including(result, exactly(alg, a.high, b.low));
         result = including(result, exactly(alg, a.high, b.high));
-        result = with_inner_outcomes(alg, a, b, result);
+        result = with_lost_addends(alg, a, b, with_inner_outcomes(alg, a, b, result));
     }
     return rounded(rules, result);
 }

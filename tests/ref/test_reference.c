@@ -245,6 +245,16 @@ static void an_underflow_may_avoid_a_nan(void **state) {
     assert_false(accepts(given, 0, 2));
 }
 
+static void a_fused_addend_may_break_a_tie(void **state) {
+    (void)state;
+    /* The product lies halfway between two floats, of which the lower is the even one. */
+    const example given = PAIR("eltwise/linear/1x1/alpha=1.5/beta=1", 0x1.000006p100, 0);
+    assert_true(accepts(given, 0, 0x1.800008p100));
+    assert_true(accepts(given, 0, 0x1.80000ap100));
+    assert_false(accepts(given, 0, 0x1.800006p100));
+    assert_false(accepts(given, 0, 0x1.80000cp100));
+}
+
 static void indices_pass_32_bits(void **state) {
     (void)state;
     const example given = {.id = "pool/max/1x3x2000000000/kernel=2/dtype=u8",
@@ -265,6 +275,7 @@ int main(void) {
         cmocka_unit_test(fast_functions_are_bounded),
         cmocka_unit_test(backward_passes),
         cmocka_unit_test(an_underflow_may_avoid_a_nan),
+        cmocka_unit_test(a_fused_addend_may_break_a_tie),
         cmocka_unit_test(indices_pass_32_bits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
