@@ -33,9 +33,24 @@ static const isa_loops *find_avx512(void) {
                         __builtin_cpu_supports("avx512vl");
     return usable ? &loops_avx512 : NULL;
 }
+
+/* They are the CPUs that have AMX. */
+bool is_mesh_xeon(void) {
+    enum { AMX_TILE = 1 << 24 };
+    static int has_amx = -1;
+    if (has_amx < 0) {
+        unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
+        has_amx = __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) && (edx & AMX_TILE);
+    }
+    return has_amx;
+}
 #else
 #define find_avx2 NULL
 #define find_avx512 NULL
+
+bool is_mesh_xeon(void) {
+    return false;
+}
 #endif
 
 #ifdef __aarch64__

@@ -52,6 +52,9 @@ typedef struct {
 const isa_loops *isa_find(const char *name);
 /* The same instructions on vectors of half the width; NULL if there are none. */
 const isa_loops *isa_halved(const isa_loops *loops);
+/* Whether the CPU is a Xeon of Sapphire Rapids or later. Their shared cache lies across a mesh, and
+ * serves a core hardly faster than memory does. */
+bool is_mesh_xeon(void);
 
 #ifdef SIMD_NAME
 #define PASTE_NAMES(name, isa) name##_##isa

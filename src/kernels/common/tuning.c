@@ -3,9 +3,11 @@
 #include <math.h>
 
 /* Starting and joining a team takes about as long as one core needs to stream this many vectors. */
-enum { TEAM_COST_VECTORS = 3800 };
-/* A copy to or from a plain layout also costs a team a barrier, and lines that change hands. */
-enum { COPY_EFFORT = 4, COPY_COST_VECTORS = 2 * TEAM_COST_VECTORS };
+static double team_cost_vectors(void) {
+    return is_mesh_xeon() ? 2200 : 3800;
+}
+
+enum { COPY_EFFORT = 4 };
 
 static int64_t padded_bytes(const rb_tensor *tensor) {
     int64_t bytes = element_size(tensor->type);
@@ -35,24 +37,31 @@ bool is_beyond_private_caches(const kernel *k) {
     return exceeds(k, (double)k->request->caches.l2 * k->request->threads);
 }
 
+double shared_cache_bytes(const kernel *k) {
+    const rb_caches *caches = &k->request->caches;
+    return is_mesh_xeon() ? 1.35 * (double)caches->l2 * k->request->threads
+                          : (double)caches->last_level;
+}
+
 bool is_beyond_shared_cache(const kernel *k) {
-    return exceeds(k, 0.85 * (double)k->request->caches.last_level);
+    return exceeds(k, 0.85 * shared_cache_bytes(k));
 }
 
 bool crowds_shared_cache(const kernel *k) {
-    return exceeds(k, 0.7 * (double)k->request->caches.last_level);
+    return exceeds(k, 0.7 * shared_cache_bytes(k));
 }
 
 void choose_threads(kernel *k, double effort) {
     const int team = k->request->threads;
     const double vectors = (double)problem_bytes(k->problem) / k->loops->vector_bytes;
     double copied = 0;
-    double cost = TEAM_COST_VECTORS;
+    double cost = team_cost_vectors();
     for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
         const rb_tensor *given = &k->request->problem->tensors[arg];
         if (k->is_copy[arg] && given->access != RB_READ_AT_BIND) {
-            copied += (double)padded_bytes(given);
-            cost += COPY_COST_VECTORS;
+            const bool is_read = given->access == RB_READ; /* and its padding is not */
+            copied += (double)padded_bytes(is_read ? &k->problem->tensors[arg] : given);
+            cost += 2 * team_cost_vectors(); /* a barrier, and lines that change hands */
         }
     }
     const double work = vectors * (k->request->cold ? fmax(effort, 4) : effort) +
@@ -74,6 +83,9 @@ double effort_of_cycles(const kernel *k, double cycles) {
  * that speed. */
 bool streaming_pays(const kernel *k, double effort) {
     const rb_caches *caches = &k->request->caches;
+    if (is_mesh_xeon()) {
+        return is_beyond_shared_cache(k);
+    }
     int64_t written = 0;
     for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
         const rb_tensor *tensor = &k->problem->tensors[arg];
@@ -97,6 +109,11 @@ bool may_stream(const kernel *k, const rb_tensor *output) {
     /* A line that was just read is in the cache already, so streaming it saves nothing. */
     const bool is_read = k->problem->inplace || output->access == RB_READ_WRITE;
     return k->loops->streams && !is_read && is_beyond_private_caches(k);
+}
+
+/* Of a mesh Xeon's shared cache, a team can count on about a quarter. */
+bool hardware_fetches_ahead(const kernel *k) {
+    return is_mesh_xeon() && !exceeds(k, (double)k->request->caches.last_level / 4);
 }
 
 bool choose_prefetch(kernel *k, bool pays) {

@@ -7,6 +7,8 @@
 /* Bytes that one call reads and writes. */
 int64_t problem_bytes(const rb_problem *problem);
 
+/* Of the shared cache, as far as it is faster than memory. */
+double shared_cache_bytes(const kernel *k);
 /* Whether most of those bytes come from further away than the team's own or shared caches. */
 bool is_beyond_private_caches(const kernel *k);
 bool is_beyond_shared_cache(const kernel *k);
@@ -23,6 +25,8 @@ double effort_of_cycles(const kernel *k, double cycles);
 /* Whether writing the output past the caches is worth a variant, and whether it is the pick. */
 bool may_stream(const kernel *k, const rb_tensor *output);
 bool streaming_pays(const kernel *k, double effort);
+/* Whether a few streams in address order arrive as fast without software prefetches. */
+bool hardware_fetches_ahead(const kernel *k);
 /* Whether to prefetch in software, which `pays` says the planner would. */
 bool choose_prefetch(kernel *k, bool pays);
 

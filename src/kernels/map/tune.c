@@ -104,7 +104,7 @@ static bool starves_stairs(const map_plan *plan) {
     const kernel *k = plan->owner;
     const size_t bytes = (size_t)problem_bytes(k->problem);
     if (k->threads == 1 || bytes <= 4 * k->request->caches.l2 * (size_t)k->threads ||
-        2 * bytes > k->request->caches.last_level) {
+        2. * (double)bytes > shared_cache_bytes(k)) {
         return false;
     }
     for (int i = 0; i < plan->program.input_count; i++) {
@@ -123,15 +123,16 @@ static bool starves_chain(const map_plan *plan) {
         bytes += plan->inputs[i].feed == FEED_DIRECT ? plan->inputs[i].size : 0;
     }
     return plan->engine == ENGINE_CHAIN &&
-           2 * bytes * space_size(&plan->order) > (int64_t)plan->owner->request->caches.last_level;
+           2. * bytes * (double)space_size(&plan->order) > shared_cache_bytes(plan->owner);
 }
 
 static bool wants_prefetch(const map_plan *plan) {
     const kernel *k = plan->owner;
     const map_operand *second = &plan->inputs[1];
     /* A second stream of 4-byte values keeps the hardware's prefetchers busy enough. */
-    if (plan->engine == ENGINE_FUSED && plan->program.input_count == 2 && second->size == 4 &&
-        second->feed == FEED_DIRECT) {
+    const bool has_two_streams = plan->engine == ENGINE_FUSED && plan->program.input_count == 2 &&
+                                 second->size == 4 && second->feed == FEED_DIRECT;
+    if (has_two_streams || hardware_fetches_ahead(k)) {
         return false;
     }
     /* While plain stores still find room in the shared cache, prefetches only get in their way,

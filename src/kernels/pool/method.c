@@ -86,7 +86,7 @@ static double rolling_penalty(const window_plan *plan) {
     }
     const bool is_wide = pixel >= WIDE_PIXEL;
     const bool suits_order =
-        k->request->threads == 1
+        k->request->threads == 1 || is_mesh_xeon()
             ? is_wide && is_beyond_private_caches(k)
             : is_wide || plan->src_size == 4 || output_rows(plan) < 24 * k->request->threads;
     return suits_order ? 1.55 : 1;
@@ -98,6 +98,9 @@ bool prefetching_pays(const window_plan *plan) {
     const bool has_many_lines =
         shares_strides(plan) && plan->shape.axes[HEIGHT].window.kernel > 2 * row_lines(plan);
     const kernel *k = plan->owner;
+    if (plan->method == WINDOW_DIRECT && is_mesh_xeon()) {
+        return sums_bytes(plan->fold.kind) && !hardware_fetches_ahead(k);
+    }
     return is_beyond_shared_cache(k) || (plan->method == WINDOW_STRIPS && plan->src_size == 4) ||
            (crowds_shared_cache(k) && (plan->method == WINDOW_ROLLING || has_many_lines));
 }
