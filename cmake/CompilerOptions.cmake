@@ -5,7 +5,7 @@ option(RIDGEBENCH_FUZZ "Build the parsers' fuzzers, with clang's libFuzzer and t
 # A fused multiply-add rounds differently, so the code asks for each one by name.
 add_compile_options(-ffp-contract=off)
 add_compile_definitions(_GNU_SOURCE)
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wmissing-prototypes
                     -Wformat=2 -Wundef -Wvla -Wwrite-strings -Wpointer-arith)
 if(RIDGEBENCH_WERROR)
   add_compile_options(-Werror)

@@ -15,7 +15,7 @@ rb_status answer(rb_kernel_info *info, rb_status status, const char *format, ...
 rb_status create_kernel(size_t size, plan_maker *make_plan, void (*destroy)(void *kernel),
                         const rb_request *request, void **kernel, rb_kernel_info *info) {
     void *made = calloc(1, size);
-    if (made == NULL) {
+    if (made == nullptr) {
         return answer(info, RB_FAILED, "out of memory");
     }
     const rb_status status = make_plan(made, request, info);

@@ -5,8 +5,8 @@
 #include <ridgebench/backend.h>
 
 /* Records the reason and returns the status. */
-rb_status answer(rb_kernel_info *info, rb_status status, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+[[gnu::format(printf, 3, 4)]] rb_status answer(rb_kernel_info *info, rb_status status,
+                                               const char *format, ...);
 
 /* A backend's `create`, for a kernel that is `size` bytes and starts zeroed. `destroy` must take
  * one that `make_plan` left half made. */

@@ -6,13 +6,13 @@
 #include <time.h>
 
 enum { ROUNDS = 7, ROUNDS_FOR_ALL = 2, OPENMP_SPIN_NS = 25 * 1000 * 1000 };
-static const double batch_seconds = 300e-6;
+static constexpr double batch_seconds = 300e-6;
 /* Slow calls are steady enough to need no more than the rounds for all. */
-static const double race_seconds = 50e-3;
+static constexpr double race_seconds = 50e-3;
 /* A way this many times slower than the leader is not worth more rounds. */
-static const double hopeless = 2.5;
+static constexpr double hopeless = 2.5;
 /* The library's first choice stands unless another clearly beats it. */
-static const double clear_win = 0.98;
+static constexpr double clear_win = 0.98;
 
 static struct {
     unsigned char problem[sizeof(rb_problem)];
@@ -20,7 +20,7 @@ static struct {
     int winner;
 } last_race;
 
-static double now(void) {
+static double now() {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
@@ -41,7 +41,7 @@ static double time_batch(const contest *entrants, int way) {
 
 static void copy_outputs(const rb_problem *problem, void *const to[], void *const from[]) {
     for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
-        if (to[arg] != NULL && from[arg] != NULL) {
+        if (to[arg] != nullptr && from[arg] != nullptr) {
             memcpy(to[arg], from[arg], rb_tensor_span(&problem->tensors[arg]));
         }
     }
@@ -61,7 +61,7 @@ static int run_rounds(const contest *entrants, void *const buffers[], void *cons
     const rb_problem *problem = entrants->request->problem;
     const bool feeds_on_output =
         problem->inplace || problem->tensors[RB_DST].access == RB_READ_WRITE;
-    double best[MAX_WAYS] = {0};
+    double best[MAX_WAYS] = {};
     int winner = 0;
     const double deadline = now() + race_seconds;
     for (int round = 0; round < ROUNDS_FOR_ALL || (round < ROUNDS && now() < deadline); round++) {
@@ -85,18 +85,18 @@ static int run_rounds(const contest *entrants, void *const buffers[], void *cons
 
 static int race(const contest *entrants, void *const buffers[]) {
     const rb_problem *problem = entrants->request->problem;
-    void *saved[RB_ARG_COUNT] = {0};
+    void *saved[RB_ARG_COUNT] = {};
     bool have_memory = true;
     for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
         const rb_tensor *tensor = &problem->tensors[arg];
         if (tensor->access == RB_WRITE || tensor->access == RB_READ_WRITE) {
             saved[arg] = malloc(rb_tensor_span(tensor));
-            have_memory = have_memory && saved[arg] != NULL;
+            have_memory = have_memory && saved[arg] != nullptr;
         }
     }
     copy_outputs(problem, saved, buffers);
     if (entrants->own_pool && entrants->request->threads > 1) {
-        nanosleep(&(struct timespec){.tv_nsec = OPENMP_SPIN_NS}, NULL);
+        nanosleep(&(struct timespec){.tv_nsec = OPENMP_SPIN_NS}, nullptr);
     }
     const int winner = have_memory ? run_rounds(entrants, buffers, saved) : -1;
     copy_outputs(problem, buffers, saved);

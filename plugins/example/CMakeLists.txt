@@ -1,6 +1,7 @@
 # Builds the example on its own, against an installed ridgebench.
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 4.4)
 project(example LANGUAGES C)
+set(CMAKE_C_STANDARD 23)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)

@@ -34,17 +34,17 @@ static const char *obstacle(const rb_problem *problem) {
         !is_flat_like(&problem->tensors[RB_SRC1], output) || !is_flat_like(output, output)) {
         return "it needs dense f32 tensors of one shape and layout";
     }
-    return NULL;
+    return nullptr;
 }
 
 static rb_status create(const rb_request *request, void **kernel, rb_kernel_info *info) {
     const char *reason = obstacle(request->problem);
-    if (reason != NULL) {
+    if (reason != nullptr) {
         snprintf(info->reason, sizeof info->reason, "%s", reason);
         return RB_UNSUPPORTED;
     }
     addition *plan = calloc(1, sizeof *plan);
-    if (plan == NULL) {
+    if (plan == nullptr) {
         snprintf(info->reason, sizeof info->reason, "out of memory");
         return RB_FAILED;
     }
@@ -55,8 +55,7 @@ static rb_status create(const rb_request *request, void **kernel, rb_kernel_info
     return RB_OK;
 }
 
-static rb_status bind(void *kernel, void *const buffers[RB_ARG_COUNT], rb_kernel_info *info) {
-    (void)info;
+static rb_status bind(void *kernel, void *const buffers[RB_ARG_COUNT], rb_kernel_info *) {
     addition *plan = kernel;
     plan->left = buffers[RB_SRC];
     plan->right = buffers[RB_SRC1];
@@ -74,7 +73,7 @@ static rb_status run(void *kernel) {
     return RB_OK;
 }
 
-static const char *version(void) {
+static const char *version() {
     return "1.0";
 }
 

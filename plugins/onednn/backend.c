@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *version(void) {
+static const char *version() {
     static char text[32];
     const dnnl_version_t *library = dnnl_version();
     snprintf(text, sizeof text, "%d.%d.%d", library->major, library->minor, library->patch);
@@ -36,11 +36,11 @@ static bool describe_tensors(plan *owner) {
     owner->scale = describe_tensor(&one);
     one.rank = tensors[RB_SRC].rank;
     owner->scalar = describe_tensor(&one);
-    bool ok = owner->scale != NULL && owner->scalar != NULL;
+    bool ok = owner->scale != nullptr && owner->scalar != nullptr;
     for (int arg = 0; ok && arg < RB_ARG_COUNT; arg++) {
         if (tensors[arg].access != RB_UNUSED || arg == RB_SRC || arg == RB_DST) {
             owner->layouts[arg] = describe_tensor(&tensors[arg]);
-            ok = owner->layouts[arg] != NULL;
+            ok = owner->layouts[arg] != nullptr;
         }
     }
     return ok;
@@ -85,13 +85,13 @@ static rb_status make_plan(void *kernel, const rb_request *request, rb_kernel_in
     }
     const rb_op op = owner->problem->op;
     const char *reason =
-        planners[op] != NULL ? planners[op](owner) : "the plug-in lacks this operator";
-    if (reason == NULL && owner->way_count == 0) {
+        planners[op] != nullptr ? planners[op](owner) : "the plug-in lacks this operator";
+    if (reason == nullptr && owner->way_count == 0) {
         reason = "oneDNN has no implementation of it for this CPU";
     }
     info->variants = variant_count(owner->way_count);
     info->relaxations = relaxations_for(request->problem);
-    return reason == NULL ? RB_OK : answer(info, RB_UNSUPPORTED, "%s", reason);
+    return reason == nullptr ? RB_OK : answer(info, RB_UNSUPPORTED, "%s", reason);
 }
 
 static rb_status create(const rb_request *request, void **kernel, rb_kernel_info *info) {
@@ -111,7 +111,7 @@ static void name_way(const way *chosen, rb_kernel_info *info) {
         {"avx512", "avx512"}, {"avx10", "avx512"}, {"avx2", "avx2"}, {"asimd", "neon"}};
     snprintf(info->impl, sizeof info->impl, "%s", chosen->name);
     for (size_t i = 0; i < sizeof isas / sizeof *isas; i++) {
-        if (strstr(chosen->name, isas[i][0]) != NULL) {
+        if (strstr(chosen->name, isas[i][0]) != nullptr) {
             snprintf(info->isa, sizeof info->isa, "%s", isas[i][1]);
         }
     }
@@ -121,8 +121,8 @@ static rb_status bind(void *kernel, void *const buffers[RB_ARG_COUNT], rb_kernel
     plan *owner = kernel;
     way *maker = &owner->workspace_maker;
     bool ok =
-        maker->primitive == NULL || (way_bind(maker, buffers) && way_run(maker, owner->stream) &&
-                                     way_share_workspace(&owner->ways[0], maker));
+        maker->primitive == nullptr || (way_bind(maker, buffers) && way_run(maker, owner->stream) &&
+                                        way_share_workspace(&owner->ways[0], maker));
     ok = ok && way_bind(&owner->first_pass, buffers);
     for (int i = 0; ok && i < owner->way_count; i++) {
         ok = way_bind(&owner->ways[i], buffers);

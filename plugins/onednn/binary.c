@@ -39,7 +39,7 @@ static bool fold_zero_points(const rb_problem *problem, double *shift) {
 
 static dnnl_primitive_desc_t describe(const plan *owner, rb_alg alg, rb_arg first, rb_arg second,
                                       recipe *draft) {
-    dnnl_primitive_desc_t descriptor = NULL;
+    dnnl_primitive_desc_t descriptor = nullptr;
     if (alg != RB_SELECT) {
         dnnl_binary_primitive_desc_create(&descriptor, owner->engine, algorithm_of(alg),
                                           owner->layouts[first], owner->layouts[second],
@@ -70,7 +70,7 @@ static void add_binary(plan *owner, rb_alg alg, rb_arg first, rb_arg second, dou
     recipe_free(&draft);
 }
 
-recipe start_against_zero(void) {
+recipe start_against_zero() {
     recipe draft = recipe_start();
     add_buffer(&draft, DNNL_ARG_SRC_0, RB_SRC);
     add_constant(&draft, DNNL_ARG_SRC_1, 0);
@@ -79,7 +79,7 @@ recipe start_against_zero(void) {
 }
 
 dnnl_primitive_desc_t describe_against_zero(const plan *owner, rb_alg alg, const recipe *draft) {
-    dnnl_primitive_desc_t descriptor = NULL;
+    dnnl_primitive_desc_t descriptor = nullptr;
     dnnl_binary_primitive_desc_create(&descriptor, owner->engine, algorithm_of(alg),
                                       owner->layouts[RB_SRC], owner->scalar, owner->layouts[RB_DST],
                                       draft->attributes);
@@ -98,5 +98,5 @@ const char *plan_binary(plan *owner) {
                                                    rb_tensor_elements(&problem->tensors[RB_SRC1])) {
         add_binary(owner, mirrored[problem->alg], RB_SRC1, RB_SRC, shift);
     }
-    return NULL;
+    return nullptr;
 }

@@ -36,7 +36,7 @@ static void note(recipe *draft, dnnl_status_t status) {
     draft->failed = draft->failed || status != dnnl_success;
 }
 
-recipe recipe_start(void) {
+recipe recipe_start() {
     recipe draft = {.pending_scale = 1};
     note(&draft, dnnl_primitive_attr_create(&draft.attributes));
     note(&draft, dnnl_post_ops_create(&draft.chain));

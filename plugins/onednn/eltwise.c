@@ -8,7 +8,7 @@ static void add_primitive(plan *owner) {
     add_buffer(&draft, DNNL_ARG_SRC, RB_SRC);
     add_buffer(&draft, DNNL_ARG_DST, RB_DST);
     if (recipe_finish(&draft, owner)) {
-        dnnl_primitive_desc_t descriptor = NULL;
+        dnnl_primitive_desc_t descriptor = nullptr;
         dnnl_eltwise_forward_primitive_desc_create(
             &descriptor, owner->engine, dnnl_forward_inference, algorithm_of(problem->alg),
             owner->layouts[RB_SRC], owner->layouts[RB_DST], problem->alpha, problem->beta,
@@ -33,5 +33,5 @@ const char *plan_eltwise(plan *owner) {
         add_primitive(owner);
     }
     add_as_post_op(owner);
-    return NULL;
+    return nullptr;
 }

@@ -9,9 +9,9 @@ static const dnnl_data_type_t data_types[RB_TYPE_COUNT] = {
 
 static bool has_layout(const_dnnl_memory_desc_t candidate, const rb_tensor *tensor) {
     int block_count = 0;
-    const dnnl_dims_t *sizes = NULL;
-    const dnnl_dims_t *axes = NULL;
-    const dnnl_dims_t *strides = NULL;
+    const dnnl_dims_t *sizes = nullptr;
+    const dnnl_dims_t *axes = nullptr;
+    const dnnl_dims_t *strides = nullptr;
     dnnl_memory_desc_query(candidate, dnnl_query_inner_nblks_s32, &block_count);
     dnnl_memory_desc_query(candidate, dnnl_query_inner_blks, &sizes);
     dnnl_memory_desc_query(candidate, dnnl_query_inner_idxs, &axes);
@@ -31,7 +31,7 @@ static bool has_layout(const_dnnl_memory_desc_t candidate, const rb_tensor *tens
 /* The C API makes a blocked descriptor only from a tag, so this tries them all. */
 static dnnl_memory_desc_t describe_blocked(const rb_tensor *tensor, const dnnl_dims_t dims) {
     for (int tag = dnnl_a; tag < dnnl_format_tag_last; tag++) {
-        dnnl_memory_desc_t candidate = NULL;
+        dnnl_memory_desc_t candidate = nullptr;
         if (dnnl_memory_desc_create_with_tag(&candidate, tensor->rank, dims,
                                              data_types[tensor->type],
                                              (dnnl_format_tag_t)tag) != dnnl_success) {
@@ -42,12 +42,12 @@ static dnnl_memory_desc_t describe_blocked(const rb_tensor *tensor, const dnnl_d
         }
         dnnl_memory_desc_destroy(candidate);
     }
-    return NULL;
+    return nullptr;
 }
 
 dnnl_memory_desc_t describe_tensor(const rb_tensor *tensor) {
-    dnnl_dims_t dims = {0};
-    dnnl_dims_t strides = {0};
+    dnnl_dims_t dims = {};
+    dnnl_dims_t strides = {};
     for (int axis = 0; axis < tensor->rank; axis++) {
         dims[axis] = tensor->dims[axis];
         strides[axis] = tensor->strides[axis];
@@ -55,7 +55,7 @@ dnnl_memory_desc_t describe_tensor(const rb_tensor *tensor) {
     if (tensor->block_count > 0) {
         return describe_blocked(tensor, dims);
     }
-    dnnl_memory_desc_t layout = NULL;
+    dnnl_memory_desc_t layout = nullptr;
     dnnl_memory_desc_create_with_strides(&layout, tensor->rank, dims, data_types[tensor->type],
                                          strides);
     return layout;

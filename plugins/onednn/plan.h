@@ -58,11 +58,11 @@ typedef struct {
     bool failed;
 } recipe;
 
-/* layout.c: NULL if oneDNN has no such layout. */
+/* layout.c: null if oneDNN has no such layout. */
 dnnl_memory_desc_t describe_tensor(const rb_tensor *tensor);
 
 /* chain.c. A step that oneDNN refuses sets `failed`. */
-recipe recipe_start(void);
+recipe recipe_start();
 void recipe_free(recipe *draft);
 void add_buffer(recipe *draft, int name, rb_arg arg);
 void add_constant(recipe *draft, int name, float value);
@@ -78,7 +78,7 @@ dnnl_alg_kind_t algorithm_of(rb_alg alg);
 
 /* binary.c: a binary of the source and zero, into the output. It carries post-ops and conversions
  * for primitives that have none. */
-recipe start_against_zero(void);
+recipe start_against_zero();
 dnnl_primitive_desc_t describe_against_zero(const plan *owner, rb_alg alg, const recipe *draft);
 
 /* way.c. add_ways adds the descriptor's tuned implementations, and destroys it. */

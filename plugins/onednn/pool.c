@@ -43,7 +43,7 @@ static const char *obstacle(const rb_problem *problem, const geometry *shape) {
         return "the post-ops that stand for scales would change the result of an empty window";
     }
     if (shape->algorithm != dnnl_pooling_avg_include_padding) {
-        return NULL;
+        return nullptr;
     }
     if (problem->tensors[RB_SRC].zero_point != 0) {
         return "oneDNN pads with stored zeros, not with the zero point";
@@ -53,13 +53,13 @@ static const char *obstacle(const rb_problem *problem, const geometry *shape) {
             return "oneDNN would count the overhang of ceil mode as padding";
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static dnnl_primitive_desc_t describe_forward(const plan *owner, const geometry *shape,
                                               const recipe *draft) {
     const bool infers = owner->problem->dir == RB_FORWARD;
-    dnnl_primitive_desc_t descriptor = NULL;
+    dnnl_primitive_desc_t descriptor = nullptr;
     dnnl_pooling_forward_primitive_desc_create(
         &descriptor, owner->engine, infers ? dnnl_forward_inference : dnnl_forward_training,
         shape->algorithm, owner->layouts[RB_SRC], owner->layouts[RB_DST], shape->strides,
@@ -70,7 +70,7 @@ static dnnl_primitive_desc_t describe_forward(const plan *owner, const geometry 
 static void add_reduction(plan *owner, const recipe *draft) {
     const dnnl_alg_kind_t algorithm =
         owner->problem->alg == RB_MAX ? dnnl_reduction_max : dnnl_reduction_mean;
-    dnnl_primitive_desc_t descriptor = NULL;
+    dnnl_primitive_desc_t descriptor = nullptr;
     dnnl_reduction_primitive_desc_create(&descriptor, owner->engine, algorithm,
                                          owner->layouts[RB_SRC], owner->layouts[RB_DST], 0, 0,
                                          draft->attributes);
@@ -97,7 +97,7 @@ static void add_backward(plan *owner, const geometry *shape, const_dnnl_primitiv
     recipe draft = recipe_start();
     add_buffer(&draft, DNNL_ARG_DIFF_DST, RB_DIFF_DST);
     add_buffer(&draft, DNNL_ARG_DIFF_SRC, RB_DIFF_SRC);
-    dnnl_primitive_desc_t descriptor = NULL;
+    dnnl_primitive_desc_t descriptor = nullptr;
     dnnl_pooling_backward_primitive_desc_create(
         &descriptor, owner->engine, shape->algorithm, owner->layouts[RB_DIFF_SRC],
         owner->layouts[RB_DIFF_DST], shape->strides, shape->kernel, shape->gaps, shape->pad_begin,
@@ -110,8 +110,8 @@ static void plan_backward(plan *owner, const geometry *shape) {
     recipe draft = recipe_start();
     add_buffer(&draft, DNNL_ARG_SRC, RB_SRC);
     dnnl_primitive_desc_t forward = describe_forward(owner, shape, &draft);
-    if (forward != NULL && (owner->problem->alg != RB_MAX ||
-                            way_create(&owner->workspace_maker, owner, forward, &draft))) {
+    if (forward != nullptr && (owner->problem->alg != RB_MAX ||
+                               way_create(&owner->workspace_maker, owner, forward, &draft))) {
         add_backward(owner, shape, forward);
     }
     dnnl_primitive_desc_destroy(forward);
@@ -121,7 +121,7 @@ static void plan_backward(plan *owner, const geometry *shape) {
 const char *plan_pool(plan *owner) {
     const geometry shape = geometry_of(owner->problem);
     const char *reason = obstacle(owner->problem, &shape);
-    if (reason != NULL) {
+    if (reason != nullptr) {
         return reason;
     }
     if (owner->problem->dir == RB_BACKWARD) {
@@ -129,5 +129,5 @@ const char *plan_pool(plan *owner) {
     } else {
         plan_forward(owner, &shape);
     }
-    return NULL;
+    return nullptr;
 }

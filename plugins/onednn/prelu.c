@@ -3,7 +3,7 @@
 
 static dnnl_primitive_desc_t describe_forward(const plan *owner, const recipe *draft) {
     const bool infers = owner->problem->dir == RB_FORWARD;
-    dnnl_primitive_desc_t descriptor = NULL;
+    dnnl_primitive_desc_t descriptor = nullptr;
     dnnl_prelu_forward_primitive_desc_create(
         &descriptor, owner->engine, infers ? dnnl_forward_inference : dnnl_forward_training,
         owner->layouts[RB_SRC], owner->layouts[RB_SRC1], owner->layouts[RB_DST], draft->attributes);
@@ -28,8 +28,8 @@ static void add_backward(plan *owner) {
     add_buffer(&draft, DNNL_ARG_DIFF_WEIGHTS, RB_DIFF_SRC1);
     /* The backward descriptor points to this one for as long as it lives. */
     dnnl_primitive_desc_t forward = describe_forward(owner, &draft);
-    dnnl_primitive_desc_t descriptor = NULL;
-    if (forward != NULL) {
+    dnnl_primitive_desc_t descriptor = nullptr;
+    if (forward != nullptr) {
         dnnl_prelu_backward_primitive_desc_create(
             &descriptor, owner->engine, owner->layouts[RB_SRC], owner->layouts[RB_SRC1],
             owner->layouts[RB_DIFF_SRC], owner->layouts[RB_DIFF_SRC1], owner->layouts[RB_DIFF_DST],
@@ -43,7 +43,8 @@ static void add_backward(plan *owner) {
 static bool make_first_pass(plan *owner) {
     recipe draft = start_against_zero();
     dnnl_primitive_desc_t descriptor = describe_against_zero(owner, RB_MAX, &draft);
-    const bool ok = descriptor != NULL && way_create(&owner->first_pass, owner, descriptor, &draft);
+    const bool ok =
+        descriptor != nullptr && way_create(&owner->first_pass, owner, descriptor, &draft);
     dnnl_primitive_desc_destroy(descriptor);
     recipe_free(&draft);
     return ok;
@@ -83,7 +84,7 @@ const char *plan_prelu(plan *owner) {
     }
     if (problem->dir == RB_BACKWARD) {
         add_backward(owner);
-        return NULL;
+        return nullptr;
     }
     const bool is_bare = problem->post_op_count == 0 && !problem->has_clamp;
     const bool has_two_passes = dst->access == RB_WRITE && !problem->inplace &&
@@ -95,5 +96,5 @@ const char *plan_prelu(plan *owner) {
     if (has_two_passes) {
         add_two_passes(owner);
     }
-    return is_bare || has_two_passes ? NULL : "oneDNN's PReLU has no post-ops or clamp";
+    return is_bare || has_two_passes ? nullptr : "oneDNN's PReLU has no post-ops or clamp";
 }

@@ -20,7 +20,7 @@ static bool add_source(way *out, const plan *owner, const argument *source) {
         return add_memory(out, owner, source->name, owner->layouts[source->arg], DNNL_MEMORY_NONE);
     }
     const bool is_scale = (source->name & DNNL_ARG_ATTR_SCALES) != 0;
-    void *value = NULL;
+    void *value = nullptr;
     if (!add_memory(out, owner, source->name, is_scale ? owner->scale : owner->scalar,
                     DNNL_MEMORY_ALLOCATE) ||
         dnnl_memory_get_data_handle(out->args[out->arg_count - 1].memory, &value) != dnnl_success) {
@@ -36,7 +36,7 @@ static dnnl_memory_t find_memory(const way *within, int name) {
             return within->args[i].memory;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Allocates an argument that the primitive needs and the host does not supply. */
@@ -44,7 +44,7 @@ static bool add_scratch(way *out, const plan *owner, const_dnnl_primitive_desc_t
                         int name) {
     const_dnnl_memory_desc_t layout =
         dnnl_primitive_desc_query_md(descriptor, dnnl_query_exec_arg_md, name);
-    return find_memory(out, name) != NULL || dnnl_memory_desc_get_size(layout) == 0 ||
+    return find_memory(out, name) != nullptr || dnnl_memory_desc_get_size(layout) == 0 ||
            add_memory(out, owner, name, layout, DNNL_MEMORY_ALLOCATE);
 }
 
@@ -89,8 +89,8 @@ static bool add_way(plan *owner, const char *label, const_dnnl_primitive_desc_t 
 void add_ways(plan *owner, const char *label, dnnl_primitive_desc_t descriptor,
               const recipe *draft) {
     /* A workspace is private to the implementation that made it: only its partner may read it. */
-    const bool first_only = owner->workspace_maker.primitive != NULL;
-    for (bool more = descriptor != NULL; more;) {
+    const bool first_only = owner->workspace_maker.primitive != nullptr;
+    for (bool more = descriptor != nullptr; more;) {
         more = add_way(owner, label, descriptor, draft) && !first_only &&
                dnnl_primitive_desc_next_impl(descriptor) == dnnl_success;
     }
@@ -115,7 +115,7 @@ bool way_run(const way *bound, dnnl_stream_t stream) {
 }
 
 bool way_share_workspace(way *reader, const way *writer) {
-    void *workspace = NULL;
+    void *workspace = nullptr;
     return dnnl_memory_get_data_handle(find_memory(writer, DNNL_ARG_WORKSPACE), &workspace) ==
                dnnl_success &&
            dnnl_memory_set_data_handle(find_memory(reader, DNNL_ARG_WORKSPACE), workspace) ==
@@ -127,5 +127,5 @@ void way_free(way *done) {
         dnnl_memory_destroy(done->args[i].memory);
     }
     dnnl_primitive_destroy(done->primitive);
-    *done = (way){0};
+    *done = (way){};
 }

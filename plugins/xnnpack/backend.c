@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const char *version(void) {
+static const char *version() {
     return "xnnpack.h sha1 " XNNPACK_HEADER_SUM;
 }
 
@@ -13,7 +13,7 @@ static void destroy(void *kernel) {
     for (int i = 0; i < owner->way_count; i++) {
         way_free(&owner->ways[i]);
     }
-    if (owner->members != NULL) {
+    if (owner->members != nullptr) {
         team_release(owner->members);
     }
     free(owner);
@@ -47,23 +47,23 @@ static rb_status make_plan(void *kernel, const rb_request *request, rb_kernel_in
     owner->request = *request;
     owner->problem = request->problem;
     const char *reason = obstacle(owner->problem);
-    if (reason != NULL) {
+    if (reason != nullptr) {
         return answer(info, RB_UNSUPPORTED, "%s", reason);
     }
-    if (xnn_initialize(NULL) != xnn_status_success) {
+    if (xnn_initialize(nullptr) != xnn_status_success) {
         return answer(info, RB_UNSUPPORTED, "XNNPACK does not run on this CPU");
     }
     owner->members = team_acquire(&owner->request);
-    if (owner->members == NULL) {
+    if (owner->members == nullptr) {
         return answer(info, RB_FAILED, "cannot start and pin XNNPACK's threads");
     }
     reason = rb_is_pooling(owner->problem) ? plan_pool(owner) : plan_map(owner);
-    if (reason == NULL && owner->way_count == 0) {
+    if (reason == nullptr && owner->way_count == 0) {
         reason = "XNNPACK has no operator for this type and shape";
     }
     info->variants = variant_count(owner->way_count);
     info->read_slack = XNN_EXTRA_BYTES;
-    return reason == NULL ? RB_OK : answer(info, RB_UNSUPPORTED, "%s", reason);
+    return reason == nullptr ? RB_OK : answer(info, RB_UNSUPPORTED, "%s", reason);
 }
 
 static rb_status create(const rb_request *request, void **kernel, rb_kernel_info *info) {

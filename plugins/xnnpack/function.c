@@ -65,7 +65,7 @@ void add_function_step(way *draft, const rb_problem *problem, const slice *part,
                  .inputs = {slice_place(part, problem, input)},
                  .output = slice_place(part, problem, RB_DST)};
     enum xnn_status status = xnn_create_unary_elementwise_nc(
-        operator_of(function), type, type, &parameters, NULL, &from, &to, 0, &made.handle);
+        operator_of(function), type, type, &parameters, nullptr, &from, &to, 0, &made.handle);
     if (status == xnn_status_success) {
         size_t shape[RB_MAX_RANK + RB_MAX_BLOCKS];
         const size_t count = slice_shape(part, RB_DST, shape);

@@ -69,7 +69,7 @@ static const char *eltwise_obstacle(const rb_problem *problem) {
     if (problem->tensors[RB_DST].type == RB_S32) {
         return "XNNPACK's unary operators are not for s32";
     }
-    return has_function(&function) ? NULL : "XNNPACK has no operator for this function";
+    return has_function(&function) ? nullptr : "XNNPACK has no operator for this function";
 }
 
 static const char *obstacle(const rb_problem *problem) {
@@ -86,7 +86,8 @@ static const char *obstacle(const rb_problem *problem) {
         problem->alg != RB_MAX) {
         return "XNNPACK's s32 arithmetic wraps instead of saturating";
     }
-    return scales_fit(problem) ? NULL : "the scales are too far apart for XNNPACK's 8-bit kernels";
+    return scales_fit(problem) ? nullptr
+                               : "the scales are too far apart for XNNPACK's 8-bit kernels";
 }
 
 static const char *operator_name(const rb_problem *problem) {
@@ -121,7 +122,7 @@ static way make_way(const plan *owner, const view *whole, size_t slice_rows) {
     way draft = {.slice_count = (rows + slice_rows - 1) / slice_rows};
     for (size_t first = 0; first < rows && !draft.failed; first += slice_rows) {
         const slice part = {whole, first, rows - first < slice_rows ? rows - first : slice_rows,
-                            draft.slice_count == 1 ? team_pool(owner->members) : NULL};
+                            draft.slice_count == 1 ? team_pool(owner->members) : nullptr};
         add_first_step(&draft, problem, &part);
         add_tail(&draft, problem, &part, false);
     }
@@ -144,7 +145,7 @@ static void add_sliced_way(plan *owner, const view *whole, size_t slice_bytes) {
 
 const char *plan_map(plan *owner) {
     const char *reason = obstacle(owner->problem);
-    if (reason != NULL) {
+    if (reason != nullptr) {
         return reason;
     }
     view whole;
@@ -160,5 +161,5 @@ const char *plan_map(plan *owner) {
         add_sliced_way(owner, &whole, (size_t)32 << 10);
         add_sliced_way(owner, &whole, (size_t)128 << 10);
     }
-    return NULL;
+    return nullptr;
 }

@@ -88,7 +88,7 @@ static bool find_geometry(const rb_problem *problem, geometry *out) {
 typedef enum xnn_status (*reshaper)(xnn_operator_t, size_t, size_t, size_t, size_t, size_t, size_t,
                                     size_t *, size_t *, pthreadpool_t);
 
-/* Returns the function that reshapes the new operator; NULL if there is no such operator. */
+/* Returns the function that reshapes the new operator; null if there is no such operator. */
 static reshaper create_max_pool(rb_type type, const geometry *g, bounds range,
                                 xnn_operator_t *out) {
     switch (type) {
@@ -107,7 +107,7 @@ static reshaper create_max_pool(rb_type type, const geometry *g, bounds range,
                                          0, out);
         return xnn_reshape_max_pooling2d_nhwc_u8;
     default:
-        return NULL;
+        return nullptr;
     }
 }
 
@@ -121,7 +121,7 @@ static reshaper create_avg_pool(rb_type type, const geometry *g, bounds range,
         xnn_create_average_pooling2d_nhwc_f16(WINDOW(g), range.low, range.high, 0, out);
         return xnn_reshape_average_pooling2d_nhwc_f16;
     default:
-        return NULL;
+        return nullptr;
     }
 }
 
@@ -133,7 +133,7 @@ static const char *window_obstacle(const rb_problem *problem, const geometry *g)
         return "XNNPACK has no result for a window with no input under it";
     }
     if (problem->alg == RB_MAX) {
-        return NULL;
+        return nullptr;
     }
     if (rb_type_is_integer(problem->tensors[RB_SRC].type)) {
         return "XNNPACK averages integers only over windows that tile a dense input";
@@ -141,7 +141,7 @@ static const char *window_obstacle(const rb_problem *problem, const geometry *g)
     if (problem->alg == RB_AVG_PAD && touches_padding(problem)) {
         return "XNNPACK's average never counts padding";
     }
-    return g->h.dilation > 1 || g->w.dilation > 1 ? "XNNPACK's average has no dilation" : NULL;
+    return g->h.dilation > 1 || g->w.dilation > 1 ? "XNNPACK's average has no dilation" : nullptr;
 }
 
 static void finish_way(plan *owner, way *draft, bool clamped) {
@@ -168,7 +168,7 @@ static void add_pooling(plan *owner, const geometry *g) {
     size_t height = 0;
     size_t width = 0;
     enum xnn_status status = xnn_status_unsupported_parameter;
-    if (made.handle != NULL) {
+    if (made.handle != nullptr) {
         status = reshape(made.handle, g->images, g->h.inputs, g->w.inputs, g->channels,
                          g->src_pixel_stride, g->dst_pixel_stride, &height, &width,
                          team_pool(owner->members));
@@ -247,12 +247,12 @@ const char *plan_pool(plan *owner) {
         return "XNNPACK's pooling needs evenly spaced pixels, and one layout for input and output";
     }
     const char *reason = window_obstacle(problem, &g);
-    if (reason == NULL) {
+    if (reason == nullptr) {
         add_pooling(owner, &g);
     }
     if (tiles(&g.d) && tiles(&g.h) && tiles(&g.w) && g.src_pixel_stride == g.channels &&
         g.dst_pixel_stride == g.channels) {
         add_reduction(owner, &g);
     }
-    return owner->way_count > 0 ? NULL : reason;
+    return owner->way_count > 0 ? nullptr : reason;
 }

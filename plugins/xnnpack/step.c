@@ -17,7 +17,7 @@ struct xnn_quantization_params quantization_of(const rb_tensor *tensor) {
 }
 
 static void step_free(step *done) {
-    if (done->handle != NULL) {
+    if (done->handle != nullptr) {
         xnn_delete_operator(done->handle);
     }
     free(done->workspace);
@@ -26,8 +26,8 @@ static void step_free(step *done) {
 void add_step(way *draft, step made, enum xnn_status status) {
     step *steps = status == xnn_status_success
                       ? reallocarray(draft->steps, draft->step_count + 1, sizeof *steps)
-                      : NULL;
-    if (steps == NULL) {
+                      : nullptr;
+    if (steps == nullptr) {
         step_free(&made);
         draft->failed = true;
         return;
@@ -105,7 +105,7 @@ typedef struct {
 
 static void run_slice(void *context, size_t index) {
     sliced_run *job = context;
-    if (!run_steps(job->steps + index * job->steps_per_slice, job->steps_per_slice, NULL)) {
+    if (!run_steps(job->steps + index * job->steps_per_slice, job->steps_per_slice, nullptr)) {
         job->failed = true;
     }
 }

@@ -60,7 +60,7 @@ const char *tail_obstacle(const rb_problem *problem) {
             return "XNNPACK has no operator for one of the post-ops";
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 void add_tail(way *draft, const rb_problem *problem, const slice *part, bool clamped) {

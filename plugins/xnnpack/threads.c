@@ -34,7 +34,7 @@ static void pin_member(void *context, size_t index) {
 
 static bool pin_team(team *members, const rb_request *request) {
     pinning job = {.members = members, .pin_thread = request->pin_thread};
-    if (pthread_barrier_init(&job.all_arrived, NULL, (unsigned)members->size) != 0) {
+    if (pthread_barrier_init(&job.all_arrived, nullptr, (unsigned)members->size) != 0) {
         return false;
     }
     pthreadpool_parallelize_1d(members->pool, pin_member, &job, (size_t)members->size, 0);
@@ -43,15 +43,15 @@ static bool pin_team(team *members, const rb_request *request) {
 }
 
 static team *find_or_start(int32_t size) {
-    for (team *members = teams; members != NULL; members = members->next) {
+    for (team *members = teams; members != nullptr; members = members->next) {
         if (members->size == size) {
             return members;
         }
     }
     team *members = calloc(1, sizeof *members + (size_t)size * sizeof(clockid_t));
-    if (members != NULL) {
+    if (members != nullptr) {
         members->size = size;
-        members->pool = size > 1 ? pthreadpool_create((size_t)size) : NULL;
+        members->pool = size > 1 ? pthreadpool_create((size_t)size) : nullptr;
         members->next = teams;
         teams = members;
     }
@@ -60,13 +60,13 @@ static team *find_or_start(int32_t size) {
 
 team *team_acquire(const rb_request *request) {
     team *members = find_or_start(request->threads);
-    if (members == NULL) {
-        return NULL;
+    if (members == nullptr) {
+        return nullptr;
     }
     members->users++;
-    if (members->size > 1 && (members->pool == NULL || !pin_team(members, request))) {
+    if (members->size > 1 && (members->pool == nullptr || !pin_team(members, request))) {
         team_release(members);
-        return NULL;
+        return nullptr;
     }
     return members;
 }
@@ -91,7 +91,7 @@ pthreadpool_t team_pool(const team *members) {
 static int64_t worker_nanoseconds(const team *members) {
     int64_t total = 0;
     for (int32_t index = 1; index < members->size; index++) {
-        struct timespec used = {0};
+        struct timespec used = {};
         clock_gettime(members->clocks[index], &used);
         total += used.tv_sec * INT64_C(1000000000) + used.tv_nsec;
     }
@@ -104,6 +104,6 @@ void team_rest(const team *members) {
     for (int64_t after = worker_nanoseconds(members); after != before;
          after = worker_nanoseconds(members)) {
         before = after;
-        nanosleep(&pause, NULL);
+        nanosleep(&pause, nullptr);
     }
 }

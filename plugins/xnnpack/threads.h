@@ -7,11 +7,11 @@
 
 typedef struct team team;
 
-/* NULL if the threads cannot be started or pinned. */
+/* Null if the threads cannot be started or pinned. */
 team *team_acquire(const rb_request *request);
 void team_release(team *members);
 
-/* NULL for a team of one, which XNNPACK takes to mean the calling thread. */
+/* Null for a team of one, which XNNPACK takes to mean the calling thread. */
 pthreadpool_t team_pool(const team *members);
 
 /* Returns once the workers use no CPU time. */

@@ -3,7 +3,7 @@
 
 check_format() {
     say "clang-format"
-    find include plugins src tests -name '*.[ch]' -print0 | xargs -0 clang-format --dry-run --Werror
+    find include plugins src tests -name '*.[ch]' -print0 | xargs -0 clang-format-22 --dry-run --Werror
 }
 
 check_scripts() {
@@ -18,6 +18,6 @@ check_tidy() {
     say "clang-tidy"
     sed -n 's/^ *"file": "\(.*\.c\)",\{0,1\}$/\1/p' "$1/compile_commands.json" | sort -u |
         grep -v -F "$root/build/" | xargs -d '\n' ls -S |
-        xargs -d '\n' -n 1 -P "$jobs" clang-tidy --quiet -p "$1" 2>&1 |
+        xargs -d '\n' -n 1 -P "$jobs" clang-tidy-22 --quiet -p "$1" 2>&1 |
         sed '/^[0-9]* warnings\{0,1\} generated\.$/d'
 }

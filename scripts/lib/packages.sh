@@ -23,14 +23,15 @@ is_installed() {
     [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1") == installed ]]
 }
 
-compiles() {
-    echo '#include <stdio.h>' | "${CC:-cc}" -fsyntax-only -x c -
-}
-
+# Debian's own compiler and CMake may be too old, so those two are left to the user. CMake checks
+# their versions.
 need_build_tools() {
-    need build-essential compiles
+    local tool
+    for tool in "${CC:-cc}" cmake; do
+        command -v "${tool%% *}" >/dev/null ||
+            die "there is no $tool. docs/install.md says where to get GCC 16 and CMake 4.4."
+    done
     need make command -v make
-    need cmake command -v cmake
     need pkg-config command -v pkg-config
     need libhwloc-dev pkg-config --exists hwloc
     need libyaml-dev pkg-config --exists yaml-0.1

@@ -13,7 +13,7 @@ void count_one_step_each(const rb_problem *problem, cost *total) {
 }
 
 cost problem_cost(const rb_problem *problem) {
-    cost total = {0};
+    cost total = {};
     for (rb_arg arg = 0; arg < RB_ARG_COUNT; arg++) {
         const rb_tensor *tensor = &problem->tensors[arg];
         if (tensor->access == RB_READ || tensor->access == RB_READ_WRITE) {

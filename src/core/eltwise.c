@@ -15,7 +15,7 @@ static const rb_post_op usual[RB_ALG_COUNT] = {
 static bool read_parameter(builder *state, slice value, int place, float *parameter) {
     const rb_alg alg = state->problem->alg;
     const bool applies = place < parameter_count(alg);
-    if (value.start == NULL || means_none(value) ||
+    if (value.start == nullptr || means_none(value) ||
         (!applies && state->values->is_default[state->current])) {
         return true;
     }

@@ -58,11 +58,11 @@ static const field_row *row_of(rb_op op, field key) {
             return &operators[op]->rows[row];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 bool op_has_field(rb_op op, field key) {
-    return key == FIELD_OP || row_of(op, key) != NULL;
+    return key == FIELD_OP || row_of(op, key) != nullptr;
 }
 
 op_range op_range_of(rb_op op) {
@@ -96,7 +96,7 @@ static bool reject_foreign_key(builder *state) {
 static bool read_op(builder *state) {
     const field_values *values = state->values;
     int op = 0;
-    if (values->text[FIELD_OP] == NULL) {
+    if (values->text[FIELD_OP] == nullptr) {
         return reject(state, "is missing; %s",
                       name_suggest(NAMES_OP, slice_of(""), ALL_NAMES).text);
     }
@@ -105,7 +105,7 @@ static bool read_op(builder *state) {
     }
     state->problem->op = (rb_op)op;
     for (state->current = 0; state->current < FIELD_COUNT; state->current++) {
-        if (values->text[state->current] != NULL && !values->is_default[state->current] &&
+        if (values->text[state->current] != nullptr && !values->is_default[state->current] &&
             !op_has_field((rb_op)op, state->current)) {
             return reject_foreign_key(state);
         }
@@ -126,11 +126,11 @@ bool problem_build(const field_values *values, rb_problem *problem, field_fault 
         const char *text = values->text[row->key];
         state.current = row->key;
         state.arg = row->arg;
-        if (!row->read(&state, text != NULL ? slice_of(text) : (slice){NULL, 0})) {
+        if (!row->read(&state, text != nullptr ? slice_of(text) : (slice){nullptr, 0})) {
             return false;
         }
     }
-    if (info->assign_access != NULL) {
+    if (info->assign_access != nullptr) {
         info->assign_access(problem);
     }
     return true;
@@ -141,7 +141,7 @@ bool problem_field_text(const rb_problem *problem, field key, char text[PROBLEM_
     const field_row *row = row_of(problem->op, key);
     if (key == FIELD_OP) {
         text_add(&buffer, op_name(problem->op));
-    } else if (row != NULL && row->write != NULL) {
+    } else if (row != nullptr && row->write != nullptr) {
         row->write(problem, row->arg, &buffer);
     }
     return buffer.length > 0;

@@ -15,7 +15,7 @@ void problem_id(const rb_problem *problem, char text[PROBLEM_TEXT_SIZE]) {
     for (const field_row *row = info->rows; row < info->rows + info->row_count; row++) {
         char storage[PROBLEM_TEXT_SIZE];
         text_buffer value = text_begin(storage);
-        if (row->write != NULL) {
+        if (row->write != nullptr) {
             row->write(problem, row->arg, &value);
         }
         if (value.length == 0) {
@@ -32,7 +32,7 @@ void problem_id(const rb_problem *problem, char text[PROBLEM_TEXT_SIZE]) {
 
 bool looks_like_id(const char *text) {
     slice rest = slice_of(text);
-    return name_find(NAMES_OP, slice_cut(&rest, '/')) >= 0 && rest.start != NULL;
+    return name_find(NAMES_OP, slice_cut(&rest, '/')) >= 0 && rest.start != nullptr;
 }
 
 static bool reject_unknown_key(field_fault *fault, const char *key) {
@@ -48,21 +48,21 @@ static bool reject_unknown_key(field_fault *fault, const char *key) {
 static bool read_part(char *part, field_values *values, field_fault *fault) {
     char *value = strchr(part, '=');
     field key = isdigit((unsigned char)part[0]) ? FIELD_SHAPE : FIELD_ALG;
-    if (value != NULL) {
+    if (value != nullptr) {
         *value++ = '\0';
         key = field_find(part);
     }
     if (key == FIELD_COUNT) {
         return reject_unknown_key(fault, part);
     }
-    if (values->text[key] != NULL) {
+    if (values->text[key] != nullptr) {
         snprintf(
             fault->text, sizeof fault->text,
             "%s: given twice, or '%.80s' lacks its key; an id reads OP/ALG/SHAPE/KEY=VALUE/...",
             field_infos[key].key, part);
         return false;
     }
-    values->text[key] = value != NULL ? value : part;
+    values->text[key] = value != nullptr ? value : part;
     return true;
 }
 
@@ -76,7 +76,7 @@ bool problem_from_id(const char *id, rb_problem *problem, field_fault *fault) {
     }
     char *rest = copy;
     field_values values = {.text[FIELD_OP] = strsep(&rest, "/")};
-    while (rest != NULL) {
+    while (rest != nullptr) {
         if (!read_part(strsep(&rest, "/"), &values, fault)) {
             return false;
         }

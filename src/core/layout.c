@@ -1,5 +1,6 @@
 #include "core/layout.h"
 
+#include <stdckdint.h>
 #include <string.h>
 
 layout layout_row_major(int rank) {
@@ -15,7 +16,7 @@ layout layout_channels_last(int rank) {
 }
 
 static bool grow(int64_t *elements, int64_t factor) {
-    return !__builtin_mul_overflow(*elements, factor, elements) && *elements <= MAX_TENSOR_ELEMENTS;
+    return !ckd_mul(elements, *elements, factor) && *elements <= MAX_TENSOR_ELEMENTS;
 }
 
 /* Steps along an axis from tile to tile. */

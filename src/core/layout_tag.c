@@ -16,7 +16,7 @@ static const char wrong_rank[] = "does not name each of the shape's axes once; "
 static size_t count_of(const char *tag, const char *letters) {
     size_t count = 0;
     for (; *tag != '\0'; tag++) {
-        count += strchr(letters, *tag) != NULL;
+        count += strchr(letters, *tag) != nullptr;
     }
     return count;
 }
@@ -27,14 +27,14 @@ static bool translate_named_axes(char *tag, int rank) {
     if (spatial > 3 || count_of(tag, "nc0123456789") + spatial != strlen(tag)) {
         return false;
     }
-    char *run = spatial > 0 ? strstr(tag, &"dhw"[3 - spatial]) : NULL;
-    if (run != NULL) {
+    char *run = spatial > 0 ? strstr(tag, &"dhw"[3 - spatial]) : nullptr;
+    if (run != nullptr) {
         *run = 'x';
         memmove(run + 1, run + spatial, strlen(run + spatial) + 1);
     }
     for (char *letter = tag; *letter != '\0'; letter++) {
         const char *named = strchr("dhw", *letter);
-        if (named != NULL) {
+        if (named != nullptr) {
             *letter = (char)('a' + rank - (int)strlen(named));
         } else if (*letter == 'n' || *letter == 'c') {
             *letter = *letter == 'n' ? 'a' : 'b';
@@ -50,13 +50,13 @@ static bool is_axis_letter(char letter) {
 /* A tag with an x fits any rank: x is the axes that it does not name, and it drops those that the
  * shape lacks. */
 static const char *read_order(const char *letters, size_t length, layout *result) {
-    const bool any_rank = memchr(letters, 'x', length) != NULL;
+    const bool any_rank = memchr(letters, 'x', length) != nullptr;
     int placed = 0;
     for (size_t i = 0; i < length; i++) {
         if (letters[i] != 'x' && !is_axis_letter(letters[i])) {
             return not_a_tag;
         }
-        if (memchr(letters, letters[i], i) != NULL ||
+        if (memchr(letters, letters[i], i) != nullptr ||
             (!any_rank && letters[i] - 'a' >= result->rank)) {
             return wrong_rank;
         }
@@ -67,12 +67,12 @@ static const char *read_order(const char *letters, size_t length, layout *result
             }
         }
     }
-    return placed == result->rank ? NULL : wrong_rank;
+    return placed == result->rank ? nullptr : wrong_rank;
 }
 
 static const char *read_blocks(const char *blocks, bool any_rank, layout *result) {
     while (*blocks != '\0') {
-        char *letter = NULL;
+        char *letter = nullptr;
         const long size = strtol(blocks, &letter, 10);
         if (!isdigit((unsigned char)*blocks) || !is_axis_letter(*letter)) {
             return not_a_tag;
@@ -87,17 +87,17 @@ static const char *read_blocks(const char *blocks, bool any_rank, layout *result
         }
         blocks = letter + 1;
     }
-    return NULL;
+    return nullptr;
 }
 
 const char *layout_parse(slice tag, int rank, layout *result) {
     *result = layout_row_major(rank);
     if (slice_is(tag, "nchw") || slice_is(tag, "channels_first")) {
-        return NULL;
+        return nullptr;
     }
     if (slice_is(tag, "nhwc") || slice_is(tag, "channels_last")) {
         *result = layout_channels_last(rank);
-        return NULL;
+        return nullptr;
     }
     if (tag.length == 0 || tag.length > LONGEST_TAG) {
         return not_a_tag;
@@ -106,17 +106,17 @@ const char *layout_parse(slice tag, int rank, layout *result) {
     for (size_t i = 0; i < tag.length; i++) {
         letters[i] = (char)tolower((unsigned char)tag.start[i]);
     }
-    if (strchr(letters, 'n') != NULL && !translate_named_axes(letters, rank)) {
+    if (strchr(letters, 'n') != nullptr && !translate_named_axes(letters, rank)) {
         return not_a_tag;
     }
     const size_t length = strcspn(letters, "0123456789");
-    const bool any_rank = strchr(letters, 'x') != NULL;
+    const bool any_rank = strchr(letters, 'x') != nullptr;
     if (any_rank && length > 1 &&
         (!memchr(letters, 'a', length) || !memchr(letters, 'b', length))) {
         return not_a_tag;
     }
     const char *fault = read_order(letters, length, result);
-    return fault != NULL ? fault : read_blocks(letters + length, any_rank, result);
+    return fault != nullptr ? fault : read_blocks(letters + length, any_rank, result);
 }
 
 void layout_add_tag(text_buffer *text, const layout *described) {

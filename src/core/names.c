@@ -101,7 +101,8 @@ static const int name_counts[] = {RB_OP_COUNT, RB_ALG_COUNT, RB_BACKWARD + 1, RB
                                   RB_ARG_COUNT};
 
 static const char *name_of(name_kind kind, int value) {
-    static const char *const *const tables[] = {NULL, alg_names, dir_names, type_names, arg_names};
+    static const char *const *const tables[] = {nullptr, alg_names, dir_names, type_names,
+                                                arg_names};
     return kind == NAMES_OP ? op_name((rb_op)value) : tables[kind][value];
 }
 

@@ -21,9 +21,9 @@ typedef struct {
 typedef struct {
     field key;
     rb_arg arg; /* the tensor that the field describes, for functions that serve several */
-    /* Called in table order, and with a NULL start for a field that was not given. */
+    /* Called in table order, and with a null start for a field that was not given. */
     bool (*read)(builder *state, slice value);
-    /* Adds nothing if `read` would give the same without the field. NULL if that is always so. */
+    /* Adds nothing if `read` would give the same without the field. Null if that is always so. */
     void (*write)(const rb_problem *problem, rb_arg arg, text_buffer *text);
 } field_row;
 
@@ -35,7 +35,7 @@ typedef struct {
     int max_rank;
     const field_row *rows;
     size_t row_count;
-    /* Last: marks how the tensors are used. NULL if RB_SRC is read, RB_DST written, and no more. */
+    /* Last: marks how the tensors are used. Null if RB_SRC is read, RB_DST written, and no more. */
     void (*assign_access)(rb_problem *problem);
     /* Sets `ops`, and amends the bytes, which start as each tensor whole. */
     void (*count)(const rb_problem *problem, cost *total);
@@ -48,7 +48,7 @@ typedef struct {
 extern const operator_info *const operators[RB_OP_COUNT];
 
 /* Blames the current field, and returns false. */
-bool reject(builder *state, const char *format, ...) __attribute__((format(printf, 2, 3)));
+[[gnu::format(printf, 2, 3)]] bool reject(builder *state, const char *format, ...);
 bool reject_too_large(builder *state);
 
 /* Readers of common values; each rejects what is wrong. */
@@ -66,7 +66,7 @@ bool parse_parameter(slice text, rb_alg alg, float *parameter);
 
 /* Empty, `none` or YAML's null: a way to switch off a default. */
 bool means_none(slice value);
-/* For a field that only a forward pass has: sets the value's start to NULL if there is nothing to
+/* For a field that only a forward pass has: sets the value's start to null if there is nothing to
  * read, and rejects it if it was given for a backward pass. */
 bool keep_if_forward(builder *state, slice *value);
 
@@ -82,8 +82,7 @@ void assign_gradients(rb_problem *problem, rb_access source);
 
 #define FIELD_READER(name) bool read_##name(builder *state, slice value)
 #define FIELD_WRITER(name)                                                                         \
-    void write_##name(const rb_problem *problem, rb_arg arg __attribute__((unused)),               \
-                      text_buffer *text)
+    void write_##name(const rb_problem *problem, [[maybe_unused]] rb_arg arg, text_buffer *text)
 #define FIELD_FUNCTIONS(name)                                                                      \
     FIELD_READER(name);                                                                            \
     FIELD_WRITER(name)
@@ -112,8 +111,8 @@ FIELD_FUNCTIONS(clamp);
 
 #define SHAPE_ROWS                                    \
     ROW(FIELD_SHAPE, RB_SRC, shape),                  \
-    {FIELD_BATCH, RB_SRC, read_leading_size, NULL},   \
-    {FIELD_CHANNELS, RB_SRC, read_leading_size, NULL}
+    {FIELD_BATCH, RB_SRC, read_leading_size, nullptr},   \
+    {FIELD_CHANNELS, RB_SRC, read_leading_size, nullptr}
 
 /* These follow the rows that settle every shape, in this order. `inplace` precedes RESULT_ROWS. */
 #define SRC_ROWS                                      \

@@ -36,7 +36,7 @@ bool parse_parameter(slice text, rb_alg alg, float *parameter) {
 }
 
 static bool read_parameter(builder *state, slice *rest, rb_alg alg, float *parameter) {
-    if (rest->start == NULL) {
+    if (rest->start == nullptr) {
         return true;
     }
     const slice part = slice_cut(rest, ':');
@@ -49,7 +49,7 @@ static bool read_parameter(builder *state, slice *rest, rb_alg alg, float *param
 
 /* benchdnn lets any of these have three numbers, and uses only those that mean something. */
 static bool read_element_wise(builder *state, slice *rest, rb_post_op *post_op) {
-    float numbers[3] = {0};
+    float numbers[3] = {};
     for (int i = 0; i < 3; i++) {
         if (!read_parameter(state, rest, post_op->alg, &numbers[i])) {
             return false;
@@ -83,7 +83,7 @@ static bool read_sum(builder *state, slice *rest, rb_post_op *post_op) {
         return reject(state, "sum's zero point %g is not whole; write sum:SCALE:ZERO_POINT",
                       post_op->beta);
     }
-    if (rest->start != NULL && name_find(NAMES_TYPE, slice_cut(rest, ':')) != (int)dst->type) {
+    if (rest->start != nullptr && name_find(NAMES_TYPE, slice_cut(rest, ':')) != (int)dst->type) {
         return reject(state, "sum reads the output in its own type, %s; leave the type out",
                       type_name(dst->type));
     }
@@ -117,19 +117,19 @@ static layout default_operand_layout(const rb_problem *problem, const rb_tensor 
 static bool read_operand(builder *state, slice *rest, rb_alg alg, rb_tensor *operand) {
     int type = 0;
     unsigned mask = 0;
-    if (rest->start == NULL) {
+    if (rest->start == nullptr) {
         return reject(state, "%s needs its operand's type, as in %s:f32 or %s:f32:per_oc",
                       alg_name(alg), alg_name(alg), alg_name(alg));
     }
     if (!read_name(state, slice_cut(rest, ':'), NAMES_TYPE, ALL_NAMES, &type) ||
-        (rest->start != NULL && !read_mask(state, slice_cut(rest, ':'), &mask))) {
+        (rest->start != nullptr && !read_mask(state, slice_cut(rest, ':'), &mask))) {
         return false;
     }
     operand->access = RB_READ;
     operand->type = (rb_type)type;
     shape_by_mask(operand, &state->problem->tensors[RB_DST], mask);
     layout wanted = default_operand_layout(state->problem, operand);
-    const slice tag = rest->start != NULL ? slice_cut(rest, ':') : slice_of("any");
+    const slice tag = rest->start != nullptr ? slice_cut(rest, ':') : slice_of("any");
     if (!slice_is(tag, "any") && !read_layout_tag(state, tag, &wanted)) {
         return false;
     }
@@ -158,13 +158,13 @@ static bool read_post_op(builder *state, slice link) {
                               : read_element_wise(state, &rest, post_op);
     }
     return valid &&
-           (rest.start == NULL ||
+           (rest.start == nullptr ||
             reject(state, "'%.*s' has too many parts; join post-ops with +", SLICE_ARGS(link)));
 }
 
 FIELD_READER(post_ops) {
     bool valid = keep_if_forward(state, &value);
-    while (valid && value.start != NULL) {
+    while (valid && value.start != nullptr) {
         valid = read_post_op(state, slice_cut_link(&value));
     }
     return valid;

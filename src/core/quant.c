@@ -41,7 +41,7 @@ FIELD_READER(quant) {
     if (!keep_if_forward(state, &value)) {
         return false;
     }
-    while (value.start != NULL) {
+    while (value.start != nullptr) {
         slice link = slice_cut_link(&value);
         const slice name = slice_cut(&link, ':');
         int arg = 0;
@@ -55,7 +55,7 @@ FIELD_READER(quant) {
         unread &= ~NAME_BIT(arg);
         rb_tensor *tensor = &state->problem->tensors[arg];
         if (!read_scale(state, slice_cut(&link, ':'), tensor) ||
-            (link.start != NULL && !read_zero_point(state, link, tensor))) {
+            (link.start != nullptr && !read_zero_point(state, link, tensor))) {
             return false;
         }
     }
@@ -114,7 +114,7 @@ FIELD_READER(clamp) {
     if (!keep_if_forward(state, &value)) {
         return false;
     }
-    if (value.start == NULL) {
+    if (value.start == nullptr) {
         return true;
     }
     double low = 0;

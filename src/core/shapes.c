@@ -22,14 +22,14 @@ bool same_shape(const rb_tensor *a, const rb_tensor *b) {
 }
 
 bool has_mask_shape(const rb_tensor *operand, const rb_tensor *full, unsigned mask) {
-    rb_tensor trial = {0};
+    rb_tensor trial = {};
     shape_by_mask(&trial, full, mask);
     return same_shape(&trial, operand);
 }
 
 FIELD_READER(shape) {
     const operator_info *info = operators[state->problem->op];
-    if (value.start == NULL) {
+    if (value.start == nullptr) {
         return reject(state, "is missing; give %s", field_infos[FIELD_SHAPE].help);
     }
     int64_t dims[RB_MAX_RANK];
@@ -56,7 +56,7 @@ FIELD_READER(leading_size) {
     rb_tensor *tensors = state->problem->tensors;
     const int axis = state->current == FIELD_BATCH ? 0 : 1;
     int64_t size = 0;
-    if (value.start == NULL) {
+    if (value.start == nullptr) {
         return true;
     }
     if (!slice_to_whole(value, &size) || size < 1 || size > MAX_TENSOR_ELEMENTS) {
@@ -132,8 +132,8 @@ FIELD_READER(shape1) {
     rb_tensor *src1 = &state->problem->tensors[RB_SRC1];
     src1->access = RB_READ;
     for (int pattern = 0; pattern < PATTERN_COUNT; pattern++) {
-        if (value.start == NULL ? pattern == default_pattern(state->problem)
-                                : slice_is(value, patterns[pattern])) {
+        if (value.start == nullptr ? pattern == default_pattern(state->problem)
+                                   : slice_is(value, patterns[pattern])) {
             shape_by_mask(src1, src, pattern_mask(pattern, src->rank));
             return true;
         }

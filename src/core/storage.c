@@ -2,6 +2,7 @@
 #include "operator.h"
 
 #include <inttypes.h>
+#include <stdckdint.h>
 #include <string.h>
 
 static rb_type default_type(const rb_problem *problem, rb_arg arg) {
@@ -10,7 +11,7 @@ static rb_type default_type(const rb_problem *problem, rb_arg arg) {
 
 FIELD_READER(type) {
     int type = (int)default_type(state->problem, state->arg);
-    if (value.start != NULL && !read_name(state, value, NAMES_TYPE, ALL_NAMES, &type)) {
+    if (value.start != nullptr && !read_name(state, value, NAMES_TYPE, ALL_NAMES, &type)) {
         return false;
     }
     state->problem->tensors[state->arg].type = (rb_type)type;
@@ -30,7 +31,7 @@ static layout default_layout(const rb_problem *problem, rb_arg arg, layout leade
 }
 
 static bool names_a_layout(const char *text) {
-    return text != NULL && !slice_is(slice_of(text), "any");
+    return text != nullptr && !slice_is(slice_of(text), "any");
 }
 
 FIELD_READER(layout) {
@@ -68,7 +69,7 @@ static bool check_strides(builder *state, const rb_tensor *tensor) {
                 axes_text(tensor->strides, tensor->rank).text,
                 axes_text(tensor->dims, tensor->rank).text, axis, span);
         }
-        if (__builtin_mul_overflow(tensor->dims[axis] - 1, tensor->strides[axis], &reach) ||
+        if (ckd_mul(&reach, tensor->dims[axis] - 1, tensor->strides[axis]) ||
             reach > MAX_TENSOR_ELEMENTS - span) {
             return reject_too_large(state);
         }
@@ -134,11 +135,11 @@ static const char *obstacle_to_inplace(const builder *state) {
     if (src->type != dst->type) {
         return "the output's type differs from the source's";
     }
-    if ((names_a_layout(given[FIELD_DST_LAYOUT]) || given[FIELD_DST_STRIDES] != NULL) &&
+    if ((names_a_layout(given[FIELD_DST_LAYOUT]) || given[FIELD_DST_STRIDES] != nullptr) &&
         !same_places(src, dst)) {
         return "the output's layout differs from the source's";
     }
-    return NULL;
+    return nullptr;
 }
 
 FIELD_READER(inplace) {
@@ -147,11 +148,11 @@ FIELD_READER(inplace) {
     if (!read_flag(state, value, &wanted) || (wanted && !keep_if_forward(state, &value))) {
         return false;
     }
-    if (!wanted || value.start == NULL) {
+    if (!wanted || value.start == nullptr) {
         return true;
     }
     const char *obstacle = obstacle_to_inplace(state);
-    if (obstacle != NULL) {
+    if (obstacle != nullptr) {
         return reject(state, "%s; set inplace to false", obstacle);
     }
     const rb_tensor *src = &problem->tensors[RB_SRC];

@@ -28,12 +28,12 @@ slice slice_of(const char *string) {
 
 /* Takes `length` bytes off the front, and the separator after them. */
 static slice cut_at(slice *rest, size_t length) {
-    if (rest->start == NULL) {
+    if (rest->start == nullptr) {
         return (slice){"", 0};
     }
     const slice part = trimmed(rest->start, length);
     *rest = length < rest->length ? (slice){rest->start + length + 1, rest->length - length - 1}
-                                  : (slice){NULL, 0};
+                                  : (slice){nullptr, 0};
     return part;
 }
 
@@ -88,11 +88,11 @@ bool slice_to_real(slice part, double *value) {
     if (strcasecmp(dot, ".inf") == 0 || strcasecmp(dot, ".nan") == 0) {
         memmove(dot, dot + 1, sizeof "inf");
     }
-    char *end = NULL;
+    char *end = nullptr;
     errno = 0;
     *value = strtod(copy, &end);
     const bool overflowed = errno == ERANGE && isinf(*value);
-    return *end == '\0' && !overflowed && strpbrk(copy, "xX(") == NULL;
+    return *end == '\0' && !overflowed && strpbrk(copy, "xX(") == nullptr;
 }
 
 bool slice_to_whole(slice part, int64_t *value) {
@@ -184,9 +184,9 @@ void text_add_real(text_buffer *text, double value, rb_type type) {
     int precision = 3;
     do {
         snprintf(digits, sizeof digits, "%.*g", precision++, value);
-    } while (precision <= 17 && type_round(type, strtod(digits, NULL)) != value);
+    } while (precision <= 17 && type_round(type, strtod(digits, nullptr)) != value);
     char *plus = strchr(digits, '+');
-    if (plus != NULL) {
+    if (plus != nullptr) {
         memmove(plus, plus + 1, strlen(plus));
     }
     text_add(text, digits);

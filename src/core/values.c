@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 bool reject_too_large(builder *state) {
-    if (state->values->text[state->current] == NULL || state->current == FIELD_LAYOUT) {
+    if (state->values->text[state->current] == nullptr || state->current == FIELD_LAYOUT) {
         state->current = FIELD_SHAPE;
     }
     return reject(state, "makes a tensor too large; the limit is 2^48 elements");
@@ -22,13 +22,13 @@ bool read_name(builder *state, slice value, name_kind kind, uint64_t allowed, in
 }
 
 bool read_flag(builder *state, slice value, bool *result) {
-    return value.start == NULL || slice_to_flag(value, result) ||
+    return value.start == nullptr || slice_to_flag(value, result) ||
            reject(state, "'%.*s' is neither true nor false", SLICE_ARGS(value));
 }
 
 bool read_layout_tag(builder *state, slice value, layout *result) {
     const char *fault = layout_parse(value, state->problem->tensors[RB_SRC].rank, result);
-    return fault == NULL || reject(state, "'%.*s' %s", SLICE_ARGS(value), fault);
+    return fault == nullptr || reject(state, "'%.*s' %s", SLICE_ARGS(value), fault);
 }
 
 int read_axes(builder *state, slice value, int64_t least, int64_t most,
@@ -56,7 +56,7 @@ bool means_none(slice value) {
 bool keep_if_forward(builder *state, slice *value) {
     const bool backward = state->problem->dir == RB_BACKWARD;
     if (means_none(*value) || (backward && state->values->is_default[state->current])) {
-        *value = (slice){NULL, 0};
+        *value = (slice){nullptr, 0};
         return true;
     }
     return !backward || reject(state, "does not apply to a backward pass; remove it, or list the "
@@ -66,7 +66,7 @@ bool keep_if_forward(builder *state, slice *value) {
 FIELD_READER(alg) {
     const operator_info *info = operators[state->problem->op];
     int alg = (int)info->default_alg;
-    if (value.start != NULL && !read_name(state, value, NAMES_ALG, info->algs, &alg)) {
+    if (value.start != nullptr && !read_name(state, value, NAMES_ALG, info->algs, &alg)) {
         return false;
     }
     state->problem->alg = (rb_alg)alg;
@@ -79,7 +79,7 @@ FIELD_WRITER(alg) {
 
 FIELD_READER(dir) {
     int dir = RB_FORWARD;
-    if (value.start != NULL && !read_name(state, value, NAMES_DIR, ALL_NAMES, &dir)) {
+    if (value.start != nullptr && !read_name(state, value, NAMES_DIR, ALL_NAMES, &dir)) {
         return false;
     }
     state->problem->dir = (rb_dir)dir;

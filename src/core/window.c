@@ -4,8 +4,8 @@
 #include <inttypes.h>
 
 #define MAX_KERNEL (INT64_C(1) << 24)
-#define MAX_STEP INT64_C(2147483647)
-#define MAX_TAPS INT64_C(2147483647)
+static constexpr int64_t MAX_STEP = INT32_MAX;
+static constexpr int64_t MAX_TAPS = INT32_MAX;
 
 static int spatial_axes(const rb_problem *problem) {
     return problem->tensors[RB_SRC].rank - 2;
@@ -46,7 +46,7 @@ static bool read_member(builder *state, slice value, size_t member, int64_t leas
 
 static void write_member(const rb_problem *problem, size_t member, int64_t fallback,
                          text_buffer *text) {
-    int64_t values[RB_MAX_SPATIAL] = {0};
+    int64_t values[RB_MAX_SPATIAL] = {};
     bool alike = true;
     for (int axis = 0; axis < spatial_axes(problem); axis++) {
         rb_window window = problem->windows[axis];
@@ -59,7 +59,7 @@ static void write_member(const rb_problem *problem, size_t member, int64_t fallb
 }
 
 FIELD_READER(kernel) {
-    if (value.start == NULL) {
+    if (value.start == nullptr) {
         return reject(state,
                       "is missing; give the window's size, such as 3 or 3x2, or use global_pool");
     }
@@ -78,7 +78,7 @@ FIELD_WRITER(kernel) {
 }
 
 FIELD_READER(stride) {
-    return read_member(state, value.start != NULL ? value : slice_of("1"),
+    return read_member(state, value.start != nullptr ? value : slice_of("1"),
                        offsetof(rb_window, stride), 1, MAX_STEP);
 }
 
@@ -87,7 +87,7 @@ FIELD_WRITER(stride) {
 }
 
 FIELD_READER(dilation) {
-    return read_member(state, value.start != NULL ? value : slice_of("1"),
+    return read_member(state, value.start != nullptr ? value : slice_of("1"),
                        offsetof(rb_window, dilation), 1, MAX_STEP);
 }
 
@@ -120,7 +120,7 @@ static bool is_same(slice value) {
 }
 
 FIELD_READER(pad) {
-    if (value.start == NULL || slice_is(value, "valid")) {
+    if (value.start == nullptr || slice_is(value, "valid")) {
         return true;
     }
     if (is_same(value)) {
@@ -135,7 +135,7 @@ FIELD_WRITER(pad) {
 }
 
 FIELD_READER(pad_end) {
-    if (value.start == NULL) {
+    if (value.start == nullptr) {
         return true;
     }
     if (is_same(value)) {

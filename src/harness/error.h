@@ -1,9 +1,7 @@
-/* How the harness reports a failure: a function returns false (or NULL) and fills in the caller's
+/* How the harness reports a failure: a function returns false (or null) and fills in the caller's
  * `error`. Only the command line prints one, and only main exits. */
 #ifndef HARNESS_ERROR_H
 #define HARNESS_ERROR_H
-
-#include <stdbool.h>
 
 /* A place in the user's input, counted from 1. A line of 0 names the whole file. */
 typedef struct {
@@ -17,8 +15,7 @@ typedef struct {
 } error;
 
 /* Both return false, so that a caller can write `return fail(...)`. */
-bool fail(error *out, const char *format, ...) __attribute__((format(printf, 2, 3)));
-bool fail_at(error *out, position where, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+[[gnu::format(printf, 2, 3)]] bool fail(error *out, const char *format, ...);
+[[gnu::format(printf, 3, 4)]] bool fail_at(error *out, position where, const char *format, ...);
 
 #endif

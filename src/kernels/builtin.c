@@ -60,13 +60,12 @@ static rb_status create(const rb_request *request, void **result, rb_kernel_info
         return RB_UNSUPPORTED;
     }
     info->threads_used = k->threads;
-    k->info = NULL;
+    k->info = nullptr;
     *result = k;
     return RB_OK;
 }
 
-static rb_status bind(void *k, void *const buffers[RB_ARG_COUNT], rb_kernel_info *info) {
-    (void)info;
+static rb_status bind(void *k, void *const buffers[RB_ARG_COUNT], rb_kernel_info *) {
     kernel_bind(k, buffers);
     return RB_OK;
 }
@@ -80,7 +79,7 @@ static void destroy(void *k) {
     kernel_free(k);
 }
 
-static const char *version(void) {
+static const char *version() {
     return RIDGEBENCH_VERSION;
 }
 

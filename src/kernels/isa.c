@@ -6,64 +6,49 @@
 
 extern const isa_loops loops_portable, loops_avx2, loops_avx512, loops_neon;
 
-static const isa_loops *find_portable(void) {
+static const isa_loops *find_portable() {
     return &loops_portable;
 }
 
 #ifdef __x86_64__
-#include <cpuid.h>
-
 /* __builtin_cpu_supports also checks that the operating system saves the wide registers. */
-static const isa_loops *find_avx2(void) {
-    /* CPUID traps to the hypervisor in a virtual machine, so it is asked once. Older clangs have no
-     * name for F16C in the builtin. */
-    static int has_f16c = -1;
-    if (has_f16c < 0) {
-        unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
-        has_f16c = __get_cpuid(1, &eax, &ebx, &ecx, &edx) && (ecx & bit_F16C);
-    }
-    const bool usable = has_f16c && __builtin_cpu_supports("avx2") &&
-                        __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2");
-    return usable ? &loops_avx2 : NULL;
+static const isa_loops *find_avx2() {
+    const bool usable = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+                        __builtin_cpu_supports("f16c") && __builtin_cpu_supports("bmi2");
+    return usable ? &loops_avx2 : nullptr;
 }
 
-static const isa_loops *find_avx512(void) {
+static const isa_loops *find_avx512() {
     const bool usable = find_avx2() && __builtin_cpu_supports("avx512f") &&
                         __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
                         __builtin_cpu_supports("avx512vl");
-    return usable ? &loops_avx512 : NULL;
+    return usable ? &loops_avx512 : nullptr;
 }
 
 /* They are the CPUs that have AMX. */
-bool is_mesh_xeon(void) {
-    enum { AMX_TILE = 1 << 24 };
-    static int has_amx = -1;
-    if (has_amx < 0) {
-        unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
-        has_amx = __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) && (edx & AMX_TILE);
-    }
-    return has_amx;
+bool is_mesh_xeon() {
+    return __builtin_cpu_supports("amx-tile") != 0;
 }
 #else
-#define find_avx2 NULL
-#define find_avx512 NULL
+#define find_avx2 nullptr
+#define find_avx512 nullptr
 
-bool is_mesh_xeon(void) {
+bool is_mesh_xeon() {
     return false;
 }
 #endif
 
 #ifdef __aarch64__
-static const isa_loops *find_neon(void) {
+static const isa_loops *find_neon() {
     return &loops_neon;
 }
 #else
-#define find_neon NULL
+#define find_neon nullptr
 #endif
 
 static const struct {
     const char *name;
-    const isa_loops *(*find)(void);
+    const isa_loops *(*find)();
 } isas[ISA_COUNT] = {
     {"portable", find_portable}, {"avx2", find_avx2}, {"avx512", find_avx512}, {"neon", find_neon}};
 
@@ -77,18 +62,18 @@ const isa_loops *isa_find(const char *name) {
             return isas[i].find();
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 const isa_loops *isa_halved(const isa_loops *loops) {
-    return loops == isa_find("avx512") ? isa_find("avx2") : NULL;
+    return loops == isa_find("avx512") ? isa_find("avx2") : nullptr;
 }
 
 bool isa_is_usable(const char *name) {
-    return isa_find(name) != NULL;
+    return isa_find(name) != nullptr;
 }
 
-const char *isa_best(void) {
+const char *isa_best() {
     int best = ISA_COUNT - 1;
     while (!isa_is_usable(isas[best].name)) {
         best--;

@@ -47,7 +47,8 @@ static void write_values(FILE *stream, const command *which, const option *known
         fprintf(stream, " | *:%s:-%c:*", which->name, known->letter);
     }
     fputs(") words=\"", stream);
-    for (const char *next = known->value; strchr(known->value, '|') != NULL && *next != 0; next++) {
+    for (const char *next = known->value; strchr(known->value, '|') != nullptr && *next != 0;
+         next++) {
         fputc(*next == '|' ? ' ' : *next, stream);
     }
     for (size_t i = 0; i < sizeof longer_choices / sizeof *longer_choices; i++) {
@@ -61,17 +62,17 @@ static void write_values(FILE *stream, const command *which, const option *known
 static void write_command(FILE *stream, const command *which) {
     const option *options[MAX_OPTIONS];
     command_options(which, options);
-    for (const option *const *known = options; *known != NULL; known++) {
-        if ((*known)->value != NULL) {
+    for (const option *const *known = options; *known != nullptr; known++) {
+        if ((*known)->value != nullptr) {
             write_values(stream, which, *known);
         }
     }
     fprintf(stream, "    *:%s:*:-*) words=\"", which->name);
-    for (const option *const *known = options; *known != NULL; known++) {
+    for (const option *const *known = options; *known != nullptr; known++) {
         fprintf(stream, " --%s", (*known)->name);
     }
     fputs("\" ;;\n", stream);
-    if (strstr(which->operands, "SUITE") != NULL) {
+    if (strstr(which->operands, "SUITE") != nullptr) {
         fprintf(stream,
                 "    *:%s:*) words=$(_ridgebench_shipped share/ridgebench/suites yaml) ;;\n",
                 which->name);
@@ -82,11 +83,11 @@ void write_bash_completion(FILE *stream) {
     fputs(opening, stream);
     fputs("    1:-*) words=\"--help --version --pool --binary --prelu --eltwise\" ;;\n", stream);
     fputs("    1:*) words=\"", stream);
-    for (const command *const *which = all_commands; *which != NULL; which++) {
+    for (const command *const *which = all_commands; *which != nullptr; which++) {
         fprintf(stream, " %s", (*which)->name);
     }
     fputs("\" ;;\n", stream);
-    for (const command *const *which = all_commands; *which != NULL; which++) {
+    for (const command *const *which = all_commands; *which != nullptr; which++) {
         write_command(stream, *which);
     }
     fputs(closing, stream);

@@ -5,11 +5,11 @@
 
 static bool write_file(const char *path, void (*write)(FILE *stream)) {
     FILE *stream = fopen(path, "w");
-    if (stream != NULL) {
+    if (stream != nullptr) {
         write(stream);
     }
-    const bool written = stream != NULL && !ferror(stream);
-    if (stream == NULL || fclose(stream) != 0 || !written) {
+    const bool written = stream != nullptr && !ferror(stream);
+    if (stream == nullptr || fclose(stream) != 0 || !written) {
         perror(path);
         return false;
     }

@@ -62,7 +62,7 @@ static void write_option(FILE *stream, const option *known) {
     fputs("\\-\\-", stream);
     write_text(stream, known->name);
     fputs("\\fR \\fI", stream);
-    write_text(stream, known->value != NULL ? known->value : "");
+    write_text(stream, known->value != nullptr ? known->value : "");
     fputs("\\fR\n", stream);
     write_text(stream, known->help);
     fputc('\n', stream);
@@ -76,7 +76,7 @@ static void write_command(FILE *stream, const command *which) {
     fputc('\n', stream);
     const option *options[MAX_OPTIONS];
     command_options(which, options);
-    for (const option *const *known = options; *known != NULL; known++) {
+    for (const option *const *known = options; *known != nullptr; known++) {
         write_option(stream, *known);
     }
     fputs(".PP\n.EX\n", stream);
@@ -86,7 +86,7 @@ static void write_command(FILE *stream, const command *which) {
 
 void write_man_page(FILE *stream) {
     fputs(opening, stream);
-    for (const command *const *which = all_commands; *which != NULL; which++) {
+    for (const command *const *which = all_commands; *which != nullptr; which++) {
         write_command(stream, *which);
     }
     fputs(closing, stream);

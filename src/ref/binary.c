@@ -8,9 +8,7 @@ static interval binary_element(reference *ref, const int64_t *at) {
                     real_at(ref, RB_SRC1, at));
 }
 
-FLATTENED void binary_elements(reference *ref, rb_arg output, const ref_batch *batch,
-                               interval values[]) {
-    (void)output;
+FLATTENED void binary_elements(reference *ref, rb_arg, const ref_batch *batch, interval values[]) {
     for (int i = 0; i < batch->count; i++) {
         values[i] = binary_element(ref, batch->at[i]);
     }

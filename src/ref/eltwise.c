@@ -7,7 +7,7 @@
 #define EXP_ERROR (16 * F32_ROUNDOFF)
 #define SIGMOID_ERROR (8 * F32_ROUNDOFF)
 /* exp may saturate beyond this, and flush below its reciprocal. */
-#define EXP_LIMIT 0x1p125
+static constexpr double EXP_LIMIT = 0x1p125;
 
 enum { NARROW_ROUNDINGS = 8 };
 
@@ -144,8 +144,7 @@ static interval in_narrow_type(const rb_problem *problem, interval input, interv
                                             : widened(result, error, 0);
 }
 
-void eltwise_elements(reference *ref, rb_arg output, const ref_batch *batch, interval values[]) {
-    (void)output;
+void eltwise_elements(reference *ref, rb_arg, const ref_batch *batch, interval values[]) {
     for (int i = 0; i < batch->count; i++) {
         values[i] = real_at(ref, RB_SRC, batch->at[i]);
     }

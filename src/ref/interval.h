@@ -10,10 +10,10 @@
 
 /* A loop over a batch. A call for each element would cost more than its work, so all are inlined.
  */
-#define FLATTENED __attribute__((flatten))
+#define FLATTENED [[gnu::flatten]]
 
-#define F32_ROUNDOFF 0x1p-24
-#define F32_TINIEST 0x1p-149
+static constexpr double F32_ROUNDOFF = 0x1p-24;
+static constexpr double F32_TINIEST = 0x1p-149;
 
 /* Roundings that a term may meet when a kernel folds scales and zero points into constants. */
 enum { FOLDING_ROUNDINGS = 8 };

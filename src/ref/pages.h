@@ -24,7 +24,7 @@ bool pages_open(pages *array, ref_reader *read, void *source, rb_arg arg, int64_
 void pages_close(pages *array);
 void pages_forget(pages *array);
 /* Cold, so that the loops around pages_at() keep their sums in registers. */
-__attribute__((cold)) void pages_load(pages *array, page *slot, int64_t number);
+[[gnu::cold]] void pages_load(pages *array, page *slot, int64_t number);
 
 static inline double pages_at(pages *array, int64_t index) {
     const uint64_t number = (uint64_t)index / PAGE_VALUES;

@@ -13,7 +13,7 @@ static window_run windows_over(const spatial_axis *axis, int64_t input) {
     const rb_window *window = &axis->window;
     const int64_t padded = input + window->pad_begin;
     const int64_t latest = padded / window->stride;
-    window_run run = {0};
+    window_run run = {};
     for (int64_t output = latest < axis->outputs ? latest : axis->outputs - 1; output >= 0;
          output -= run.count > 1 ? run.step : 1) {
         const int64_t distance = padded - output * window->stride;

@@ -41,7 +41,7 @@ static interval weight_gradient(reference *ref, const int64_t *weight_at) {
     const bool in_runs = shared_run(problem) >= PAGE_VALUES;
     sum products = {.in_integers = ref->rules.in_integers,
                     .watch_grid = ref_terms(problem, RB_DIFF_SRC1) > REF_LONG_SUM};
-    int64_t at[RB_MAX_RANK] = {0};
+    int64_t at[RB_MAX_RANK] = {};
     memcpy(at, weight_at, (size_t)src->rank * sizeof *at);
     do {
         const int64_t index = index_at(ref, RB_SRC, at);

@@ -72,7 +72,7 @@ static bool open_inputs(reference *ref, ref_reader *read, void *source) {
 reference *ref_create(const rb_problem *problem, ref_reader *read, void *source) {
     reference *ref = calloc(1, sizeof *ref);
     if (!ref) {
-        return NULL;
+        return nullptr;
     }
     ref->problem = problem;
     ref->strict = arithmetic_of(problem, true);
@@ -82,7 +82,7 @@ reference *ref_create(const rb_problem *problem, ref_reader *read, void *source)
     }
     if (!open_inputs(ref, read, source)) {
         ref_free(ref);
-        return NULL;
+        return nullptr;
     }
     return ref;
 }

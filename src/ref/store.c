@@ -4,7 +4,7 @@
 #include <float.h>
 
 /* The greatest f32 that an s32 holds, where a conversion that saturates in f32 stops. */
-#define S32_CEILING_IN_F32 2147483520.0
+static constexpr double S32_CEILING_IN_F32 = 2147483520.0;
 
 /* In the output's steps, and still without its zero point. */
 static interval unscaled(arithmetic *rules, const rb_tensor *tensor, interval value) {

@@ -10,13 +10,13 @@ static short_text outcome_of(const char *text, size_t length) {
     text_buffer ids = text_begin(result.text);
     error cause;
     batch *loaded = batch_parse("b", text, length, &cause);
-    text_add(&ids, loaded == NULL ? cause.text : "");
-    for (int64_t index = 0; loaded != NULL && index < batch_size(loaded); index++) {
+    text_add(&ids, loaded == nullptr ? cause.text : "");
+    for (int64_t index = 0; loaded != nullptr && index < batch_size(loaded); index++) {
         batch_problem problem;
         batch_get(loaded, index, &problem);
         text_format(&ids, "%s ",
-                    problem.entry.skip_reason != NULL ? problem.entry.skip_reason
-                                                      : problem.entry.id);
+                    problem.entry.skip_reason != nullptr ? problem.entry.skip_reason
+                                                         : problem.entry.id);
     }
     batch_free(loaded);
     return result;
@@ -26,8 +26,7 @@ static short_text outcome(const char *text) {
     return outcome_of(text, strlen(text));
 }
 
-static void lines_mean_these_problems(void **state) {
-    (void)state;
+static void lines_mean_these_problems(void **) {
     static const char *const cases[][2] = {
         {"--pool ic3ih8kh3", "pool/max/2x3x8x8/dir=train/kernel=3 "},
         {"--pool --dir=fwd_i IC3IW30OW13KW3SW2PW0DW0",
@@ -65,8 +64,7 @@ static void lines_mean_these_problems(void **state) {
     assert_string_equal(outcome_of(utf16, sizeof utf16 - 1).text, "prelu/2/dir=train ");
 }
 
-static void skips_have_names_and_errors_have_places(void **state) {
-    (void)state;
+static void skips_have_names_and_errors_have_places(void **) {
     static const char *const cases[][2] = {
         {"--pool --alg=avg_np ic1iw4kw2pw2", "Invalid case: avg_np"},
         {"--binary --attr-post-ops=sum 1x3:2x3", "Invalid case: a broadcast first source"},
@@ -108,8 +106,7 @@ static void skips_have_names_and_errors_have_places(void **state) {
     }
 }
 
-static void templates_fill_in_work_and_bandwidth(void **state) {
-    (void)state;
+static void templates_fill_in_work_and_bandwidth(void **) {
     static const char text[] = "--binary --alg=mul --attr-post-ops=abs 1000:1000_n=1+1";
     static const char template[] =
         "%idx%,%name%,%alg%,%attr%,%-time%,%0Mflops%,%+Mbw%,%Kibytes%,%obytes%";
@@ -130,8 +127,7 @@ static void templates_fill_in_work_and_bandwidth(void **state) {
     batch_free(loaded);
 }
 
-static void some_problems_have_no_benchdnn_line(void **state) {
-    (void)state;
+static void some_problems_have_no_benchdnn_line(void **) {
     static const char *const cases[][2] = {
         {"binary/2/clamp=0:6", "no clamp"},
         {"binary/2/dtype=u8/quant=src:1:3", "no zero points"},
@@ -148,12 +144,12 @@ static void some_problems_have_no_benchdnn_line(void **state) {
     }
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lines_mean_these_problems),
         cmocka_unit_test(skips_have_names_and_errors_have_places),
         cmocka_unit_test(templates_fill_in_work_and_bandwidth),
         cmocka_unit_test(some_problems_have_no_benchdnn_line),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

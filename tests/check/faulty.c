@@ -137,14 +137,13 @@ static rb_status create(const rb_request *request, void **state, rb_kernel_info 
     }
     snprintf(info->impl, sizeof info->impl, "faulty:%s", self->fault);
     info->threads_used = 1;
-    info->relaxations = (uint32_t)strtoul(setting("FAULT_RELAXATIONS"), NULL, 0);
+    info->relaxations = (uint32_t)strtoul(setting("FAULT_RELAXATIONS"), nullptr, 0);
     *state = self;
     return RB_OK;
 }
 
-static rb_status bind(void *state, void *const buffers[RB_ARG_COUNT], rb_kernel_info *info) {
+static rb_status bind(void *state, void *const buffers[RB_ARG_COUNT], rb_kernel_info *) {
     kernel *self = state;
-    (void)info;
     memcpy(self->buffers, buffers, sizeof self->buffers);
     return RB_OK;
 }
@@ -155,9 +154,9 @@ static void destroy(void *state) {
     free(self);
 }
 
-static const char *version(void) {
+static const char *version() {
     return "1";
 }
 
 const rb_backend ridgebench_backend = {
-    RB_INTERFACE_VERSION, "faulty", version, create, bind, run, destroy, NULL};
+    RB_INTERFACE_VERSION, "faulty", version, create, bind, run, destroy, nullptr};

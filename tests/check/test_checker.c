@@ -23,8 +23,7 @@ static void expect_note(const verdict *result, verdict_kind kind, const char *wo
     }
 }
 
-static void right_answers_pass(void **state) {
-    (void)state;
+static void right_answers_pass(void **) {
     for (size_t i = 0; i < sizeof varied_problems / sizeof *varied_problems; i++) {
         for (data_kind kind = DATA_TYPICAL; kind <= DATA_TIMING; kind++) {
             const verdict result = verdict_on(varied_problems[i], kind, "", 0);
@@ -34,8 +33,7 @@ static void right_answers_pass(void **state) {
     }
 }
 
-static void poison_is_never_a_right_answer(void **state) {
-    (void)state;
+static void poison_is_never_a_right_answer(void **) {
     for (size_t i = 0; i < sizeof varied_problems / sizeof *varied_problems; i++) {
         for (data_kind kind = DATA_TYPICAL; kind <= DATA_EDGE; kind++) {
             const verdict result = verdict_on(varied_problems[i], kind, "write_nothing", 0);
@@ -47,8 +45,7 @@ static void poison_is_never_a_right_answer(void **state) {
     }
 }
 
-static void a_failure_gives_coordinates_and_values(void **state) {
-    (void)state;
+static void a_failure_gives_coordinates_and_values(void **) {
     trial self;
     trial_open(&self, "binary/add/2x3x4/dtype=s8/layout=nhwc", DATA_TYPICAL);
     self.entry.data[RB_SRC] = (given_values){(double[]){5}, 1};
@@ -63,8 +60,7 @@ static void a_failure_gives_coordinates_and_values(void **state) {
     trial_close(&self);
 }
 
-static void inputs_padding_and_gaps_are_watched(void **state) {
-    (void)state;
+static void inputs_padding_and_gaps_are_watched(void **) {
     verdict result = verdict_on("prelu/2x3x5", DATA_TYPICAL, "change_input", 0);
     expect_note(&result, VERDICT_FAIL, "src: the kernel changed this input");
     assert_non_null(strstr(result.detail, "src[1,2,4]"));
@@ -74,8 +70,7 @@ static void inputs_padding_and_gaps_are_watched(void **state) {
     expect_note(&result, VERDICT_FAIL, "4 places in the gaps");
 }
 
-static void gaps_of_inputs_are_poisoned(void **state) {
-    (void)state;
+static void gaps_of_inputs_are_poisoned(void **) {
     trial self;
     trial_open(&self, "binary/add/3x5/src_strides=7x1", DATA_TYPICAL);
     float *src = self.buffers[RB_SRC];
@@ -87,8 +82,7 @@ static void gaps_of_inputs_are_poisoned(void **state) {
     trial_close(&self);
 }
 
-static void only_the_relaxations_needed_are_named(void **state) {
-    (void)state;
+static void only_the_relaxations_needed_are_named(void **) {
     const char *id = "pool/avg/1x8x16x16/kernel=2/dtype=s8";
     const uint32_t allowed = RB_RELAX_TIES | RB_RELAX_ONE_UNIT | RB_RELAX_NON_FINITE;
     assert_int_equal(verdict_on(id, DATA_TYPICAL, "", allowed).kind, VERDICT_PASS);
@@ -118,8 +112,7 @@ static verdict_kind expecting(const char *id, double value, double rtol, double 
     return result.kind;
 }
 
-static void expected_values_must_match(void **state) {
-    (void)state;
+static void expected_values_must_match(void **) {
     assert_int_equal(expecting("binary/div/4", 1.0 / 3, 0, 0), VERDICT_PASS);
     assert_int_equal(expecting("binary/div/4", 0.333, 0, 0), VERDICT_FAIL);
     assert_int_equal(expecting("binary/div/4", 0.333, 0.002, 0), VERDICT_PASS);
@@ -131,16 +124,14 @@ static void expected_values_must_match(void **state) {
     assert_int_equal(expecting("binary/add/4/dtype=s8", 5, 0, 1), VERDICT_PASS);
 }
 
-static void weak_data_is_noted(void **state) {
-    (void)state;
+static void weak_data_is_noted(void **) {
     verdict result = verdict_on("binary/add/4x64/post_ops=clip:100:101", DATA_TYPICAL, "", 0);
     expect_note(&result, VERDICT_PASS, "weak data: dst is nearly constant");
     result = verdict_on("binary/add/4x64/dtype=s8/quant=dst:0.001", DATA_TYPICAL, "", 0);
     expect_note(&result, VERDICT_PASS, "weak data: dst is nearly all saturated");
 }
 
-static void verdicts_do_not_depend_on_the_team(void **state) {
-    (void)state;
+static void verdicts_do_not_depend_on_the_team(void **) {
     verdict results[2];
     for (int i = 0; i < 2; i++) {
         omp_set_num_threads(1 + 2 * i);
@@ -152,7 +143,7 @@ static void verdicts_do_not_depend_on_the_team(void **state) {
     assert_string_equal(results[0].detail, results[1].detail);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(right_answers_pass),
         cmocka_unit_test(poison_is_never_a_right_answer),
@@ -164,5 +155,5 @@ int main(void) {
         cmocka_unit_test(weak_data_is_noted),
         cmocka_unit_test(verdicts_do_not_depend_on_the_team),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -15,8 +15,7 @@ static void expect_caught(const char *problem, const char *type, const char *fau
     }
 }
 
-static void a_tap_dropped_from_a_large_window_shows(void **state) {
-    (void)state;
+static void a_tap_dropped_from_a_large_window_shows(void **) {
     const char *const problems[] = {"global_pool/max/1x32x28x28", "global_pool/avg/1x16x40x40",
                                     "pool/max/1x32x24x24/kernel=12/stride=12",
                                     "pool/avg/1x16x24x24/kernel=13/stride=5/pad=2"};
@@ -29,8 +28,7 @@ static void a_tap_dropped_from_a_large_window_shows(void **state) {
     }
 }
 
-static void any_tap_of_a_large_average_shows(void **state) {
-    (void)state;
+static void any_tap_of_a_large_average_shows(void **) {
     for (rb_type type = RB_F32; type < RB_TYPE_COUNT; type++) {
         expect_caught("global_pool/avg/1x16x56x56", type_name(type), "drop_middle_tap");
     }
@@ -40,15 +38,13 @@ static void any_tap_of_a_large_average_shows(void **state) {
     expect_caught("prelu/1x2x150x150/dir=backward", "f32", "drop_row");
 }
 
-static void a_wrong_tie_rule_shows(void **state) {
-    (void)state;
+static void a_wrong_tie_rule_shows(void **) {
     expect_caught("global_pool/avg/1x64x28x28", "u8", "ties_away");
     expect_caught("binary/div/8x64", "s8", "ties_away");
     expect_caught("binary/add/8x64", "bf16", "ties_away");
 }
 
-static void no_plain_problem_has_weak_data(void **state) {
-    (void)state;
+static void no_plain_problem_has_weak_data(void **) {
     const char *const shapes[] = {"same", "channel", "scalar"};
     for (rb_alg alg = RB_ADD; alg <= RB_SELECT; alg++) {
         for (int i = 0; i < 3 * RB_TYPE_COUNT; i++) {
@@ -72,7 +68,7 @@ typedef struct {
 
 static census census_of(const trial *self, rb_arg arg) {
     const rb_tensor *tensor = &self->entry.problem.tensors[arg];
-    census seen = {0};
+    census seen = {};
     for (int64_t i = 0; i < rb_tensor_elements(tensor); i++) {
         const double value = trial_value(self, arg, i);
         seen.least = fmin(seen.least, value);
@@ -85,8 +81,7 @@ static census census_of(const trial *self, rb_arg arg) {
     return seen;
 }
 
-static void each_kind_of_data_holds_what_it_promises(void **state) {
-    (void)state;
+static void each_kind_of_data_holds_what_it_promises(void **) {
     trial self;
     trial_open(&self, "binary/mul/64x128/dtype=f16/dtype1=s8/post_ops=add:s32:per_tensor",
                DATA_TYPICAL);
@@ -105,8 +100,7 @@ static void each_kind_of_data_holds_what_it_promises(void **state) {
     trial_close(&self);
 }
 
-static void values_follow_the_seed(void **state) {
-    (void)state;
+static void values_follow_the_seed(void **) {
     trial self;
     trial_open(&self, "binary/add/16", DATA_TYPICAL);
     const double first = trial_value(&self, RB_SRC, 3);
@@ -117,8 +111,7 @@ static void values_follow_the_seed(void **state) {
     trial_close(&self);
 }
 
-static void timing_data_stays_normal(void **state) {
-    (void)state;
+static void timing_data_stays_normal(void **) {
     const char *const ids[] = {"binary/mul/8x8/inplace=true",
                                "binary/add/8x8/dtype=f16/inplace=true",
                                "prelu/8x8/inplace=true",
@@ -138,7 +131,7 @@ static void timing_data_stays_normal(void **state) {
     }
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tap_dropped_from_a_large_window_shows),
         cmocka_unit_test(any_tap_of_a_large_average_shows),
@@ -149,5 +142,5 @@ int main(void) {
         cmocka_unit_test(timing_data_stays_normal),
     };
     omp_set_num_threads(1); /* a team that waits for a busy CPU is slow */
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

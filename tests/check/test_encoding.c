@@ -5,8 +5,7 @@
 
 #include <cmocka.h>
 
-static void known_bit_patterns(void **state) {
-    (void)state;
+static void known_bit_patterns(void **) {
     const struct {
         rb_type type;
         uint32_t bits;
@@ -26,8 +25,7 @@ static void known_bit_patterns(void **state) {
     assert_int_equal(encoded(RB_F16, -NAN), 0xFE00);
 }
 
-static void f32_agrees_with_the_hardware(void **state) {
-    (void)state;
+static void f32_agrees_with_the_hardware(void **) {
     for (uint64_t wide = 0; wide <= UINT32_MAX; wide += 40507) {
         const uint32_t bits = (uint32_t)wide;
         float value;
@@ -42,8 +40,7 @@ static void f32_agrees_with_the_hardware(void **state) {
     }
 }
 
-static void small_floats_round_to_the_nearest_even(void **state) {
-    (void)state;
+static void small_floats_round_to_the_nearest_even(void **) {
     const rb_type types[] = {RB_F16, RB_BF16, RB_F8_E5M2, RB_F8_E4M3};
     for (size_t i = 0; i < sizeof types / sizeof *types; i++) {
         const rb_type type = types[i];
@@ -59,8 +56,7 @@ static void small_floats_round_to_the_nearest_even(void **state) {
     }
 }
 
-static void overflow_follows_the_format(void **state) {
-    (void)state;
+static void overflow_follows_the_format(void **) {
     assert_true(ref_convert(RB_F16, 65519.9) == 65504);
     assert_true(ref_convert(RB_F16, 65520) == INFINITY);
     assert_true(ref_convert(RB_F8_E5M2, -61440) == -INFINITY);
@@ -70,12 +66,12 @@ static void overflow_follows_the_format(void **state) {
     assert_true(ref_convert(RB_U8, -INFINITY) == 0);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(known_bit_patterns),
         cmocka_unit_test(f32_agrees_with_the_hardware),
         cmocka_unit_test(small_floats_round_to_the_nearest_even),
         cmocka_unit_test(overflow_follows_the_format),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -43,8 +43,8 @@ void trial_close(trial *self) {
 
 void trial_run(trial *self, const char *fault) {
     const rb_request request = {.problem = &self->entry.problem, .threads = 1};
-    rb_kernel_info info = {0};
-    void *kernel = NULL;
+    rb_kernel_info info = {};
+    void *kernel = nullptr;
     setenv("FAULT", fault, 1);
     assert_int_equal(ridgebench_backend.create(&request, &kernel, &info), RB_OK);
     assert_int_equal(ridgebench_backend.bind(kernel, self->buffers, &info), RB_OK);

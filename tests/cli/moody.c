@@ -46,8 +46,7 @@ static rb_status create(const rb_request *request, void **made, rb_kernel_info *
     return RB_OK;
 }
 
-static rb_status bind(void *made, void *const buffers[RB_ARG_COUNT], rb_kernel_info *info) {
-    (void)info;
+static rb_status bind(void *made, void *const buffers[RB_ARG_COUNT], rb_kernel_info *) {
     kernel *self = made;
     self->a = buffers[RB_SRC];
     self->b = buffers[RB_SRC1];
@@ -88,7 +87,7 @@ static void stray_if_asked(kernel *self) {
 }
 
 /* The environment is what the builds of this file share. */
-static bool has_cpus_to_itself(void) {
+static bool has_cpus_to_itself() {
 #ifdef OWN_POOL
     return getenv("POOL_SPINS") || setenv("POOL_SPINS", "1", 1) == 0;
 #else
@@ -127,8 +126,7 @@ static void destroy(void *made) {
 }
 
 #ifdef OWN_POOL
-static void rest(void *made) {
-    (void)made;
+static void rest(void *) {
     unsetenv("POOL_SPINS");
 }
 #endif

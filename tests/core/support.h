@@ -16,7 +16,7 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 static inline void assert_holds(const char *text, const char *part) {
-    if (strstr(text, part) == NULL) {
+    if (strstr(text, part) == nullptr) {
         assert_string_equal(text, part);
     }
 }

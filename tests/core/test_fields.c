@@ -5,8 +5,7 @@
 #include <math.h>
 
 /* Ids join results across versions, so the right-hand sides must never change. */
-static void spellings_come_to_one_id(void **state) {
-    (void)state;
+static void spellings_come_to_one_id(void **) {
     static const char *const cases[][2] = {
         {"POOL/1X8 x 6x6/kernel=3X3/stride=1/dtype=Float32/layout=NCHW",
          "pool/max/1x8x6x6/kernel=3"},
@@ -58,8 +57,7 @@ static void spellings_come_to_one_id(void **state) {
     }
 }
 
-static void each_fault_names_its_key_and_cause(void **state) {
-    (void)state;
+static void each_fault_names_its_key_and_cause(void **) {
     static const char *const cases[][2] = {
         {"pool/1x8x6x6/kernal=3", "did you mean 'kernel'"},
         {"pool/1x8x6x6", "kernel: is missing"},
@@ -116,8 +114,7 @@ static void each_fault_names_its_key_and_cause(void **state) {
     }
 }
 
-static void columns_show_only_what_differs(void **state) {
-    (void)state;
+static void columns_show_only_what_differs(void **) {
     const rb_problem problem =
         problem_named("binary/2x3x4/shape1=channel/dtype=s8/dst_dtype=f32/layout=nChw8c");
     char text[PROBLEM_TEXT_SIZE];
@@ -129,8 +126,7 @@ static void columns_show_only_what_differs(void **state) {
     assert_string_equal(text, "2x3x4:1x3x1");
 }
 
-static void types_round_to_nearest_even(void **state) {
-    (void)state;
+static void types_round_to_nearest_even(void **) {
     assert_true(type_round(RB_F16, 2049) == 2048);
     assert_true(type_round(RB_F16, 2051) == 2052);
     assert_true(type_round(RB_F16, 65519) == 65504);
@@ -144,15 +140,14 @@ static void types_round_to_nearest_even(void **state) {
     assert_true(type_can_take(RB_F16, NAN));
 }
 
-static void far_words_get_the_list_of_choices(void **state) {
-    (void)state;
+static void far_words_get_the_list_of_choices(void **) {
     static const char *const choices[] = {"kernel", "stride", "pad"};
     assert_string_equal(suggest("padding", choices, 3).text, "did you mean 'pad'?");
     assert_string_equal(suggest("Stirde", choices, 3).text, "did you mean 'stride'?");
     assert_string_equal(suggest("colour", choices, 3).text, "choose from kernel, stride, pad");
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(spellings_come_to_one_id),
         cmocka_unit_test(each_fault_names_its_key_and_cause),
@@ -160,5 +155,5 @@ int main(void) {
         cmocka_unit_test(types_round_to_nearest_even),
         cmocka_unit_test(far_words_get_the_list_of_choices),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

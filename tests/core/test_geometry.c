@@ -4,8 +4,7 @@
 #include <core/cost.h>
 #include <core/text.h>
 
-static void pooling_shapes_its_output(void **state) {
-    (void)state;
+static void pooling_shapes_its_output(void **) {
     static const char *const cases[][2] = {
         {"pool/2x3x112x112/kernel=3/stride=2/pad=1", "2x3x56x56"},
         {"pool/1x1x6/kernel=3/stride=2/ceil=true", "1x1x3"},
@@ -23,8 +22,7 @@ static void pooling_shapes_its_output(void **state) {
     }
 }
 
-static void doubly_blocked_elements_lie_where_onednn_puts_them(void **state) {
-    (void)state;
+static void doubly_blocked_elements_lie_where_onednn_puts_them(void **) {
     const rb_tensor src = problem_named("binary/40x20x7/layout=ABx32a16b").tensors[RB_SRC];
     for (int64_t n = 0; n < 40; n++) {
         for (int64_t c = 0; c < 20; c++) {
@@ -35,8 +33,7 @@ static void doubly_blocked_elements_lie_where_onednn_puts_them(void **state) {
     }
 }
 
-static void operands_drop_the_blocks_that_they_broadcast(void **state) {
-    (void)state;
+static void operands_drop_the_blocks_that_they_broadcast(void **) {
     const rb_problem problem =
         problem_named("binary/2x17x3/shape1=width/layout=nChw8c/post_ops=add:f32:per_oc+add:f32");
     assert_int_equal(rb_tensor_span(&problem.tensors[RB_SRC1]), 3 * 4);
@@ -44,8 +41,7 @@ static void operands_drop_the_blocks_that_they_broadcast(void **state) {
     assert_int_equal(rb_tensor_span(&problem.tensors[RB_POST_OPERAND + 1]), 4);
 }
 
-static void costs_count_each_needed_byte_once(void **state) {
-    (void)state;
+static void costs_count_each_needed_byte_once(void **) {
     static const struct {
         const char *id;
         int64_t bytes;
@@ -81,8 +77,7 @@ static int64_t mark_each_tap(const rb_problem *problem) {
     return __builtin_popcountll(touched);
 }
 
-static void needed_input_agrees_with_marking_each_tap(void **state) {
-    (void)state;
+static void needed_input_agrees_with_marking_each_tap(void **) {
     for (int i = 0; i < 5 * 6 * 6 * 4 * 12; i++) {
         const int kernel = 1 + i % 5;
         const int dilation = 1 + i / 5 % 6;
@@ -95,7 +90,7 @@ static void needed_input_agrees_with_marking_each_tap(void **state) {
     }
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pooling_shapes_its_output),
         cmocka_unit_test(doubly_blocked_elements_lie_where_onednn_puts_them),
@@ -103,5 +98,5 @@ int main(void) {
         cmocka_unit_test(costs_count_each_needed_byte_once),
         cmocka_unit_test(needed_input_agrees_with_marking_each_tap),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

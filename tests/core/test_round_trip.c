@@ -18,8 +18,7 @@ static rb_problem drawn(int64_t index) {
     return problem;
 }
 
-static void an_id_parses_back_to_the_same_problem(void **state) {
-    (void)state;
+static void an_id_parses_back_to_the_same_problem(void **) {
     static const char safe[] = "abcdefghijklmnopqrstuvwxyzABCDEF0123456789_./:=+-";
     for (int64_t index = 0; index < PROBLEMS; index++) {
         const rb_problem problem = drawn(index);
@@ -31,9 +30,8 @@ static void an_id_parses_back_to_the_same_problem(void **state) {
     }
 }
 
-static void a_written_suite_loads_back(void **state) {
-    (void)state;
-    char *text = NULL;
+static void a_written_suite_loads_back(void **) {
+    char *text = nullptr;
     size_t length = 0;
     error cause = {""};
     FILE *stream = open_memstream(&text, &length);
@@ -67,8 +65,7 @@ static void forget_spelling(rb_problem *problem) {
     }
 }
 
-static void a_benchdnn_line_runs_the_same_problem(void **state) {
-    (void)state;
+static void a_benchdnn_line_runs_the_same_problem(void **) {
     int compared = 0;
     for (int64_t index = 0; index < PROBLEMS / 2; index++) {
         rb_problem problem = drawn(index);
@@ -79,10 +76,10 @@ static void a_benchdnn_line_runs_the_same_problem(void **state) {
             continue;
         }
         batch *loaded = batch_parse("line", storage, line.length, &cause);
-        assert_string_equal(loaded != NULL ? "" : cause.text, "");
+        assert_string_equal(loaded != nullptr ? "" : cause.text, "");
         batch_problem result;
         batch_get(loaded, 0, &result);
-        if (result.entry.skip_reason == NULL) {
+        if (result.entry.skip_reason == nullptr) {
             forget_spelling(&problem);
             forget_spelling(&result.entry.problem);
             assert_string_equal(problems_equal(&problem, &result.entry.problem) ? "" : storage, "");
@@ -93,8 +90,7 @@ static void a_benchdnn_line_runs_the_same_problem(void **state) {
     assert_true(compared > PROBLEMS / 5);
 }
 
-static void no_cost_exceeds_its_tensor(void **state) {
-    (void)state;
+static void no_cost_exceeds_its_tensor(void **) {
     for (int64_t index = 0; index < PROBLEMS / 4; index++) {
         const rb_problem problem = drawn(index);
         const cost total = problem_cost(&problem);
@@ -106,8 +102,7 @@ static void no_cost_exceeds_its_tensor(void **state) {
     }
 }
 
-static void random_problems_use_every_field_and_algorithm(void **state) {
-    (void)state;
+static void random_problems_use_every_field_and_algorithm(void **) {
     uint64_t fields = UINT64_C(1) << FIELD_BATCH | UINT64_C(1) << FIELD_CHANNELS; /* in no id */
     uint64_t algs = 0;
     for (int64_t index = 0; index < PROBLEMS / 4; index++) {
@@ -122,8 +117,7 @@ static void random_problems_use_every_field_and_algorithm(void **state) {
     assert_int_equal(algs, (UINT64_C(1) << RB_ALG_COUNT) - 1);
 }
 
-static void random_problems_meet_even_a_prime_size(void **state) {
-    (void)state;
+static void random_problems_meet_even_a_prime_size(void **) {
     const random_options options = {.seed = 2, .min_size = 100003, .max_size = 100003};
     for (int64_t index = 0; index < 20; index++) {
         rb_problem problem;
@@ -134,7 +128,7 @@ static void random_problems_meet_even_a_prime_size(void **state) {
     }
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_id_parses_back_to_the_same_problem),
         cmocka_unit_test(a_written_suite_loads_back),
@@ -143,5 +137,5 @@ int main(void) {
         cmocka_unit_test(random_problems_use_every_field_and_algorithm),
         cmocka_unit_test(random_problems_meet_even_a_prime_size),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -21,10 +21,10 @@ static void require_same_rows(const result_file *first, const result_file *secon
 
 /* Whatever was read can be written, and then reads back the same. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    result_set set = {0};
+    result_set set = {};
     error cause;
     if (results_parse("fuzz.csv", (const char *)data, size, &set, &cause)) {
-        char *text = NULL;
+        char *text = nullptr;
         size_t length = 0;
         FILE *stream = open_memstream(&text, &length);
         csv_write_header(stream);

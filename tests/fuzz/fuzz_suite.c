@@ -5,7 +5,8 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     error cause;
     suite *loaded = suite_parse("fuzz.yaml", (const char *)data, size, &cause);
-    for (int64_t index = 0; loaded != NULL && index < suite_size(loaded); index = 2 * index + 1) {
+    for (int64_t index = 0; loaded != nullptr && index < suite_size(loaded);
+         index = 2 * index + 1) {
         suite_entry entry;
         suite_get(loaded, index, &entry);
         require_sound(&entry.problem);

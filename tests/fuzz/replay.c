@@ -8,7 +8,7 @@ int main(int argc, char **argv) {
         size_t size = 0;
         error cause;
         char *data = read_whole_file(argv[i], &size, &cause);
-        if (data == NULL) {
+        if (data == nullptr) {
             fprintf(stderr, "%s\n", cause.text);
             return 1;
         }

@@ -12,7 +12,7 @@ extern const rb_backend slowed_backend __asm__("__wrap_builtin_backend");
 
 /* Reading the clock around every short call would cost more than was asked for, so one call in
  * about this time does the extra work of all. */
-static const double instalment_seconds = 20e-6;
+static constexpr double instalment_seconds = 20e-6;
 
 static int calls_unpaid;
 static int calls_an_instalment = 1;
@@ -26,8 +26,8 @@ static rb_status create(const rb_request *request, void **kernel, rb_kernel_info
     const char *percent = getenv("SLOWED_PERCENT");
     char id[PROBLEM_TEXT_SIZE];
     problem_id(request->problem, id);
-    slowed_kernel = status == RB_OK && victim && strcmp(id, victim) == 0 ? *kernel : NULL;
-    extra_share = percent ? strtod(percent, NULL) / 100 : 0;
+    slowed_kernel = status == RB_OK && victim && strcmp(id, victim) == 0 ? *kernel : nullptr;
+    extra_share = percent ? strtod(percent, nullptr) / 100 : 0;
     return status;
 }
 
@@ -51,7 +51,7 @@ static rb_status run(void *kernel) {
     return status;
 }
 
-static const char *version(void) {
+static const char *version() {
     return real_backend.version();
 }
 
@@ -64,4 +64,4 @@ static void destroy(void *kernel) {
 }
 
 const rb_backend slowed_backend = {
-    RB_INTERFACE_VERSION, "builtin", version, create, bind, run, destroy, NULL};
+    RB_INTERFACE_VERSION, "builtin", version, create, bind, run, destroy, nullptr};

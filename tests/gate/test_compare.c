@@ -29,7 +29,7 @@ static void judge(comparison *self) {
 }
 
 static comparison compared(const char *base, const char *latest) {
-    comparison self = {0};
+    comparison self = {};
     add_run(&self, BASE, base);
     add_run(&self, NEW, latest);
     judge(&self);
@@ -44,8 +44,7 @@ static gate_outcome outcome_of(const char *base, const char *latest) {
     return outcome;
 }
 
-static void verdicts_come_worst_first(void **state) {
-    (void)state;
+static void verdicts_come_worst_first(void **) {
     comparison self = compared(HEADER "a,x,1,pass,10,i,\nb,x,1,pass,10,i,\nc,x,1,pass,10,i,\n"
                                       "d,x,1,pass,10,i,\ne,x,1,pass,10,i,\nf,x,1,pass,10,i,\n",
                                HEADER "a,x,1,pass,10.2,j,\nb,x,1,pass,5,i,\nc,x,1,pass,11,i,\n"
@@ -62,8 +61,7 @@ static void verdicts_come_worst_first(void **state) {
     comparison_free(&self);
 }
 
-static void silence_never_passes(void **state) {
-    (void)state;
+static void silence_never_passes(void **) {
     const char *base = HEADER "a,x,1,pass,10,i,\n";
     assert_int_equal(outcome_of(base, base), OUTCOME_PASS);
     assert_int_equal(outcome_of(base, HEADER "a,x,1,fail,,i,\n"), OUTCOME_WRONG);
@@ -76,8 +74,7 @@ static void silence_never_passes(void **state) {
                      OUTCOME_INCOMPLETE);
 }
 
-static void settings_are_joined_only_where_they_vary(void **state) {
-    (void)state;
+static void settings_are_joined_only_where_they_vary(void **) {
     comparison self = compared(HEADER "a,x,1,pass,10,i,\na,x,2,pass,5,i,\n",
                                HEADER "a,y,2,pass,5,i,\na,y,1,pass,10,i,\n");
     assert_int_equal(comparison_tally(&self, CHANGE_SAME), 2);
@@ -93,7 +90,7 @@ static void settings_are_joined_only_where_they_vary(void **state) {
 }
 
 static change_kind over_runs(const double base[5], const double latest[5]) {
-    comparison self = {0};
+    comparison self = {};
     for (int i = 0; i < 10; i++) {
         char text[128];
         snprintf(text, sizeof text, HEADER "a,x,1,pass,%g,i,\n", i < 5 ? base[i] : latest[i - 5]);
@@ -105,8 +102,7 @@ static change_kind over_runs(const double base[5], const double latest[5]) {
     return kind;
 }
 
-static void repeated_runs_show_their_own_noise(void **state) {
-    (void)state;
+static void repeated_runs_show_their_own_noise(void **) {
     assert_int_equal(
         over_runs((double[]){100, 101, 99, 100, 100}, (double[]){110, 111, 109, 110, 110}),
         CHANGE_SLOWER);
@@ -118,7 +114,7 @@ static void repeated_runs_show_their_own_noise(void **state) {
 static void expect_in_report(void (*write)(FILE *, const comparison *), const char *wanted) {
     const char *rows = HEADER "a,x,1,pass,10,i,\"=<b>&`|\033[1m\xFF\"\n";
     comparison self = compared(rows, rows);
-    char *text = NULL;
+    char *text = nullptr;
     size_t size = 0;
     FILE *stream = open_memstream(&text, &size);
     write(stream, &self);
@@ -130,15 +126,14 @@ static void expect_in_report(void (*write)(FILE *, const comparison *), const ch
     comparison_free(&self);
 }
 
-static void names_stay_text(void **state) {
-    (void)state;
+static void names_stay_text(void **) {
     expect_in_report(write_terminal_table, "=<b>&`|?[1m");
     expect_in_report(write_markdown, "`` =<b>&`\\| [1m");
     expect_in_report(write_junit, "=&#60;b&#62;&#38;`|?[1m");
     expect_in_report(write_change_csv, "'=<b>");
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(verdicts_come_worst_first),
         cmocka_unit_test(silence_never_passes),
@@ -146,5 +141,5 @@ int main(void) {
         cmocka_unit_test(repeated_runs_show_their_own_noise),
         cmocka_unit_test(names_stay_text),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

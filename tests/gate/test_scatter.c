@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <setjmp.h>
 #include <stdarg.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -23,9 +22,8 @@ static bool is_own_page(uintptr_t address) {
     return entry >> 63 && !(entry >> 61 & 1);
 }
 
-static void code_and_constants_leave_their_files_pages(void **state) {
-    (void)state;
-    const uintptr_t places[] = {(uintptr_t)scatter_code, (uintptr_t) "a constant",
+static void code_and_constants_leave_their_files_pages(void **) {
+    const uintptr_t places[] = {(uintptr_t)scatter_code, (uintptr_t)"a constant",
                                 (uintptr_t)_cmocka_run_group_tests};
     assert_false(is_own_page(places[0]));
     scatter_code();
@@ -34,8 +32,7 @@ static void code_and_constants_leave_their_files_pages(void **state) {
     }
 }
 
-static void padding_reaches_every_line_of_a_page(void **state) {
-    (void)state;
+static void padding_reaches_every_line_of_a_page(void **) {
     uint64_t lines = 0;
     for (int draw = 0; draw < 4000; draw++) {
         const size_t bytes = scatter_padding();
@@ -45,10 +42,10 @@ static void padding_reaches_every_line_of_a_page(void **state) {
     assert_true(lines == UINT64_MAX);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(code_and_constants_leave_their_files_pages),
         cmocka_unit_test(padding_reaches_every_line_of_a_page),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -10,7 +10,7 @@
 
 static unsigned short seed[3] = {1, 2, 3};
 
-static double normal(void) {
+static double normal() {
     const double radius = sqrt(-2 * log(1 - erand48(seed)));
     return radius * cos(2 * M_PI * erand48(seed));
 }
@@ -22,8 +22,7 @@ static double bursty(double deviation) {
 }
 
 /* The usual table of critical values of Wilcoxon's T, one-tailed. */
-static void signed_rank_limits_match_the_table(void **state) {
-    (void)state;
+static void signed_rank_limits_match_the_table(void **) {
     const double risks[] = {0.05, 0.025, 0.01, 0.005};
     const struct {
         int count;
@@ -38,15 +37,13 @@ static void signed_rank_limits_match_the_table(void **state) {
     }
 }
 
-static void normal_limits_match_the_table(void **state) {
-    (void)state;
+static void normal_limits_match_the_table(void **) {
     assert_true(fabs(normal_limit(0.05) - 1.644854) < 1e-6);
     assert_true(fabs(normal_limit(0.025) - 1.959964) < 1e-6);
     assert_true(fabs(normal_limit(0.001) - 3.090232) < 1e-6);
 }
 
-static void the_centre_is_the_median_of_midpoints(void **state) {
-    (void)state;
+static void the_centre_is_the_median_of_midpoints(void **) {
     /* The 15 midpoints: 1 1.5 2 2.5 3 4 4.5 5 6 8 50.5 51 52 54 100. */
     const double values[] = {8, 1, 100, 2, 4};
     const estimate found = robust_centre(values, 5, 0.07);
@@ -54,15 +51,13 @@ static void the_centre_is_the_median_of_midpoints(void **state) {
     assert_true(isinf(robust_centre(values, 5, 0.01).low));
 }
 
-static void disturbed_turns_are_left_out(void **state) {
-    (void)state;
+static void disturbed_turns_are_left_out(void **) {
     double a[] = {10, 90, 11, 4, 12, 13};
     double b[] = {500, 22, 20, 300, 24, 400};
     assert_true(log_ratio_of_faster_halves(a, b, 6) == log(2.2));
 }
 
-static void bounds_miss_as_often_as_their_risk(void **state) {
-    (void)state;
+static void bounds_miss_as_often_as_their_risk(void **) {
     int misses = 0;
     for (int trial = 0; trial < 4000; trial++) {
         double values[12];
@@ -88,27 +83,23 @@ static int tally(change_kind wanted, int trials, size_t cases, double slow_down,
     return count;
 }
 
-static void unchanged_kernels_do_not_fail_however_noisy(void **state) {
-    (void)state;
+static void unchanged_kernels_do_not_fail_however_noisy(void **) {
     assert_int_equal(tally(CHANGE_SLOWER, 1000, 8, 0, 0.01), 0);
     assert_in_range(tally(CHANGE_SLOWER, 400, 8, 0, 0.2), 0, 1);
     assert_in_range(tally(CHANGE_SAME, 200, 8, 0, 0.01), 198, 200);
 }
 
-static void changes_are_found(void **state) {
-    (void)state;
+static void changes_are_found(void **) {
     assert_in_range(tally(CHANGE_SLOWER, 200, 8, 0.05, 0.02), 190, 200);
     assert_in_range(tally(CHANGE_SLOWER, 50, 100000, 0.10, 0.01), 49, 50);
     assert_in_range(tally(CHANGE_FASTER, 200, 8, -0.05, 0.02), 190, 200);
 }
 
-static void noise_is_not_taken_for_sameness(void **state) {
-    (void)state;
+static void noise_is_not_taken_for_sameness(void **) {
     assert_in_range(tally(CHANGE_SAME, 200, 8, 0.05, 0.2), 0, 8);
 }
 
-static void a_suspect_must_be_confirmed_afresh(void **state) {
-    (void)state;
+static void a_suspect_must_be_confirmed_afresh(void **) {
     sequence pairs = {.threshold = 0.025, .cases = 1};
     for (int i = 0; i < 2 * FIRST_LOOK - 1; i++) {
         assert_int_equal(sequence_add(&pairs, i < FIRST_LOOK ? 0.5 : 0), CHANGE_UNMEASURED);
@@ -116,7 +107,7 @@ static void a_suspect_must_be_confirmed_afresh(void **state) {
     assert_int_equal(sequence_add(&pairs, 0), CHANGE_SAME);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(signed_rank_limits_match_the_table),
         cmocka_unit_test(normal_limits_match_the_table),
@@ -128,5 +119,5 @@ int main(void) {
         cmocka_unit_test(noise_is_not_taken_for_sameness),
         cmocka_unit_test(a_suspect_must_be_confirmed_afresh),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

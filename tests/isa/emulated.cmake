@@ -5,16 +5,22 @@ endif()
 
 # NEON. A test does the cross build, so that other work does not wait for it.
 set(cross ${CMAKE_CURRENT_BINARY_DIR}/neon)
-set(libc /usr/aarch64-linux-gnu)
+find_program(ARM_GCC aarch64-conda-linux-gnu-gcc REQUIRED)
+execute_process(COMMAND ${ARM_GCC} -print-sysroot OUTPUT_VARIABLE libc
+                OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+execute_process(COMMAND ${ARM_GCC} -print-file-name=libgomp.so.1 OUTPUT_VARIABLE libgomp
+                OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+cmake_path(GET libgomp PARENT_PATH gcc_libraries)
 add_test(NAME isa_qemu_neon_build
          COMMAND ${CMAKE_CTEST_COMMAND} --build-and-test ${here}/neon ${cross} --build-noclean
                  --build-generator ${CMAKE_GENERATOR} --build-options
-                 -DCMAKE_TOOLCHAIN_FILE=${PROJECT_SOURCE_DIR}/cmake/aarch64-linux-gnu.cmake
-                 -DCMAKE_BUILD_TYPE=Release -DRIDGEBENCH_WERROR=${RIDGEBENCH_WERROR}
+                 -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64
+                 -DCMAKE_C_COMPILER=${ARM_GCC} -DCMAKE_BUILD_TYPE=Release
+                 -DRIDGEBENCH_WERROR=${RIDGEBENCH_WERROR}
                  -DCMAKE_C_COMPILER_LAUNCHER=${CMAKE_C_COMPILER_LAUNCHER})
 set_tests_properties(isa_qemu_neon_build PROPERTIES FIXTURES_SETUP neon LABELS neon)
 add_isa_tests(qemu_neon neon ${cross}/isa_conformance_neon ${cross}/isa_runner ${cross}/isa_ceilings
-              EMULATOR qemu-aarch64 -cpu cortex-a53 -L ${libc} -E LD_LIBRARY_PATH=${libc}/lib
+              EMULATOR qemu-aarch64 -cpu cortex-a53 -L ${libc} -E LD_LIBRARY_PATH=${gcc_libraries}
               PROPERTIES FIXTURES_REQUIRED neon LABELS neon)
 
 # AVX-512: the same objects as the native tests, linked statically, on a system just big enough.

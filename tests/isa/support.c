@@ -36,13 +36,13 @@ const char *isa_to_test(int argc, char **argv) {
     return argv[1];
 }
 
-bool f16_ties_are_unreliable(void) {
-    return getenv("BOCHS_F16_TIES") != NULL;
+bool f16_ties_are_unreliable() {
+    return getenv("BOCHS_F16_TIES") != nullptr;
 }
 
-static uint8_t *map_between_guards(void) {
+static uint8_t *map_between_guards() {
     uint8_t *all =
-        mmap(NULL, SLOT_BYTES + 2 * LARGEST_PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        mmap(nullptr, SLOT_BYTES + 2 * LARGEST_PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     require(all != MAP_FAILED &&
                 mprotect(all + LARGEST_PAGE, SLOT_BYTES, PROT_READ | PROT_WRITE) == 0,
             "cannot map a guarded buffer");

@@ -2,14 +2,13 @@
 #ifndef TESTS_ISA_SUPPORT_H
 #define TESTS_ISA_SUPPORT_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 enum { STATUS_SKIPPED = 77 };
 
 /* Ends the program with the message unless `holds`. */
-void require(bool holds, const char *format, ...) __attribute__((format(printf, 2, 3)));
+[[gnu::format(printf, 2, 3)]] void require(bool holds, const char *format, ...);
 
 /* The instruction set that the first argument names. Ends with STATUS_SKIPPED if it is unusable. */
 const char *isa_to_test(int argc, char **argv);
@@ -17,7 +16,7 @@ const char *isa_to_test(int argc, char **argv);
 /* Bochs 2.7 rounds f16 ties away from zero, where real CPUs round them to even. Tests that run
  * there have BOCHS_F16_TIES in their environment, and let those ties, and no others, go either way.
  */
-bool f16_ties_are_unreliable(void);
+bool f16_ties_are_unreliable();
 
 typedef enum { AT_START, AT_END } page_edge;
 enum { SLOT_COUNT = 20, SLOT_BYTES = 5 << 20 };

@@ -16,8 +16,7 @@ static void place(const topology *machine, pin_policy policy, int threads) {
 #define ASSERT_CPUS(...)                                                                           \
     assert_memory_equal(team.cpus, ((int[]){__VA_ARGS__}), sizeof((int[]){__VA_ARGS__}))
 
-static void counts_the_parts_of_a_machine(void **unused) {
-    (void)unused;
+static void counts_the_parts_of_a_machine(void **) {
     topology machine = synthetic(LARGE_SERVER);
     assert_int_equal(machine.packages, 2);
     assert_int_equal(machine.numa_nodes, 4);
@@ -29,8 +28,7 @@ static void counts_the_parts_of_a_machine(void **unused) {
     topology_free(&machine);
 }
 
-static void compact_fills_a_cache_domain_first(void **unused) {
-    (void)unused;
+static void compact_fills_a_cache_domain_first(void **) {
     topology machine = synthetic(LARGE_SERVER);
     place(&machine, PIN_COMPACT, 8);
     ASSERT_CPUS(0, 1, 2, 3, 4, 5, 6, 7);
@@ -42,8 +40,7 @@ static void compact_fills_a_cache_domain_first(void **unused) {
     topology_free(&machine);
 }
 
-static void spread_deals_over_sockets_then_nodes_then_domains(void **unused) {
-    (void)unused;
+static void spread_deals_over_sockets_then_nodes_then_domains(void **) {
     topology machine = synthetic(LARGE_SERVER);
     place(&machine, PIN_SPREAD, 17);
     ASSERT_CPUS(0, 64, 32, 96, 8, 72, 40, 104, 16, 80, 48, 112, 24, 88, 56, 120, 1);
@@ -51,8 +48,7 @@ static void spread_deals_over_sockets_then_nodes_then_domains(void **unused) {
     topology_free(&machine);
 }
 
-static void siblings_come_only_after_every_core(void **unused) {
-    (void)unused;
+static void siblings_come_only_after_every_core(void **) {
     topology machine = synthetic(LARGE_SERVER);
     for (pin_policy policy = PIN_COMPACT; policy <= PIN_SPREAD; policy++) {
         bool taken[256] = {false};
@@ -67,8 +63,7 @@ static void siblings_come_only_after_every_core(void **unused) {
     topology_free(&machine);
 }
 
-static void adjacent_numbers_may_be_siblings(void **unused) {
-    (void)unused;
+static void adjacent_numbers_may_be_siblings(void **) {
     topology machine = synthetic("pack:1 core:3 pu:2");
     place(&machine, PIN_COMPACT, 8);
     ASSERT_CPUS(0, 2, 4, 1, 3, 5, 0, 2);
@@ -78,12 +73,11 @@ static void adjacent_numbers_may_be_siblings(void **unused) {
 static void add_kind(const topology *machine, const char *cpus, int efficiency) {
     hwloc_bitmap_t set = hwloc_bitmap_alloc();
     hwloc_bitmap_list_sscanf(set, cpus);
-    assert_int_equal(hwloc_cpukinds_register(machine->hwloc, set, efficiency, 0, NULL, 0), 0);
+    assert_int_equal(hwloc_cpukinds_register(machine->hwloc, set, efficiency, 0, nullptr, 0), 0);
     hwloc_bitmap_free(set);
 }
 
-static void fast_cores_come_first_wherever_they_are(void **unused) {
-    (void)unused;
+static void fast_cores_come_first_wherever_they_are(void **) {
     topology machine = synthetic("pack:1 core:4 pu:2");
     add_kind(&machine, "0-3", 0);
     add_kind(&machine, "4-7", 1);
@@ -94,8 +88,7 @@ static void fast_cores_come_first_wherever_they_are(void **unused) {
     topology_free(&machine);
 }
 
-static void a_list_keeps_its_order_and_must_be_usable(void **unused) {
-    (void)unused;
+static void a_list_keeps_its_order_and_must_be_usable(void **) {
     topology machine = synthetic("pack:1 core:4 pu:1");
     pin = (pinning){.count = 2, .cpus = {3, 1}};
     place(&machine, PIN_LIST, 2);
@@ -107,8 +100,7 @@ static void a_list_keeps_its_order_and_must_be_usable(void **unused) {
     topology_free(&machine);
 }
 
-static void a_level_is_the_first_that_holds_the_bytes(void **unused) {
-    (void)unused;
+static void a_level_is_the_first_that_holds_the_bytes(void **) {
     topology machine = synthetic(LARGE_SERVER);
     place(&machine, PIN_COMPACT, 2);
     assert_string_equal(level_name(placement_level(&team, 2 * 49152)), "L1");
@@ -118,8 +110,7 @@ static void a_level_is_the_first_that_holds_the_bytes(void **unused) {
     topology_free(&machine);
 }
 
-static void a_machine_may_name_no_cores_or_caches(void **unused) {
-    (void)unused;
+static void a_machine_may_name_no_cores_or_caches(void **) {
     topology machine = synthetic("pu:3");
     assert_int_equal(machine.usable_cores, 3);
     place(&machine, PIN_SPREAD, 3);
@@ -128,7 +119,7 @@ static void a_machine_may_name_no_cores_or_caches(void **unused) {
     topology_free(&machine);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(counts_the_parts_of_a_machine),
         cmocka_unit_test(compact_fills_a_cache_domain_first),
@@ -139,5 +130,5 @@ int main(void) {
         cmocka_unit_test(a_list_keeps_its_order_and_must_be_usable),
         cmocka_unit_test(a_level_is_the_first_that_holds_the_bytes),
         cmocka_unit_test(a_machine_may_name_no_cores_or_caches)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

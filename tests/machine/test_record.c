@@ -12,21 +12,16 @@
 static char root[32];
 static machine_record record;
 
-static int make_root(void **unused) {
-    (void)unused;
+static int make_root(void **) {
     snprintf(root, sizeof root, "root-XXXXXX");
     return mkdtemp(root) ? 0 : -1;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status;
-    (void)kind;
-    (void)place;
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *) {
     return remove(path);
 }
 
-static int remove_root(void **unused) {
-    (void)unused;
+static int remove_root(void **) {
     return nftw(root, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
 
@@ -44,8 +39,7 @@ static void put(const char *file, const char *text) {
     fclose(stream);
 }
 
-static void version_2_takes_the_tightest_ancestor(void **unused) {
-    (void)unused;
+static void version_2_takes_the_tightest_ancestor(void **) {
     put("proc/self/cgroup", "0::/jobs/7/step");
     put("sys/fs/cgroup/jobs/7/step/cpu.max", "max 100000");
     assert_true(isinf(cgroup_cpu_quota(root)));
@@ -57,8 +51,7 @@ static void version_2_takes_the_tightest_ancestor(void **unused) {
     assert_true(cgroup_memory_limit(root) == 1048576);
 }
 
-static void version_1_in_a_container_is_at_the_top_of_the_mount(void **unused) {
-    (void)unused;
+static void version_1_in_a_container_is_at_the_top_of_the_mount(void **) {
     put("proc/self/cgroup", "5:cpuset:/other\n4:memory:/docker/ab\n3:cpuacct,cpu:/docker/ab\n0::/");
     put("sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000");
     put("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1");
@@ -106,8 +99,7 @@ static void make_record(int threads, double stolen, double others) {
 static const char *const unfair[] = {"governor",   "Turbo",          "SMT", "quota", "huge pages",
                                      "hypervisor", "Other processes"};
 
-static void an_unfair_machine_gets_every_warning(void **unused) {
-    (void)unused;
+static void an_unfair_machine_gets_every_warning(void **) {
     put("sys/devices/system/cpu/cpu0/cpufreq/scaling_governor", "powersave");
     put("sys/devices/system/cpu/intel_pstate/no_turbo", "0");
     put("sys/kernel/mm/transparent_hugepage/enabled", "always madvise [never]");
@@ -123,8 +115,7 @@ static void an_unfair_machine_gets_every_warning(void **unused) {
     assert_string_equal(fact("steal_pct"), "7.0");
 }
 
-static void a_fair_machine_gets_none(void **unused) {
-    (void)unused;
+static void a_fair_machine_gets_none(void **) {
     put("sys/devices/system/cpu/cpu0/cpufreq/scaling_governor", "performance");
     put("sys/devices/system/cpu/cpufreq/boost", "0");
     put("sys/kernel/mm/transparent_hugepage/enabled", "always [madvise] never");
@@ -140,10 +131,10 @@ static void a_fair_machine_gets_none(void **unused) {
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, make_root, remove_root)
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {TEST(version_2_takes_the_tightest_ancestor),
                                        TEST(version_1_in_a_container_is_at_the_top_of_the_mount),
                                        TEST(an_unfair_machine_gets_every_warning),
                                        TEST(a_fair_machine_gets_none)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -24,7 +24,7 @@ static rb_status run_way(void *kernel, int way) {
     state->calls++;
     memset(state->output, way + 1, ELEMENTS);
     if (way != state->quick_way) {
-        nanosleep(&(struct timespec){.tv_nsec = 5L * 1000 * 1000}, NULL);
+        nanosleep(&(struct timespec){.tv_nsec = 5L * 1000 * 1000}, nullptr);
     }
     return way == state->failing_way ? RB_FAILED : RB_OK;
 }
@@ -39,8 +39,7 @@ static int choose(fixture *state, int32_t threads, int32_t variant) {
     return choose_way(&(contest){&state->request, WAYS, run_way, state, false}, buffers);
 }
 
-static void picks_the_quick_way_and_restores_the_output(void **unused) {
-    (void)unused;
+static void picks_the_quick_way_and_restores_the_output(void **) {
     static const unsigned char zeros[ELEMENTS];
     for (int way = 0; way < WAYS; way++) {
         fixture state = {.quick_way = way, .failing_way = -1};
@@ -49,8 +48,7 @@ static void picks_the_quick_way_and_restores_the_output(void **unused) {
     }
 }
 
-static void remembers_its_winner(void **unused) {
-    (void)unused;
+static void remembers_its_winner(void **) {
     fixture state = {.quick_way = 2, .failing_way = -1};
     assert_int_equal(choose(&state, 10, 0), 2);
     state.calls = 0;
@@ -58,8 +56,7 @@ static void remembers_its_winner(void **unused) {
     assert_int_equal(state.calls, 0);
 }
 
-static void a_variant_names_its_way(void **unused) {
-    (void)unused;
+static void a_variant_names_its_way(void **) {
     fixture state = {.failing_way = -1};
     for (int variant = 1; variant < variant_count(WAYS); variant++) {
         assert_int_equal(choose(&state, 20, variant), variant - 1);
@@ -67,18 +64,17 @@ static void a_variant_names_its_way(void **unused) {
     assert_int_equal(choose(&state, 20, variant_count(WAYS)), -1);
 }
 
-static void a_failing_way_fails_the_race(void **unused) {
-    (void)unused;
+static void a_failing_way_fails_the_race(void **) {
     fixture state = {.failing_way = 1};
     assert_int_equal(choose(&state, 30, 0), -1);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(picks_the_quick_way_and_restores_the_output),
         cmocka_unit_test(remembers_its_winner),
         cmocka_unit_test(a_variant_names_its_way),
         cmocka_unit_test(a_failing_way_fails_the_race),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -9,8 +9,7 @@
 
 #include <cmocka.h>
 
-#define VALUES(...)                                                                                \
-    { (double[]){__VA_ARGS__}, sizeof((double[]){__VA_ARGS__}) / sizeof(double) }
+#define VALUES(...) {(double[]){__VA_ARGS__}, sizeof((double[]){__VA_ARGS__}) / sizeof(double)}
 
 /* Inputs repeat to fill their tensors. */
 typedef struct {
@@ -65,7 +64,7 @@ static example pair(const char *id, double a, double b, double storage[2]) {
     return (example){.id = id, .tensors = {{storage, 1}, {storage + 1, 1}}};
 }
 
-#define PAIR(id, a, b) pair(id, a, b, (double[2]){0})
+#define PAIR(id, a, b) pair(id, a, b, (double[2]){})
 
 static bool accepts(example given, uint32_t relaxations, double value) {
     given.relaxations = relaxations;
@@ -73,8 +72,7 @@ static bool accepts(example given, uint32_t relaxations, double value) {
     return ref_accepts(&answer, value);
 }
 
-static void max_pooling(void **state) {
-    (void)state;
+static void max_pooling(void **) {
     example given = {.id = "pool/max/1x1x6/kernel=2/stride=2",
                      .tensors = {VALUES(1, NAN, -INFINITY, -INFINITY, -2, -3)}};
     EXPECT(given, RB_DST, NAN, -INFINITY, -2);
@@ -88,8 +86,7 @@ static void max_pooling(void **state) {
     EXPECT(given, RB_DST, 16777217, 6);
 }
 
-static void average_pooling(void **state) {
-    (void)state;
+static void average_pooling(void **) {
     example given = {.id = "pool/avg_pad/1x1x4/kernel=3/stride=2/pad=1/ceil=true/dtype=s8",
                      .tensors = {VALUES(3, 9, 6, 15)}};
     EXPECT(given, RB_DST, 4, 10, 8);
@@ -105,8 +102,7 @@ static void average_pooling(void **state) {
     EXPECT(given, RB_DST, 25);
 }
 
-static void sums_allow_for_f32_and_no_more(void **state) {
-    (void)state;
+static void sums_allow_for_f32_and_no_more(void **) {
     example given = {.id = "global_pool/avg/1x1x3", .tensors = {VALUES(0x1p24, 1, -0x1p24)}};
     assert_true(accepts(given, 0, 0) && accepts(given, 0, 1.0F / 3));
     given.tensors[RB_SRC] = (given_values)VALUES(1, 2, 4);
@@ -127,8 +123,7 @@ static void sums_allow_for_f32_and_no_more(void **state) {
     assert_false(accepts(given, RB_RELAX_BF16_SUMS, 3.0 * 7 / 8));
 }
 
-static void functions_in_16_bits_need_a_relaxation(void **state) {
-    (void)state;
+static void functions_in_16_bits_need_a_relaxation(void **) {
     example given = {.id = "eltwise/exp/1/dtype=f16", .tensors = {VALUES(0)}};
     EXPECT(given, RB_DST, 1);
     assert_true(accepts(given, RB_RELAX_NARROW_FUNCTIONS, 1 + 0x1p-8));
@@ -137,8 +132,7 @@ static void functions_in_16_bits_need_a_relaxation(void **state) {
     assert_false(accepts(given, RB_RELAX_NARROW_FUNCTIONS, 1 + 0x1p-16));
 }
 
-static void integer_binaries(void **state) {
-    (void)state;
+static void integer_binaries(void **) {
     EXPECT(PAIR("binary/add/1/dtype=s32", 33554433, 2), RB_DST, 33554435);
     EXPECT(PAIR("binary/mul/1/dtype=s32", INT32_MIN, INT32_MAX), RB_DST, INT32_MIN);
     EXPECT(PAIR("binary/div/1/dtype=s8", 5, 2), RB_DST, 2);
@@ -152,8 +146,7 @@ static void integer_binaries(void **state) {
         accepts(PAIR("binary/add/1/dtype=s32", 16777217, 0), RB_RELAX_S32_THROUGH_F32, 16777216));
 }
 
-static void float_binaries(void **state) {
-    (void)state;
+static void float_binaries(void **) {
     EXPECT(PAIR("binary/div/1", 1, 3), RB_DST, 1.0F / 3);
     EXPECT(PAIR("binary/div/1", 1, -0.0), RB_DST, -INFINITY);
     EXPECT(PAIR("binary/mul/1", FLT_MIN, 0.75), RB_DST, 0x1.8p-127);
@@ -171,8 +164,7 @@ static void float_binaries(void **state) {
     assert_false(accepts(PAIR("binary/add/1", 1, 2), RB_RELAX_NON_FINITE, NAN));
 }
 
-static void folded_scales_pass_but_a_step_does_not(void **state) {
-    (void)state;
+static void folded_scales_pass_but_a_step_does_not(void **) {
     const char *id = "binary/add/1/dtype=u8/dst_dtype=f32/quant=src:0.61:200+src1:0.37:3+dst:0.7";
     const float first = 0.61F / 0.7F;
     const float second = 0.37F / 0.7F;
@@ -185,8 +177,7 @@ static void folded_scales_pass_but_a_step_does_not(void **state) {
     }
 }
 
-static void post_ops(void **state) {
-    (void)state;
+static void post_ops(void **) {
     EXPECT(PAIR("binary/add/1/post_ops=relu", -INFINITY, 0), RB_DST, 0);
     EXPECT(PAIR("binary/add/1/post_ops=relu", NAN, 0), RB_DST, NAN);
     EXPECT(PAIR("binary/add/1/post_ops=clip:2:3", NAN, 0), RB_DST, 2);
@@ -211,15 +202,13 @@ static void post_ops(void **state) {
     }
 }
 
-static void fast_functions_are_bounded(void **state) {
-    (void)state;
+static void fast_functions_are_bounded(void **) {
     const example given = PAIR("binary/add/1/post_ops=exp", 0, 0);
     assert_true(accepts(given, RB_RELAX_FAST_FUNCTIONS, 1 + 5e-6));
     assert_false(accepts(given, RB_RELAX_FAST_FUNCTIONS, 1 + 1e-5));
 }
 
-static void backward_passes(void **state) {
-    (void)state;
+static void backward_passes(void **) {
     example given = {.id = "pool/max/1x1x4/kernel=2/dir=backward",
                      .tensors = {VALUES(-0.0, 0, 5, NAN), [RB_DIFF_DST] = VALUES(1, 2, 4)}};
     EXPECT(given, RB_DIFF_SRC, 1, 0, 2, 4);
@@ -236,8 +225,7 @@ static void backward_passes(void **state) {
     EXPECT(given, RB_DIFF_SRC1, -6, -16777217);
 }
 
-static void an_underflow_may_avoid_a_nan(void **state) {
-    (void)state;
+static void an_underflow_may_avoid_a_nan(void **) {
     const example given =
         PAIR("prelu/1x1/quant=src:0.37/post_ops=linear:0:1", -0x1p-149, -INFINITY);
     assert_true(accepts(given, 0, NAN));
@@ -245,8 +233,7 @@ static void an_underflow_may_avoid_a_nan(void **state) {
     assert_false(accepts(given, 0, 2));
 }
 
-static void a_fused_addend_may_break_a_tie(void **state) {
-    (void)state;
+static void a_fused_addend_may_break_a_tie(void **) {
     /* The product lies halfway between two floats, of which the lower is the even one. */
     const example given = PAIR("eltwise/linear/1x1/alpha=1.5/beta=1", 0x1.000006p100, 0);
     assert_true(accepts(given, 0, 0x1.800008p100));
@@ -255,14 +242,13 @@ static void a_fused_addend_may_break_a_tie(void **state) {
     assert_false(accepts(given, 0, 0x1.80000cp100));
 }
 
-static void indices_pass_32_bits(void **state) {
-    (void)state;
+static void indices_pass_32_bits(void **) {
     const example given = {.id = "pool/max/1x3x2000000000/kernel=2/dtype=u8",
                            .tensors = {VALUES(0, 1, 2, 3, 4, 5, 6, 7, 8, 9)}};
     assert_true(answer_to(given, RB_DST, 3 * 1999999999LL - 3).nearest == 7);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(max_pooling),
         cmocka_unit_test(average_pooling),
@@ -278,5 +264,5 @@ int main(void) {
         cmocka_unit_test(a_fused_addend_may_break_a_tie),
         cmocka_unit_test(indices_pass_32_bits),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

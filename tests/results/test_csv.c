@@ -13,8 +13,7 @@
 static result_set set;
 static error problem;
 
-static int release(void **unused) {
-    (void)unused;
+static int release(void **) {
     results_free(&set);
     return 0;
 }
@@ -33,8 +32,7 @@ static void random_text(char *text, size_t size, unsigned *seed) {
     text[length] = '\0';
 }
 
-static void reads_back_what_was_written(void **unused) {
-    (void)unused;
+static void reads_back_what_was_written(void **) {
     for (unsigned trial = 0, seed = 1; trial < 3000; trial++) {
         char name[8];
         char note[12];
@@ -48,7 +46,7 @@ static void reads_back_what_was_written(void **unused) {
         row.bytes = (int64_t)rand_r(&seed) << 20;
         row.median_us = ldexp(rand_r(&seed) + 1.0, -(rand_r(&seed) % 60));
         row.max_error = INFINITY;
-        char *text = NULL;
+        char *text = nullptr;
         size_t length = 0;
         FILE *stream = open_memstream(&text, &length);
         csv_write_header(stream);
@@ -79,8 +77,7 @@ static void print_padded(FILE *stream, const char *text) {
     print_plain(stream, text, 4);
 }
 
-static void text_stays_text(void **unused) {
-    (void)unused;
+static void text_stays_text(void **) {
     assert_written(csv_write_text, "=SUM(A1)", "'=SUM(A1)");
     assert_written(csv_write_text, "@a,\"b\"", "\"'@a,\"\"b\"\"\"");
     assert_written(csv_write_text, "a;=b", "\"a;=b\"");
@@ -90,8 +87,7 @@ static void text_stays_text(void **unused) {
     assert_written(print_padded, "\xC3\x9B\xE2\x82\xAC", "\xC3\x9B\xE2\x82\xAC  ");
 }
 
-static void spreadsheets_forms_read_alike(void **unused) {
-    (void)unused;
+static void spreadsheets_forms_read_alike(void **) {
     static const char *const forms[] = {
         "problem,status,median_us,bytes\nx,pass,1.5,1200000\n",
         "\xEF\xBB\xBFproblem,status,median_us,bytes\r\nx,pass,1.5,1200000\r\n",
@@ -112,8 +108,7 @@ static void spreadsheets_forms_read_alike(void **unused) {
     }
 }
 
-static void bad_files_get_the_place_and_the_cause(void **unused) {
-    (void)unused;
+static void bad_files_get_the_place_and_the_cause(void **) {
     static const char *const cases[][2] = {
         {"a,b\n1,2\n", "r.csv: not a ridgebench results file"},
         {"problem,status,status\n", "r.csv:1:3: a second column"},
@@ -143,8 +138,7 @@ static void bad_files_get_the_place_and_the_cause(void **unused) {
     assert_non_null(strstr(problem.text, "UTF-16"));
 }
 
-static void a_cut_row_is_left_out_and_marks_the_file(void **unused) {
-    (void)unused;
+static void a_cut_row_is_left_out_and_marks_the_file(void **) {
     assert_true(parse("problem,status,median_us,bound\nx,pass,125,memory\ny,pass,12"));
     assert_int_equal(set.files->count, 1);
     assert_true(set.files->unfinished);
@@ -152,10 +146,10 @@ static void a_cut_row_is_left_out_and_marks_the_file(void **unused) {
 
 #define TEST(name) cmocka_unit_test_teardown(name, release)
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {TEST(reads_back_what_was_written), TEST(text_stays_text),
                                        TEST(spreadsheets_forms_read_alike),
                                        TEST(bad_files_get_the_place_and_the_cause),
                                        TEST(a_cut_row_is_left_out_and_marks_the_file)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -15,8 +15,8 @@ static char printed[4096];
 
 /* With each run of spaces as one, so that the tests do not depend on the columns' widths. */
 static void print(void (*part)(const summary *, FILE *), const char *csv) {
-    result_set set = {0};
-    summary results = {0};
+    result_set set = {};
+    summary results = {};
     error problem;
     assert_true(results_parse("r.csv", csv, strlen(csv), &set, &problem));
     for (size_t i = 0; i < set.files->count; i++) {
@@ -39,8 +39,7 @@ static void assert_printed(const char *text) {
     }
 }
 
-static void scores_are_geometric_means_of_timed_picks(void **unused) {
-    (void)unused;
+static void scores_are_geometric_means_of_timed_picks(void **) {
     print(summary_print_scores, HEADER "p1,a/x,builtin,0,,1,pass,1,1,2,10\n"
                                        "p1,a/x,builtin,1,,1,pass,1,1,999,99\n"
                                        "p2,a/y,builtin,0,,1,relaxed,1,1,8,40\n"
@@ -52,8 +51,7 @@ static void scores_are_geometric_means_of_timed_picks(void **unused) {
         "2 threads, warm cache (geometric means)\n family problems GB/s roof %\n a 1 5.0");
 }
 
-static void rivals_are_the_fastest_others_with_contested_rows_apart(void **unused) {
-    (void)unused;
+static void rivals_are_the_fastest_others_with_contested_rows_apart(void **) {
     print(summary_print_rivals, HEADER "p1,a/x,one,0,,1,pass,10,1,1,1\n"
                                        "p1,a/x,builtin,0,,1,pass,1,1,1,80\n"
                                        "p1,a/x,two,0,,1,pass,16,1,1,1\n"
@@ -67,8 +65,7 @@ static void rivals_are_the_fastest_others_with_contested_rows_apart(void **unuse
     assert_printed("\n 0.50 of two 20% of roof p2\n 10.00 of one 80% of roof p1\n");
 }
 
-static void a_problem_that_comes_twice_counts_twice(void **unused) {
-    (void)unused;
+static void a_problem_that_comes_twice_counts_twice(void **) {
     print(summary_print_rivals, HEADER "p1,a/x,builtin,0,,1,pass,1,1,1,100\n"
                                        "p1,a/x,one,0,,1,pass,2,1,1,1\n"
                                        "p1,a/y,builtin,0,,1,pass,1,1,1,100\n"
@@ -76,8 +73,7 @@ static void a_problem_that_comes_twice_counts_twice(void **unused) {
     assert_printed("\n all | 2 4.00 0.25 100 | 0 - - -\n");
 }
 
-static void picks_are_held_against_the_best_variant(void **unused) {
-    (void)unused;
+static void picks_are_held_against_the_best_variant(void **) {
     print(summary_print_picks, HEADER "p1,,builtin,0,near,1,pass,10.5,1,1,9\n"
                                       "p1,,builtin,1,best,1,pass,10,1,1,9\n"
                                       "p2,,builtin,0,poor,1,pass,20,1,1,5\n"
@@ -88,11 +84,11 @@ static void picks_are_held_against_the_best_variant(void **unused) {
     assert_printed("\n 0.50 of better 5% of roof p2\n");
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scores_are_geometric_means_of_timed_picks),
         cmocka_unit_test(rivals_are_the_fastest_others_with_contested_rows_apart),
         cmocka_unit_test(a_problem_that_comes_twice_counts_twice),
         cmocka_unit_test(picks_are_held_against_the_best_variant)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -26,8 +26,8 @@ static bool is_even(const suite_entry *entry, const char *isa) {
                                 .threads = THREADS,
                                 .isa = isa,
                                 .caches = {48 << 10, 1 << 20, 256 << 20}};
-    rb_kernel_info info = {0};
-    void *planned = NULL;
+    rb_kernel_info info = {};
+    void *planned = nullptr;
     assert_int_equal(builtin_backend.create(&request, &planned, &info), RB_OK);
     const double ratio = imbalance(planned);
     builtin_backend.destroy(planned);
@@ -59,9 +59,9 @@ static void no_thread_has_over_15_percent_more_than_its_share(void **path) {
     assert_int_equal(uneven, 0);
 }
 
-int main(void) {
+int main() {
     static char path[] = HEADLINE_SUITE;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(no_thread_has_over_15_percent_more_than_its_share, path)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -7,8 +7,7 @@
 #include <omp.h>
 
 /* The ranks are those of the sign test's tables. */
-static void the_interval_has_the_tabled_ranks(void **unused) {
-    (void)unused;
+static void the_interval_has_the_tabled_ranks(void **) {
     static const int ranks[][2] = {{1, 1},  {5, 1},   {6, 1},   {9, 2},    {12, 3},
                                    {20, 6}, {30, 10}, {50, 18}, {100, 40}, {1000, 469}};
     for (size_t i = 0; i < sizeof ranks / sizeof ranks[0]; i++) {
@@ -32,15 +31,14 @@ static int compare_digests(const void *left, const void *right) {
 }
 
 /* A verdict is reused for an equal digest, so even errors that might cancel must change it. */
-static void any_one_or_two_flipped_bits_change_the_digest(void **unused) {
-    (void)unused;
+static void any_one_or_two_flipped_bits_change_the_digest(void **) {
     enum { BYTES = 75, BITS = 8 * BYTES };
     static uint64_t digests[BITS * (BITS + 1) / 2 + 1];
     size_t count = 0;
-    digests[count++] = digest_bytes((char[BYTES]){0}, BYTES, 0);
+    digests[count++] = digest_bytes((char[BYTES]){}, BYTES, 0);
     for (int first = 0; first < BITS; first++) {
         for (int second = first; second < BITS; second++) {
-            unsigned char data[BYTES] = {0};
+            unsigned char data[BYTES] = {};
             data[first / 8] |= 1U << first % 8;
             data[second / 8] |= 1U << second % 8;
             digests[count++] = digest_bytes(data, BYTES, 0);
@@ -52,8 +50,7 @@ static void any_one_or_two_flipped_bits_change_the_digest(void **unused) {
     }
 }
 
-static void the_digest_sees_order_but_not_the_team(void **unused) {
-    (void)unused;
+static void the_digest_sees_order_but_not_the_team(void **) {
     static char data[3 * 65536 + 5] = {1};
     omp_set_num_threads(1);
     const uint64_t alone = digest_bytes(data, sizeof data, 0);
@@ -68,8 +65,7 @@ static void assert_near(double value, double expected) {
     assert_true(fabs(value - expected) < 1e-9 * expected);
 }
 
-static void a_row_has_its_rates_roof_and_efficiency(void **unused) {
-    (void)unused;
+static void a_row_has_its_rates_roof_and_efficiency(void **) {
     static run_plan plan = {.options = {.thread_count_count = 2, .thread_counts = {1, 4}}};
     static row_maker maker;
     static job_report answer = {.level = 1, .stream_seconds = 1e-6, .peak_rate = 2e9};
@@ -101,11 +97,11 @@ static void a_row_has_its_rates_roof_and_efficiency(void **unused) {
     suite_free(loaded);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_interval_has_the_tabled_ranks),
         cmocka_unit_test(any_one_or_two_flipped_bits_change_the_digest),
         cmocka_unit_test(the_digest_sees_order_but_not_the_team),
         cmocka_unit_test(a_row_has_its_rates_roof_and_efficiency)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

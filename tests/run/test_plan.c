@@ -27,25 +27,22 @@ static const char *resolve(const char *threads, const char *pin, thread_limits l
     return answer.text;
 }
 
-static void all_means_physical_cores(void **unused) {
-    (void)unused;
-    assert_string_equal(resolve(NULL, "compact", no_limits), "6");
+static void all_means_physical_cores(void **) {
+    assert_string_equal(resolve(nullptr, "compact", no_limits), "6");
     assert_string_equal(resolve("scale", "compact", no_limits), "1,2,4,6");
     assert_string_equal(resolve("12, ALL,1,6", "spread", no_limits), "1,6,12");
     assert_string_equal(resolve("scale", "7,2-3", no_limits), "1,2,3");
 }
 
-static void limits_lower_the_default(void **unused) {
-    (void)unused;
-    assert_string_equal(resolve(NULL, "compact", (thread_limits){2.5, INT_MAX, INT_MAX}), "2");
-    assert_string_equal(resolve(NULL, "compact", (thread_limits){0.5, INT_MAX, INT_MAX}), "1");
+static void limits_lower_the_default(void **) {
+    assert_string_equal(resolve(nullptr, "compact", (thread_limits){2.5, INT_MAX, INT_MAX}), "2");
+    assert_string_equal(resolve(nullptr, "compact", (thread_limits){0.5, INT_MAX, INT_MAX}), "1");
     assert_string_equal(resolve("all", "compact", (thread_limits){INFINITY, 3, INT_MAX}), "3");
-    assert_string_equal(resolve(NULL, "compact", (thread_limits){INFINITY, INT_MAX, 4}), "4");
+    assert_string_equal(resolve(nullptr, "compact", (thread_limits){INFINITY, INT_MAX, 4}), "4");
     assert_string_equal(resolve("all", "compact", (thread_limits){INFINITY, INT_MAX, 4}), "6");
 }
 
-static void a_count_past_a_limit_is_refused_by_its_name(void **unused) {
-    (void)unused;
+static void a_count_past_a_limit_is_refused_by_its_name(void **) {
     const thread_limits quota = {2, INT_MAX, INT_MAX};
     assert_non_null(strstr(resolve("13", "compact", no_limits), "only 12 CPU"));
     assert_non_null(strstr(resolve("3", "0,1", no_limits), "--pin lists only 2"));
@@ -55,9 +52,9 @@ static void a_count_past_a_limit_is_refused_by_its_name(void **unused) {
     assert_string_equal(resolve("13", "none", quota), "13");
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(all_means_physical_cores), cmocka_unit_test(limits_lower_the_default),
         cmocka_unit_test(a_count_past_a_limit_is_refused_by_its_name)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -22,8 +22,7 @@ static void assert_has_the_values(const char *path) {
     free(array.values);
 }
 
-static void every_form_gives_the_same_values(void **state) {
-    (void)state;
+static void every_form_gives_the_same_values(void **) {
     assert_has_the_values("arrays/f8_v1.npy");
     assert_has_the_values("arrays/f4_v2_fortran.npy");
     assert_has_the_values("arrays/f2_v3.npy");
@@ -31,8 +30,7 @@ static void every_form_gives_the_same_values(void **state) {
     assert_has_the_values("arrays/i1.npy");
 }
 
-static void half_precision_keeps_its_special_values(void **state) {
-    (void)state;
+static void half_precision_keeps_its_special_values(void **) {
     npy_array array;
     error cause;
     assert_true(npy_read("arrays/specials.npy", &array, &cause));
@@ -41,8 +39,7 @@ static void half_precision_keeps_its_special_values(void **state) {
     free(array.values);
 }
 
-static void a_written_file_reads_back(void **state) {
-    (void)state;
+static void a_written_file_reads_back(void **) {
     char path[] = "/tmp/ridgebench-npy-XXXXXX";
     FILE *stream = fdopen(mkstemp(path), "wb");
     assert_true(npy_write_header(stream, 3, dims));
@@ -52,8 +49,7 @@ static void a_written_file_reads_back(void **state) {
     unlink(path);
 }
 
-static void a_file_cut_anywhere_is_an_error(void **state) {
-    (void)state;
+static void a_file_cut_anywhere_is_an_error(void **) {
     size_t length = 0;
     error cause;
     char *bytes = read_whole_file("arrays/f8_v1.npy", &length, &cause);
@@ -67,8 +63,7 @@ static void a_file_cut_anywhere_is_an_error(void **state) {
     free(bytes);
 }
 
-static void a_suite_checks_the_shape_and_values(void **state) {
-    (void)state;
+static void a_suite_checks_the_shape_and_values(void **) {
     static const char *const cases[][2] = {
         {"shape: 2x2x3, dtype: s8, data: {src: f8_v1.npy}", ""},
         {"shape: 1x2x2x3, data: {src: i1.npy, src1: scalar.npy}", ""},
@@ -81,13 +76,13 @@ static void a_suite_checks_the_shape_and_values(void **state) {
         error cause = {""};
         snprintf(text, sizeof text, "problems: [{op: prelu, %s}]", cases[i][0]);
         suite *loaded = suite_parse("arrays/s.yaml", text, strlen(text), &cause);
-        assert_int_equal(loaded != NULL, cases[i][1][0] == '\0');
+        assert_int_equal(loaded != nullptr, cases[i][1][0] == '\0');
         assert_holds(cause.text, cases[i][1]);
         suite_free(loaded);
     }
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_form_gives_the_same_values),
         cmocka_unit_test(half_precision_keeps_its_special_values),
@@ -95,5 +90,5 @@ int main(void) {
         cmocka_unit_test(a_file_cut_anywhere_is_an_error),
         cmocka_unit_test(a_suite_checks_the_shape_and_values),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -13,7 +13,7 @@ static short_text outcome_of(const char *text, size_t length) {
     error cause = {""};
     suite *loaded = suite_parse("s.yaml", text, length, &cause);
     text_add(&ids, cause.text);
-    for (int64_t index = 0; loaded != NULL && index < suite_size(loaded); index++) {
+    for (int64_t index = 0; loaded != nullptr && index < suite_size(loaded); index++) {
         suite_entry entry;
         suite_get(loaded, index, &entry);
         text_format(&ids, "%s ", entry.id);
@@ -29,8 +29,7 @@ static short_text outcome(const char *text) {
 #define POOL "problems: [{op: pool, shape: 1x2x8x8, "
 #define ADD "problems: [{op: binary, shape: 2x3, "
 
-static void a_list_is_one_value_or_a_sweep(void **state) {
-    (void)state;
+static void a_list_is_one_value_or_a_sweep(void **) {
     static const char *const cases[][2] = {
         {POOL "kernel: [3, 2]}]", "pool/max/1x2x8x8/kernel=3x2 "},
         {POOL "kernel: [2x2, 3 X 3]}]", "pool/max/1x2x8x8/kernel=2 pool/max/1x2x8x8/kernel=3 "},
@@ -55,8 +54,7 @@ static void a_list_is_one_value_or_a_sweep(void **state) {
     }
 }
 
-static void defaults_reach_only_where_they_apply(void **state) {
-    (void)state;
+static void defaults_reach_only_where_they_apply(void **) {
     assert_string_equal(outcome("defaults: {shape: 1x2x4, kernel: [[2], [3]], post_ops: relu}\n"
                                 "problems: [{op: pool, dir: backward, kernel: 4}, {op: prelu}]\n"
                                 "---\n"
@@ -66,8 +64,7 @@ static void defaults_reach_only_where_they_apply(void **state) {
                         "pool/max/1x2x4/dir=backward/kernel=4 prelu/1x2x4/post_ops=relu prelu/5 ");
 }
 
-static void own_keys_win_over_merged_ones_and_earlier_over_later(void **state) {
-    (void)state;
+static void own_keys_win_over_merged_ones_and_earlier_over_later(void **) {
     assert_string_equal(outcome("problems:\n"
                                 "- &a {op: prelu, shape: 1, dtype: s8}\n"
                                 "- &b {op: prelu, shape: 2, dtype: u8}\n"
@@ -76,8 +73,7 @@ static void own_keys_win_over_merged_ones_and_earlier_over_later(void **state) {
                         "prelu/1/dtype=s8 prelu/2/dtype=u8 prelu/3/dtype=u8 ");
 }
 
-static void files_as_people_save_them(void **state) {
-    (void)state;
+static void files_as_people_save_them(void **) {
     static const char clean[] = "problems:\n- op: prelu\n  shape: 2x3\n  inplace: true\n";
     static const char *const forms[] = {
         "\xef\xbb\xbfproblems:\r\n- op: PReLU\r\n  shape: 2 \xc3\x97 3\r\n  inplace: Yes\r\n",
@@ -98,7 +94,7 @@ static short_text first_name(const char *text, size_t length) {
     error cause = {""};
     suite *loaded = suite_parse("s.json", text, length, &cause);
     suite_entry entry = {.name = cause.text};
-    if (loaded != NULL) {
+    if (loaded != nullptr) {
         suite_get(loaded, 0, &entry);
     }
     snprintf(result.text, sizeof result.text, "%s", entry.name);
@@ -108,8 +104,7 @@ static short_text first_name(const char *text, size_t length) {
 
 #define NAMED(name) "{\"problems\": [{\"name\": " name ", \"op\": \"prelu\", \"shape\": 2}]}"
 
-static void names_as_json_writes_them(void **state) {
-    (void)state;
+static void names_as_json_writes_them(void **) {
     static const char *const cases[][2] = {
         {NAMED("\"\\ud83d\\ude00\\u00e9\\\"\\uD83D\\uDE80\""),
          "\xf0\x9f\x98\x80\xc3\xa9\"\xf0\x9f\x9a\x80"},
@@ -122,7 +117,7 @@ static void names_as_json_writes_them(void **state) {
         const size_t length = strlen(cases[i][0]);
         assert_string_equal(first_name(cases[i][0], length).text, cases[i][1]);
         for (size_t low_byte = 0; low_byte < 2; low_byte++) {
-            char utf16[256] = {0};
+            char utf16[256] = {};
             memcpy(utf16, low_byte ? "\xfe\xff" : "\xff\xfe", 3);
             for (size_t at = 0; at < length; at++) {
                 utf16[2 + 2 * at + low_byte] = cases[i][0][at];
@@ -134,8 +129,7 @@ static void names_as_json_writes_them(void **state) {
     assert_holds(outcome(NAMED("\"\\ud83d\\ude00\", \"x\": 1")).text, "s.yaml:1:40: unknown key");
 }
 
-static void null_is_a_key_left_out(void **state) {
-    (void)state;
+static void null_is_a_key_left_out(void **) {
     assert_string_equal(
         outcome("defaults: {dtype: s8, post_ops: relu, batch: null}\n"
                 "problems: [{op: prelu, shape: 2, kernel: null, dtype: ~, rtol: null,\n"
@@ -145,8 +139,7 @@ static void null_is_a_key_left_out(void **state) {
     assert_holds(outcome("problems: [{op: prelu, shape: null}]").text, "shape: is missing");
 }
 
-static void errors_give_line_column_and_advice(void **state) {
-    (void)state;
+static void errors_give_line_column_and_advice(void **) {
     static const char *const cases[][2] = {
         {"// mine\n{\n\"problems\": []}", "a comment starts with #"},
         {"problems:\n- op: pool\n  kernal: 3\n",
@@ -184,8 +177,7 @@ static void errors_give_line_column_and_advice(void **state) {
     }
 }
 
-static void each_problem_gets_the_values_of_its_own_tensors(void **state) {
-    (void)state;
+static void each_problem_gets_the_values_of_its_own_tensors(void **) {
     static const char text[] =
         "problems: [{op: global_pool, shape: 1x1x3, dir: [forward, backward], atol: 0.5,"
         " data: {src: [.nan, -inf, '2'], diff_dst: 3}, expect: {diff_src: 1}}]";
@@ -203,8 +195,7 @@ static void each_problem_gets_the_values_of_its_own_tensors(void **state) {
     suite_free(loaded);
 }
 
-static void limits_refuse_input_before_it_is_expanded(void **state) {
-    (void)state;
+static void limits_refuse_input_before_it_is_expanded(void **) {
     char storage[PROBLEM_TEXT_SIZE];
     text_buffer text = text_begin(storage);
     text_add(&text, "- &a0 [x, x]\n");
@@ -230,7 +221,7 @@ static void limits_refuse_input_before_it_is_expanded(void **state) {
                  "too many problems");
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_list_is_one_value_or_a_sweep),
         cmocka_unit_test(defaults_reach_only_where_they_apply),
@@ -242,5 +233,5 @@ int main(void) {
         cmocka_unit_test(each_problem_gets_the_values_of_its_own_tensors),
         cmocka_unit_test(limits_refuse_input_before_it_is_expanded),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

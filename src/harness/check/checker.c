@@ -5,7 +5,7 @@
 checker *checker_create(const suite_entry *entry, data_kind kind, uint64_t seed) {
     checker *state = calloc(1, sizeof *state);
     if (!state) {
-        return NULL;
+        return nullptr;
     }
     state->entry = entry;
     state->problem = &entry->problem;
@@ -17,7 +17,7 @@ checker *checker_create(const suite_entry *entry, data_kind kind, uint64_t seed)
         if (is_output(state->problem, arg) && !is_fed_back(state->problem, arg) &&
             !find_answers(state, arg)) {
             checker_free(state);
-            return NULL;
+            return nullptr;
         }
     }
     return state;

@@ -29,7 +29,7 @@ typedef struct {
 
 typedef struct checker checker;
 
-/* The entry must outlive the checker. NULL when out of memory. */
+/* The entry must outlive the checker. Null when out of memory. */
 checker *checker_create(const suite_entry *entry, data_kind kind, uint64_t seed);
 void checker_free(checker *state);
 

@@ -145,7 +145,7 @@ static void plan_input(tensor_data *plan, const suite_entry *entry, rb_arg arg, 
 void data_plan(problem_data *data, const suite_entry *entry, data_kind kind, uint64_t seed) {
     const rb_problem *problem = &entry->problem;
     const uint64_t key = key_of(entry->id, seed);
-    *data = (problem_data){0};
+    *data = (problem_data){};
     for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
         const rb_access access = problem->tensors[arg].access;
         if (access != RB_UNUSED && access != RB_WRITE) {

@@ -22,12 +22,12 @@ static inline void absorb(uint64_t lanes[LANES], const char *block) {
 }
 
 static uint64_t digest_chunk(const char *data, size_t bytes, uint64_t seed) {
-    uint64_t lanes[LANES] = {0};
+    uint64_t lanes[LANES] = {};
     size_t done = 0;
     for (; done + BLOCK <= bytes; done += BLOCK) {
         absorb(lanes, data + done);
     }
-    char tail[BLOCK] = {0};
+    char tail[BLOCK] = {};
     memcpy(tail, data + done, bytes - done);
     absorb(lanes, tail);
     uint64_t digest = mix(seed);

@@ -5,7 +5,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
-/* Writes the values in `buffer` or, if that is NULL, those that the tensor was filled with. */
+/* Writes the values in `buffer` or, if that is null, those that the tensor was filled with. */
 static bool write_values(FILE *stream, const checker *state, rb_arg arg, const void *buffer) {
     const rb_tensor *tensor = &state->problem->tensors[arg];
     bool written = npy_write_header(stream, tensor->rank, tensor->dims);
@@ -20,7 +20,7 @@ static bool write_values(FILE *stream, const checker *state, rb_arg arg, const v
 
 static bool dump_tensor(const checker *state, rb_arg arg, const void *buffer, const char *prefix,
                         const char *suffix, error *out) {
-    char *path = NULL;
+    char *path = nullptr;
     if (asprintf(&path, "%s.%s%s.npy", prefix, arg_name(arg), suffix) < 0) {
         return fail(out, "out of memory");
     }
@@ -44,7 +44,7 @@ static bool dump_output(checker *state, rb_arg arg, const void *buffer, const ch
     const bool reads_old = state->problem->tensors[arg].access == RB_READ_WRITE;
     return dump_tensor(state, arg, buffer, prefix, "", out) &&
            dump_tensor(state, arg, state->outputs[arg].nearest, prefix, "_expected", out) &&
-           (!reads_old || dump_tensor(state, arg, NULL, prefix, "_before", out));
+           (!reads_old || dump_tensor(state, arg, nullptr, prefix, "_before", out));
 }
 
 bool checker_dump(checker *state, void *const buffers[RB_ARG_COUNT], const char *prefix,
@@ -54,7 +54,7 @@ bool checker_dump(checker *state, void *const buffers[RB_ARG_COUNT], const char 
         if (is_output(state->problem, arg)) {
             written = dump_output(state, arg, buffers[arg], prefix, out);
         } else if (state->problem->tensors[arg].access != RB_UNUSED) {
-            written = dump_tensor(state, arg, NULL, prefix, "", out);
+            written = dump_tensor(state, arg, nullptr, prefix, "", out);
         }
     }
     return written;

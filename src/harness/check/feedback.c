@@ -9,9 +9,7 @@ typedef struct {
     double values[RB_ARG_COUNT];
 } feedback;
 
-static void read_sample(void *source, rb_arg arg, int64_t first, int64_t count, double *values) {
-    (void)first;
-    (void)count;
+static void read_sample(void *source, rb_arg arg, int64_t, int64_t, double *values) {
     *values = ((const feedback *)source)->values[arg];
 }
 
@@ -52,7 +50,7 @@ static double calls_to_leave(const ref_format *format, double earlier, double la
 static double calls_until_abnormal(const rb_problem *problem, reference *ref, feedback *sample) {
     const ref_format *format = &ref_formats[problem->tensors[RB_DST].type];
     const rb_arg fed = problem->inplace ? RB_SRC : RB_DST;
-    const int64_t origin[RB_MAX_RANK] = {0};
+    const int64_t origin[RB_MAX_RANK] = {};
     double *value = &sample->values[fed];
     double before = NAN;
     double half_way = 0;
@@ -77,8 +75,9 @@ int64_t count_safe_calls(const checker *state) {
     if (!is_fed_back(&problem, RB_DST) || rb_type_is_integer(problem.tensors[RB_DST].type)) {
         return INT64_MAX;
     }
-    feedback sample = {0};
-    reference *ref = state->kind >= DATA_TIMING ? ref_create(&problem, read_sample, &sample) : NULL;
+    feedback sample = {};
+    reference *ref =
+        state->kind >= DATA_TIMING ? ref_create(&problem, read_sample, &sample) : nullptr;
     if (!ref) {
         return 1;
     }

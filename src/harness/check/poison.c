@@ -63,7 +63,7 @@ void *begin_kept_poison(const checker *state, rb_arg arg) {
     const rb_tensor *tensor = &state->problem->tensors[arg];
     const size_t span = rb_tensor_span(tensor);
     const bool pays = state->kind == DATA_EDGE && !is_fed_back(state->problem, arg);
-    void *poison = pays && span <= MOST_KEPT_BYTES ? malloc(span) : NULL;
+    void *poison = pays && span <= MOST_KEPT_BYTES ? malloc(span) : nullptr;
     if (poison && has_gaps(tensor)) {
         fill_gaps(state->problem, arg, poison);
     } else if (poison) {

@@ -33,7 +33,7 @@ typedef struct {
 
 typedef struct {
     void *nearest; /* a whole right buffer, gaps and padding included */
-    void *poison;  /* the buffer as a run should find it; NULL if that is worked out each time */
+    void *poison;  /* the buffer as a run should find it; null if that is worked out each time */
     findings of_nearest; /* its faults are against the suite's `expect` */
 } output_state;
 
@@ -94,7 +94,7 @@ void fill_gaps(const rb_problem *problem, rb_arg arg, void *buffer);
 
 /* poison.c */
 void write_poison(checker *state, rb_arg arg, void *buffer);
-/* A buffer for output_state.poison, whole but for its elements; NULL if it is not worth keeping. */
+/* A buffer for output_state.poison, whole but for its elements; null if it is not worth keeping. */
 void *begin_kept_poison(const checker *state, rb_arg arg);
 uint32_t poison_for(rb_type type, const ref_answer *answer);
 

@@ -46,16 +46,16 @@ findings survey(survey_slice job, slice_visitor *visit) {
     const rb_tensor *tensor = &problem->tensors[job.arg];
     const int64_t elements = rb_tensor_elements(tensor);
     const int64_t slice_size = PARALLEL_WORK / 2 / ref_terms(problem, job.arg) + 1;
-    findings all = {0};
+    findings all = {};
 #pragma omp parallel firstprivate(job) if (elements > 2 * slice_size)
     {
         job.ref = ref_create(problem, data_read, &job.state->data);
-        findings own = {0};
+        findings own = {};
 #pragma omp for schedule(static) nowait
         for (int64_t first = 0; first < elements; first += slice_size) {
             const int64_t count = elements - first < slice_size ? elements - first : slice_size;
             cursor walk = cursor_over(tensor, LOGICAL_ORDER, first, count);
-            job.found = (findings){0};
+            job.found = (findings){};
             if (job.ref) {
                 visit(&job, &walk);
             }

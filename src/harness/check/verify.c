@@ -18,8 +18,7 @@ typedef struct {
 } report;
 
 /* The note tells of the first fault only. */
-__attribute__((format(printf, 3, 4))) static void accuse(report *to, rb_arg arg, const char *format,
-                                                         ...) {
+[[gnu::format(printf, 3, 4)]] static void accuse(report *to, rb_arg arg, const char *format, ...) {
     if (to->out->kind != VERDICT_FAIL) {
         va_list arguments;
         va_start(arguments, format);
@@ -151,7 +150,7 @@ static uint32_t verify_output(report *to, rb_arg arg, void *buffer, uint32_t rel
     return found.relaxations;
 }
 
-/* NULL unless the answers are so alike that a faulty kernel could give them too. */
+/* Null unless the answers are so alike that a faulty kernel could give them too. */
 static const char *weakness_of(const checker *state, rb_arg arg) {
     const rb_problem *problem = state->problem;
     const findings *found = &state->outputs[arg].of_nearest;
@@ -161,14 +160,14 @@ static const char *weakness_of(const checker *state, rb_arg arg) {
     const int64_t variety = results < elements ? results : elements;
     const bool is_truth = problem->alg >= RB_GE && problem->alg <= RB_NE;
     if (variety < WEAK_FROM_ELEMENTS) {
-        return NULL;
+        return nullptr;
     }
     if (found->changes < (variety + 99) / 100) {
         return "nearly constant";
     }
     const bool is_sparse = is_truth || variety < elements;
     return !is_sparse && found->saturated > elements - elements / 20 - 1 ? "nearly all saturated"
-                                                                         : NULL;
+                                                                         : nullptr;
 }
 
 static void note_reservations(report *to, uint32_t needed) {
@@ -181,7 +180,7 @@ static void note_reservations(report *to, uint32_t needed) {
     }
     for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
         const char *weakness =
-            is_output(to->state->problem, arg) ? weakness_of(to->state, arg) : NULL;
+            is_output(to->state->problem, arg) ? weakness_of(to->state, arg) : nullptr;
         if (weakness) {
             fprintf(to->note, "%sweak data: %s is %s", separator, arg_name(arg), weakness);
             separator = "; ";
@@ -205,7 +204,7 @@ static void verify_all(report *to, void *const buffers[RB_ARG_COUNT], uint32_t r
 
 void checker_verify(checker *state, void *const buffers[RB_ARG_COUNT], uint32_t relaxations,
                     verdict *out) {
-    *out = (verdict){0};
+    *out = (verdict){};
     report to = {state, out, fmemopen(out->note, sizeof out->note - 1, "w"),
                  fmemopen(out->detail, sizeof out->detail - 1, "w")};
     if (to.note && to.detail) {

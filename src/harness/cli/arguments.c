@@ -13,11 +13,11 @@ const command *const all_commands[] = {
 #define COMMAND(name) &name##_command,
 #include "cli/commands.def"
 #undef COMMAND
-    NULL};
+    nullptr};
 
 static const option config_option = {
-    "config", "FILE", "a YAML file of these options, or a shipped one's name", 0, 0, NULL};
-static const option help_option = {"help", NULL, "show this help", 'h', 0, NULL};
+    "config", "FILE", "a YAML file of these options, or a shipped one's name", 0, 0, nullptr};
+static const option help_option = {"help", nullptr, "show this help", 'h', 0, nullptr};
 
 void command_options(const command *which, const option *options[MAX_OPTIONS]) {
     int count = 0;
@@ -31,7 +31,7 @@ void command_options(const command *which, const option *options[MAX_OPTIONS]) {
     }
     options[count++] = &config_option;
     options[count++] = &help_option;
-    options[count] = NULL;
+    options[count] = nullptr;
 }
 
 /* A config may spell a dash as an underscore. */
@@ -80,7 +80,7 @@ const given_option *invocation_find(const invocation *call, const char *name) {
             return &call->given[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 bool fail_option(error *out, const given_option *given, const char *cause) {
@@ -136,8 +136,8 @@ static void make_tables(const command *which, getopt_tables *tables) {
     for (int i = 0; tables->options[i]; i++) {
         const option *known = tables->options[i];
         tables->longs[i] =
-            (struct option){known->name, known->value ? required_argument : optional_argument, NULL,
-                            FIRST_LONG + i};
+            (struct option){known->name, known->value ? required_argument : optional_argument,
+                            nullptr, FIRST_LONG + i};
         if (known->letter) {
             *letters++ = known->letter;
         }
@@ -169,7 +169,7 @@ static bool take_word(const command *which, const getopt_tables *tables, int cod
         return fail_unknown(which, word, out);
     }
     return insert_given(call, call->given_count,
-                        (given_option){known, optarg ? optarg : "true", NULL}, out);
+                        (given_option){known, optarg ? optarg : "true", nullptr}, out);
 }
 
 static bool read_command_line(const command *which, invocation *call, error *out) {
@@ -179,7 +179,7 @@ static bool read_command_line(const command *which, invocation *call, error *out
     const int count = call->argc - 1;
     optind = 0;
     for (int code, next = 1;
-         (code = getopt_long(count, words, tables.shorts, tables.longs, NULL)) != -1;
+         (code = getopt_long(count, words, tables.shorts, tables.longs, nullptr)) != -1;
          next = optind) {
         if (!take_word(which, &tables, code, words[next], call, out)) {
             return false;
@@ -191,7 +191,7 @@ static bool read_command_line(const command *which, invocation *call, error *out
     return true;
 }
 
-/* NULL when out of memory. */
+/* Null when out of memory. */
 static const char *config_text(arguments *parsed, const tree_node *value) {
     if (value->kind != TREE_LIST) {
         return value->text;
@@ -202,7 +202,7 @@ static const char *config_text(arguments *parsed, const tree_node *value) {
     for (size_t i = 0; stream && i < value->count; i++) {
         fprintf(stream, i ? ",%s" : "%s", value->items[i]->text);
     }
-    return stream && fclose(stream) == 0 ? *joined : NULL;
+    return stream && fclose(stream) == 0 ? *joined : nullptr;
 }
 
 /* One config may serve several commands, so another command's key is passed over. */
@@ -224,7 +224,8 @@ static bool read_config_keys(const command *which, const tree_node *map, argumen
             continue;
         }
         const given_option given = {
-            known, parsed->joined_lists ? config_text(parsed, map->items[i]) : NULL, map->items[i]};
+            known, parsed->joined_lists ? config_text(parsed, map->items[i]) : nullptr,
+            map->items[i]};
         if (!given.text) {
             return fail(out, "out of memory");
         }
@@ -243,7 +244,7 @@ static bool read_config(const command *which, const given_option *given, argumen
     struct stat status;
     const bool is_path =
         strpbrk(given->text, "/.") || (stat(given->text, &status) == 0 && !S_ISDIR(status.st_mode));
-    char *shipped = is_path ? NULL : shipped_find(SHIPPED_CONFIGS, given->text, out);
+    char *shipped = is_path ? nullptr : shipped_find(SHIPPED_CONFIGS, given->text, out);
     if (!is_path && !shipped) {
         return fail_option(out, given, out->text);
     }
@@ -274,7 +275,7 @@ bool arguments_parse(const command *which, int argc, char **argv, arguments *par
     if (!read_command_line(which, call, out)) {
         return false;
     }
-    parsed->wants_help = invocation_find(call, help_option.name) != NULL;
+    parsed->wants_help = invocation_find(call, help_option.name) != nullptr;
     const given_option *config = invocation_find(call, config_option.name);
     if (parsed->wants_help || (config && !read_config(which, config, parsed, out))) {
         return parsed->wants_help;

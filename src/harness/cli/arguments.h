@@ -4,10 +4,10 @@
 
 #include "cli/command.h"
 
-/* Ended by NULL. */
+/* Ended by null. */
 extern const command *const all_commands[];
 
-/* The options that a command takes, in the order of --help and ended by NULL. */
+/* The options that a command takes, in the order of --help and ended by null. */
 enum { MAX_OPTIONS = 96 };
 void command_options(const command *which, const option *options[MAX_OPTIONS]);
 

@@ -39,7 +39,7 @@ static int is_plugin(const struct dirent *entry) {
 
 static bool add_all_backends(run_options *run, error *out) {
     char *folder = shipped_folder(SHIPPED_PLUGINS);
-    struct dirent **entries = NULL;
+    struct dirent **entries = nullptr;
     const int count = folder ? scandir(folder, &entries, is_plugin, alphasort) : 0;
     bool ok = add_backend_path(run, "builtin", out);
     for (int i = 0; i < count; i++) {

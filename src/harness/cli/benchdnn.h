@@ -2,12 +2,10 @@
 #ifndef CLI_BENCHDNN_H
 #define CLI_BENCHDNN_H
 
-#include <stdbool.h>
-
 bool is_benchdnn_line(const char *first_argument);
 
 /* The same arguments as `ridgebench benchdnn OPTION... -- WORD...`, with ridgebench's own options
- * apart from benchdnn's words. The caller frees the array. NULL when out of memory. */
+ * apart from benchdnn's words. The caller frees the array. Null when out of memory. */
 char **benchdnn_arguments(int *argc, char **argv);
 
 #endif

@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* What benchdnn's --mode=F allows a problem. */
-#define FAST_SECONDS 0.01
+static constexpr double FAST_SECONDS = 0.01;
 
 bool is_benchdnn_line(const char *first_argument) {
     return first_argument[0] == '-' || strcmp(first_argument, benchdnn_command.name) == 0;
@@ -22,13 +22,13 @@ static int own_option_length(const char *word) {
         strcmp(word + 7, "pick") != 0) {
         return 0;
     }
-    for (const option *const *known = options; *known != NULL && word[0] == '-'; known++) {
+    for (const option *const *known = options; *known != nullptr && word[0] == '-'; known++) {
         const size_t length = strlen((*known)->name);
         const bool is_short = (*known)->letter != 0 && word[1] == (*known)->letter;
         const bool is_long = word[1] == '-' && strcspn(word + 2, "=") == length &&
                              strncmp(word + 2, (*known)->name, length) == 0;
         if (is_short || is_long) {
-            return (*known)->value != NULL && word[is_short ? 2 : 2 + length] == '\0' ? 2 : 1;
+            return (*known)->value != nullptr && word[is_short ? 2 : 2 + length] == '\0' ? 2 : 1;
         }
     }
     return 0;
@@ -36,8 +36,8 @@ static int own_option_length(const char *word) {
 
 char **benchdnn_arguments(int *argc, char **argv) {
     char **sorted = calloc(2 * (size_t)*argc + 3, sizeof *sorted);
-    if (sorted == NULL) {
-        return NULL;
+    if (sorted == nullptr) {
+        return nullptr;
     }
     char **words = sorted + *argc + 3;
     int word_count = 0;
@@ -62,22 +62,22 @@ char **benchdnn_arguments(int *argc, char **argv) {
         memmove(sorted + count, words, (size_t)word_count * sizeof *words);
         count += word_count;
     }
-    sorted[count] = NULL;
+    sorted[count] = nullptr;
     *argc = count;
     return sorted;
 }
 
 static exit_status write_suite(const batch *loaded, error *out) {
-    tree_writer *writer = NULL;
+    tree_writer *writer = nullptr;
     int64_t left_out = 0;
     for (int64_t index = batch_globals_of(loaded)->start; index < batch_size(loaded); index++) {
         batch_problem problem;
         batch_get(loaded, index, &problem);
-        if (problem.entry.skip_reason != NULL) {
+        if (problem.entry.skip_reason != nullptr) {
             left_out++;
             continue;
         }
-        if (writer == NULL && (writer = suite_writer_open(stdout)) == NULL) {
+        if (writer == nullptr && (writer = suite_writer_open(stdout)) == nullptr) {
             fail(out, "out of memory");
             return EXIT_BAD;
         }
@@ -87,7 +87,7 @@ static exit_status write_suite(const batch *loaded, error *out) {
         fail(out, "left out %lld problem%s that would be skipped", (long long)left_out,
              left_out == 1 ? "" : "s");
     }
-    return writer != NULL && suite_writer_close(writer, out) ? EXIT_OK : EXIT_BAD;
+    return writer != nullptr && suite_writer_close(writer, out) ? EXIT_OK : EXIT_BAD;
 }
 
 static exit_status list_problems(const batch *loaded, benchdnn_output *report, error *out) {
@@ -168,7 +168,7 @@ static exit_status run_problems(const invocation *call, const batch *loaded,
     options = call->shared;
     describe_treatments(loaded, &call->shared.run, &options.run);
     session *state = session_open(&options, call->argc, call->argv, out);
-    if (state == NULL) {
+    if (state == nullptr) {
         return EXIT_BAD;
     }
     report->plan = session_plan(state);
@@ -183,15 +183,15 @@ static exit_status run_problems(const invocation *call, const batch *loaded,
 
 static exit_status run(const invocation *call, error *out) {
     batch *loaded = batch_load(call->operand_count, (const char *const *)call->operands, out);
-    if (loaded == NULL) {
+    if (loaded == nullptr) {
         return EXIT_BAD;
     }
     out->text[0] = '\0';
-    const bool converts = invocation_find(call, "to-yaml") != NULL;
+    const bool converts = invocation_find(call, "to-yaml") != nullptr;
     const bool lists = only_lists(loaded);
     benchdnn_output report = benchdnn_output_start(call, loaded);
     exit_status status = EXIT_BAD;
-    if ((converts || lists) && call->shared.output != NULL) {
+    if ((converts || lists) && call->shared.output != nullptr) {
         fail(out, "-o is for results, and nothing runs here; redirect the output with > instead");
     } else if (converts) {
         status = write_suite(loaded, out);

@@ -10,7 +10,8 @@
 #include <string.h>
 
 benchdnn_output benchdnn_output_start(const invocation *call, const batch *loaded) {
-    const bool csv_on_stdout = call->shared.output != NULL && strcmp(call->shared.output, "-") == 0;
+    const bool csv_on_stdout =
+        call->shared.output != nullptr && strcmp(call->shared.output, "-") == 0;
     return (benchdnn_output){.stream = csv_on_stdout ? stderr : stdout,
                              .call = call,
                              .loaded = loaded,
@@ -52,7 +53,7 @@ static const char *backend_argument(const benchdnn_output *report, const char *g
                                     const char *name) {
     for (int i = 0; i < report->plan->options.backend_count; i++) {
         const char *path = report->plan->options.backends[i];
-        if (strcmp(report->plan->backends[i].name, name) == 0 && strstr(given, ".so") != NULL) {
+        if (strcmp(report->plan->backends[i].name, name) == 0 && strstr(given, ".so") != nullptr) {
             return path;
         }
     }
@@ -61,7 +62,7 @@ static const char *backend_argument(const benchdnn_output *report, const char *g
 
 /* They may have chosen the kernel, so a reproducer needs them. */
 static void add_impls(text_buffer *text, const char *name, const char *list) {
-    if (list != NULL) {
+    if (list != nullptr) {
         text_format(text, "--%s=%s ", name, list);
     }
 }
@@ -74,23 +75,23 @@ static void write_reproducer(const benchdnn_output *report, const result_row *ro
     const given_option *backend = invocation_find(report->call, "backend");
     const struct {
         const char *name;
-        const char *value; /* NULL to repeat it as given */
-    } picks[] = {
-        {"backend", backend != NULL ? backend_argument(report, backend->text, row->backend) : ""},
-        {"isa", strcmp(row->backend, "builtin") == 0 ? row->isa : ""},
-        {"threads", threads},
-        {"cache", row->cache},
-        {"impl", NULL},
-        {"data", NULL},
-        {"seed", NULL},
-        {"strict", NULL}};
+        const char *value; /* Null to repeat it as given */
+    } picks[] = {{"backend",
+                  backend != nullptr ? backend_argument(report, backend->text, row->backend) : ""},
+                 {"isa", strcmp(row->backend, "builtin") == 0 ? row->isa : ""},
+                 {"threads", threads},
+                 {"cache", row->cache},
+                 {"impl", nullptr},
+                 {"data", nullptr},
+                 {"seed", nullptr},
+                 {"strict", nullptr}};
     const batch_controls *controls = report->problem->controls;
     batch_write_prefix(controls, text);
     for (size_t i = 0; i < sizeof picks / sizeof *picks; i++) {
         const given_option *given = invocation_find(report->call, picks[i].name);
-        if (given != NULL && (picks[i].value == NULL || picks[i].value[0] != '\0')) {
+        if (given != nullptr && (picks[i].value == nullptr || picks[i].value[0] != '\0')) {
             text_format(text, "--%s=%s ", picks[i].name,
-                        picks[i].value != NULL ? picks[i].value : given->text);
+                        picks[i].value != nullptr ? picks[i].value : given->text);
         }
     }
     const char *after_driver = strchr(report->problem->line, ' ') + 1;
@@ -149,13 +150,13 @@ static bool print_performance(benchdnn_output *report, const result_row *row,
                               1e-3 * row->max_us,
                               1e-3 * row->create_us,
                               row->roof_pct};
-    char *text = NULL;
+    char *text = nullptr;
     size_t length = 0;
     FILE *lines = open_memstream(&text, &length);
-    if (lines == NULL) {
+    if (lines == nullptr) {
         return fail(out, "out of memory");
     }
-    if (report->perf_template == NULL || strcmp(report->perf_template, template) != 0) {
+    if (report->perf_template == nullptr || strcmp(report->perf_template, template) != 0) {
         fprintf(lines, "Template entries: %s\n", template);
         perf_write_header(lines, template);
         fputc('\n', lines);
@@ -187,7 +188,8 @@ bool benchdnn_print_row(void *context, const result_row *row, error *out) {
         print_plain_lines(report->stream, "id: ", row->problem);
         print_plain_lines(report->stream, "impl: ", row->impl);
         print_plain_lines(report->stream, "note: ", row->note);
-        print_plain_lines(report->stream, "    ", failed && row->detail != NULL ? row->detail : "");
+        print_plain_lines(report->stream, "    ",
+                          failed && row->detail != nullptr ? row->detail : "");
     }
     if (failed || !report->call->shared.quiet) {
         print_plain_lines(report->stream, "", line.text);
@@ -214,7 +216,7 @@ void benchdnn_print_summary(const benchdnn_output *report) {
             "\n",
             report->passed + report->skipped + report->failed + report->listed, report->passed,
             report->skipped, report->failed, report->listed);
-    if (report->plan != NULL && report->plan->options.timed) {
+    if (report->plan != nullptr && report->plan->options.timed) {
         fprintf(stream, "total perf: min(ms):%g avg(ms):%g\n", report->total_min_ms,
                 report->total_mean_ms);
     }

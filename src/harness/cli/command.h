@@ -18,7 +18,7 @@ typedef enum {
 typedef struct {
     const option *which;
     const char *text;      /* "true" for a bare flag; a config's list is joined with commas */
-    const tree_node *node; /* in the config; NULL on the command line */
+    const tree_node *node; /* in the config; null on the command line */
 } given_option;
 
 typedef struct {
@@ -37,7 +37,7 @@ typedef struct {
     const char *summary;  /* one line */
     const char *examples; /* lines for --help, each ended by a newline */
     unsigned groups;      /* the OPTIONS_ groups of shared options that it takes */
-    /* NULL, or its own options, ended by {0}. They need no `group` or `apply`. */
+    /* Null, or its own options, ended by {0}. They need no `group` or `apply`. */
     const option *own_options;
     /* The program prints `out` on stderr if the command leaves a message there. */
     exit_status (*run)(const invocation *call, error *out);
@@ -50,7 +50,7 @@ typedef struct {
 /* Only `gate` runs it, so the help, the man page and completion leave it out. */
 extern const command sample_command;
 
-/* The value that counts for an option: the last one given. NULL if there is none. */
+/* The value that counts for an option: the last one given. Null if there is none. */
 const given_option *invocation_find(const invocation *call, const char *name);
 
 /* An option such as "2.5%", as a fraction; `usual` stands in if it was not given. */

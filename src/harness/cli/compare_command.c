@@ -33,7 +33,7 @@ static bool compare_stored(const invocation *call, verdicts *self, error *out) {
 }
 
 static exit_status run_compare(const invocation *call, error *out) {
-    verdicts self = {0};
+    verdicts self = {};
     const exit_status status =
         compare_stored(call, &self, out) ? verdicts_report(&self, out) : EXIT_BAD;
     verdicts_free(&self);

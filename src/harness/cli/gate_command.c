@@ -113,7 +113,7 @@ static exit_status measure_and_report(const invocation *call, gating *self, erro
 }
 
 static exit_status run_gate(const invocation *call, error *out) {
-    gating self = {0};
+    gating self = {};
     const exit_status status =
         prepare(call, &self, out) ? measure_and_report(call, &self, out) : EXIT_BAD;
     if (self.input) {

@@ -18,10 +18,10 @@ static bool add_word(gate_side *side, const char *name, const char *value, error
         return fail(out, "out of memory");
     }
     side->options = options;
-    options[count + 1] = NULL;
+    options[count + 1] = nullptr;
     if ((name ? asprintf(&options[count], "--%s=%s", name, value)
               : asprintf(&options[count], "%s", value)) < 0) {
-        options[count] = NULL;
+        options[count] = nullptr;
         return fail(out, "out of memory");
     }
     return true;
@@ -43,7 +43,7 @@ static bool add_own_options(const given_option *given, gate_side *side, error *o
     bool ok = true;
     if (given->node && given->node->kind == TREE_LIST) {
         for (size_t i = 0; ok && i < given->node->count; i++) {
-            ok = add_word(side, NULL, given->node->items[i]->text, out);
+            ok = add_word(side, nullptr, given->node->items[i]->text, out);
         }
         return ok;
     }
@@ -52,7 +52,7 @@ static bool add_own_options(const given_option *given, gate_side *side, error *o
         return fail_option(out, given, "write the options as in a shell, such as '--isa avx2'");
     }
     for (size_t i = 0; ok && i < words.we_wordc; i++) {
-        ok = add_word(side, NULL, words.we_wordv[i], out);
+        ok = add_word(side, nullptr, words.we_wordv[i], out);
     }
     wordfree(&words);
     return ok;

@@ -118,7 +118,7 @@ static exit_status machine(const invocation *call, error *out) {
     const bool ready = unless_given(call, &options, "threads", "1,all", out) &&
                        unless_given(call, &options, "backend", "all", out) &&
                        unless_given(call, &options, "ceilings", "full", out);
-    runner *state = ready ? runner_open(&options.run, out) : NULL;
+    runner *state = ready ? runner_open(&options.run, out) : nullptr;
     if (ready && !state && !invocation_find(call, "backend")) {
         /* A plug-in that cannot load is worth a message, but not the whole description. */
         options.run.backend_count = 0;

@@ -24,7 +24,7 @@ static const command *find_command(const char *name, error *out) {
         names[count] = all_commands[count]->name;
     }
     fail(out, "unknown command '%s'; %s", name, suggest(name, names, count).text);
-    return NULL;
+    return nullptr;
 }
 
 static exit_status run_command_named(const char *name, int argc, char **argv, error *out) {
@@ -83,7 +83,7 @@ static exit_status dispatch(int argc, char **argv, error *out) {
 
 /* A closed standard stream's number would go to the next file that is opened, and with it all that
  * is printed. Writes to the stand-in fail, as they should. */
-static void occupy_closed_streams(void) {
+static void occupy_closed_streams() {
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
         if (fcntl(stream, F_GETFD) < 0) {
             open("/dev/null", O_RDONLY);

@@ -74,7 +74,7 @@ bool describe_run(const run_plan *plan, run_record *run, error *out) {
                           options->thread_counts[options->thread_count_count - 1], &largest, out)) {
         return false;
     }
-    run->started = time(NULL);
+    run->started = time(nullptr);
     record_start(&run->record, &plan->machine, &largest, "");
     for (int i = 0; i < options->backend_count; i++) {
         fact_add(&run->backends, plan->backends[i].name, "%s", plan->backends[i].version);

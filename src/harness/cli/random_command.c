@@ -12,7 +12,7 @@ enum { DEFAULT_COUNT = 100, DEFAULT_MAX_SIZE = 4096 };
 static bool read_number(const invocation *call, const char *name, int64_t low, int64_t high,
                         int64_t *value, error *out) {
     const given_option *given = invocation_find(call, name);
-    return given == NULL || parse_whole(given->text, low, high, value, out) ||
+    return given == nullptr || parse_whole(given->text, low, high, value, out) ||
            fail_option(out, given, out->text);
 }
 
@@ -41,7 +41,7 @@ static exit_status print_suite(const invocation *call, error *out) {
         return EXIT_BAD;
     }
     tree_writer *writer = suite_writer_open(stdout);
-    if (writer == NULL) {
+    if (writer == nullptr) {
         fail(out, "out of memory");
         return EXIT_BAD;
     }

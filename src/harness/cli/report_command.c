@@ -26,7 +26,7 @@ static const option report_options[] = {
 
 static const char *option_text(const invocation *call, const char *name, const char *otherwise) {
     const given_option *given = invocation_find(call, name);
-    return given != NULL ? given->text : otherwise;
+    return given != nullptr ? given->text : otherwise;
 }
 
 static bool load_operand(report *content, const char *path, error *out) {
@@ -36,12 +36,12 @@ static bool load_operand(report *content, const char *path, error *out) {
         return false;
     }
     const char **folders = reallocarray(content->folders, results->count + 1, sizeof *folders);
-    if (folders == NULL) {
+    if (folders == nullptr) {
         return fail(out, "out of memory");
     }
     content->folders = folders;
     for (size_t i = first; i < results->count; i++) {
-        folders[i] = strcmp(results->files[i].path, path) == 0 ? NULL : path;
+        folders[i] = strcmp(results->files[i].path, path) == 0 ? nullptr : path;
     }
     return true;
 }
@@ -63,13 +63,13 @@ static bool load(const invocation *call, report *content, error *out) {
 static bool write_page(const report *content, const char *path, error *out) {
     /* As in `report -o *.csv`, where the page would take the place of the first result. */
     const char *extension = strrchr(path, '.');
-    if (extension != NULL &&
+    if (extension != nullptr &&
         (strcasecmp(extension, ".csv") == 0 || strcasecmp(extension, ".yaml") == 0)) {
         return fail(out, "%s: that names a result, and the report is a page: try report.html",
                     path);
     }
     FILE *stream = strcmp(path, "-") == 0 ? stdout : fopen(path, "w");
-    if (stream == NULL) {
+    if (stream == nullptr) {
         return fail(out, "%s: %s", path, strerror(errno));
     }
     report_write(stream, content);
@@ -100,14 +100,14 @@ static void print_summary(const report *content, const char *path) {
 
 static exit_status run_report(const invocation *call, error *out) {
     const char *path = option_text(call, "output", "report.html");
-    const char *chart_folder = option_text(call, "svg", NULL);
+    const char *chart_folder = option_text(call, "svg", nullptr);
     report content = {.title = option_text(call, "title", "")};
     bool ok = read_percent_option(call, "slow", USUAL_SLOW, &content.slow_tolerance, out) &&
               load(call, &content, out) && write_page(&content, path, out);
     if (ok && strcmp(path, "-") != 0) {
         print_summary(&content, path);
     }
-    ok = ok && (chart_folder == NULL || report_save_charts(&content, chart_folder, out));
+    ok = ok && (chart_folder == nullptr || report_save_charts(&content, chart_folder, out));
     free(content.nodes.nodes);
     free(content.folders);
     results_free(&content.results);

@@ -7,8 +7,8 @@
 #include <string.h>
 
 static bool matches(const regex_t *pattern, const suite_entry *entry) {
-    return regexec(pattern, entry->id, 0, NULL, 0) == 0 ||
-           (entry->name[0] && regexec(pattern, entry->name, 0, NULL, 0) == 0);
+    return regexec(pattern, entry->id, 0, nullptr, 0) == 0 ||
+           (entry->name[0] && regexec(pattern, entry->name, 0, nullptr, 0) == 0);
 }
 
 /* Shard N of N is shard 0, so job arrays may count from either 0 or 1. */
@@ -49,7 +49,7 @@ static bool narrow(const settings *options, selection *chosen, error *out) {
 }
 
 bool selection_load(const invocation *call, selection *chosen, error *out) {
-    *chosen = (selection){0};
+    *chosen = (selection){};
     if (call->operand_count == 0) {
         return fail(out, "name a suite, as in `ridgebench %s quick`", call->argv[1]);
     }
@@ -70,7 +70,7 @@ void selection_free(selection *chosen) {
         suite_free(chosen->problems);
     }
     free(chosen->indices);
-    *chosen = (selection){0};
+    *chosen = (selection){};
 }
 
 void selection_get(const selection *chosen, int64_t index, suite_entry *entry) {

@@ -8,7 +8,7 @@
 typedef struct {
     suite *problems;
     int64_t count;
-    int64_t *indices; /* into the suite; NULL when all are selected */
+    int64_t *indices; /* into the suite; null when all are selected */
 } selection;
 
 /* Loads the operands as suites. It fails if nothing matches the filter; a shard may be empty. */

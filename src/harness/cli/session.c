@@ -97,7 +97,7 @@ session *session_open(const settings *options, int argc, char *const argv[], err
     session *state = calloc(1, sizeof *state);
     if (!state) {
         fail(out, "out of memory");
-        return NULL;
+        return nullptr;
     }
     state->quiet = options->quiet;
     state->ceilings = options->ceilings;
@@ -108,7 +108,7 @@ session *session_open(const settings *options, int argc, char *const argv[], err
     if (!state->runner || !describe_run(session_plan(state), &state->record, out) ||
         !make_dump_folder(options->run.dump_folder, out) || !open_output(state, options, out)) {
         free_session(state);
-        return NULL;
+        return nullptr;
     }
     interrupt_catch();
     return state;

@@ -26,7 +26,7 @@ static bool set_filter(settings *target, const char *text, error *out) {
 
 /* Reads "A", a separator and "B", where each is a whole number up to `high`. */
 static bool parse_pair(const char *text, char separator, int64_t high, int64_t pair[2]) {
-    char *end = NULL;
+    char *end = nullptr;
     error unused;
     pair[0] = strtoll(text, &end, 10);
     return isdigit((unsigned char)text[0]) && *end == separator && pair[0] <= high &&
@@ -85,7 +85,7 @@ static bool add_cpus(void *target, const char *item, error *out) {
 }
 
 static bool set_pin(settings *target, const char *text, error *out) {
-    static const char *const policies[] = {"compact", "spread", "none", NULL};
+    static const char *const policies[] = {"compact", "spread", "none", nullptr};
     int policy = PIN_LIST;
     target->run.pin.count = 0;
     const bool ok = isdigit((unsigned char)text[0])
@@ -151,7 +151,7 @@ static bool set_isas(settings *target, const char *text, error *out) {
 }
 
 static bool set_impl(settings *target, const char *text, error *out) {
-    static const char *const words[] = {"pick", "all", NULL};
+    static const char *const words[] = {"pick", "all", nullptr};
     int index = 0;
     const bool ok = parse_word(text, words, &index, out);
     target->run.all_variants = index == 1;
@@ -167,7 +167,7 @@ static bool add_bits(unsigned *bits, const char *const words[], const char *item
 }
 
 static bool add_cache_mode(void *bits, const char *item, error *out) {
-    return add_bits(bits, (const char *const[]){"warm", "cold", "both", NULL}, item, out);
+    return add_bits(bits, (const char *const[]){"warm", "cold", "both", nullptr}, item, out);
 }
 
 static bool set_cache(settings *target, const char *text, error *out) {
@@ -176,7 +176,7 @@ static bool set_cache(settings *target, const char *text, error *out) {
 }
 
 static bool add_data_kind(void *bits, const char *item, error *out) {
-    return add_bits(bits, (const char *const[]){"typical", "edge", "both", NULL}, item, out);
+    return add_bits(bits, (const char *const[]){"typical", "edge", "both", nullptr}, item, out);
 }
 
 static bool set_data(settings *target, const char *text, error *out) {
@@ -209,7 +209,7 @@ static bool set_time(settings *target, const char *text, error *out) {
 }
 
 static bool set_ceilings(settings *target, const char *text, error *out) {
-    static const char *const efforts[] = {"quick", "full", "off", NULL};
+    static const char *const efforts[] = {"quick", "full", "off", nullptr};
     int effort = 0;
     const bool ok = parse_word(text, efforts, &effort, out);
     target->ceilings = (ceilings_effort)effort;
@@ -247,7 +247,7 @@ const option shared_options[] = {
     {"data", "LIST", "typical, edge, both (default typical; both to `check` builtin)", 0,
      OPTIONS_CHECK, set_data},
     {"seed", "N", "other data for the same problems (default 0)", 0, OPTIONS_CHECK, set_seed},
-    {"strict", NULL, "allow no backend its relaxations", 0, OPTIONS_CHECK, set_strict},
+    {"strict", nullptr, "allow no backend its relaxations", 0, OPTIONS_CHECK, set_strict},
     {"dump", "DIR", "write inputs, outputs and expected values there as .npy", 0, OPTIONS_CHECK,
      set_dump},
     {"timeout", "TIME", "a longer call is a hang (default 20s; more for large problems)", 0,
@@ -258,9 +258,9 @@ const option shared_options[] = {
      OPTIONS_TIME, set_roof},
     {"ceilings", "HOW", "measure the machine's ceilings: quick, full or off", 0,
      OPTIONS_TIME | OPTIONS_CEILINGS, set_ceilings},
-    {"resume", NULL, "complete the unfinished run in the file that -o names", 0, OPTIONS_SESSION,
+    {"resume", nullptr, "complete the unfinished run in the file that -o names", 0, OPTIONS_SESSION,
      set_resume},
-    {"quiet", NULL, "print only failures", 'q', OPTIONS_SESSION, set_quiet},
+    {"quiet", nullptr, "print only failures", 'q', OPTIONS_SESSION, set_quiet},
     {0}};
 
 bool settings_apply(settings *target, const char *name, const char *text, error *out) {

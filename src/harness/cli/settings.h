@@ -8,7 +8,7 @@
 /* All zeros is the default for everything. */
 typedef struct {
     run_options run;
-    const char *output; /* NULL if not given */
+    const char *output; /* Null if not given */
     const char *filter;
     int shard;
     int shard_count;
@@ -30,7 +30,7 @@ enum {
 
 typedef struct {
     const char *name;  /* without dashes; also its key in a config */
-    const char *value; /* such as "FILE", for --help; NULL for a flag */
+    const char *value; /* such as "FILE", for --help; null for a flag */
     const char *help;
     char letter; /* its short form, or 0 */
     unsigned group;

@@ -20,7 +20,7 @@ bool parse_word(const char *text, const char *const words[], int *index, error *
 }
 
 bool parse_switch(const char *text, bool *value, error *out) {
-    static const char *const words[] = {"on", "off", "true", "false", "yes", "no", NULL};
+    static const char *const words[] = {"on", "off", "true", "false", "yes", "no", nullptr};
     int index = 0;
     if (!parse_word(text, words, &index, out)) {
         return false;
@@ -30,7 +30,7 @@ bool parse_switch(const char *text, bool *value, error *out) {
 }
 
 bool parse_whole(const char *text, int64_t low, int64_t high, int64_t *value, error *out) {
-    char *end = NULL;
+    char *end = nullptr;
     errno = 0;
     *value = strtoll(text, &end, 10);
     return (end != text && !*end && errno == 0 && *value >= low && *value <= high) ||
@@ -43,7 +43,7 @@ bool parse_duration(const char *text, double *seconds, error *out) {
         double seconds;
     } units[] = {{"us", 1e-6}, {"ms", 1e-3}, {"s", 1}, {"min", 60}, {"m", 60}, {"h", 3600}};
     const double longest = 1e7;
-    char *unit = NULL;
+    char *unit = nullptr;
     const double number = strtod(text, &unit);
     unit += strspn(unit, " ");
     for (size_t i = 0; i < sizeof units / sizeof units[0]; i++) {
@@ -57,7 +57,7 @@ bool parse_duration(const char *text, double *seconds, error *out) {
 }
 
 bool parse_percent(const char *text, double *fraction, error *out) {
-    char *end = NULL;
+    char *end = nullptr;
     const double percent = strtod(text, &end);
     const char *unit = end + strspn(end, " ");
     if (end == text || (unit[0] && strcmp(unit, "%") != 0) || !(percent > 0 && percent <= 1000)) {

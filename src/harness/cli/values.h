@@ -22,7 +22,7 @@ bool parse_percent(const char *text, double *fraction, error *out);
 /* A POSIX extended one, which the caller gives to regfree after a success. */
 bool parse_regex(const char *text, regex_t *pattern, error *out);
 
-/* The index of one of the words, which end with NULL. */
+/* The index of one of the words, which end with null. */
 bool parse_word(const char *text, const char *const words[], int *index, error *out);
 
 /* Calls `take` with each item of a comma list, without the spaces around it. */

@@ -17,10 +17,11 @@
         {.name = "markdown",                                                                       \
          .value = "FILE",                                                                          \
          .help = "write a table for a pull request; - for stdout"},                                \
-        {.name = "junit", .value = "FILE", .help = "write JUnit XML; - for stdout"}, {             \
-        .name = "output", .value = "FILE", .help = "write every verdict as CSV; - for stdout",     \
-        .letter = 'o'                                                                              \
-    }
+        {.name = "junit", .value = "FILE", .help = "write JUnit XML; - for stdout"},               \
+        {.name = "output",                                                                         \
+         .value = "FILE",                                                                          \
+         .help = "write every verdict as CSV; - for stdout",                                       \
+         .letter = 'o'}
 
 enum { REPORT_KINDS = 3 };
 

@@ -33,7 +33,7 @@ typedef struct {
 typedef struct {
     const observation *first; /* all that one side has of the case, in order of run */
     size_t count;
-    const result_row *row; /* the one with the worst status; NULL if there is none */
+    const result_row *row; /* the one with the worst status; null if there is none */
     double microseconds;   /* NaN until measured */
 } case_side;
 
@@ -99,6 +99,6 @@ bool change_fails(const comparison *self, const change *item);
 /* The new side's row if it has one, or else the base's. */
 const result_row *change_row(const change *item);
 
-void change_note(change *item, const char *format, ...) __attribute__((format(printf, 2, 3)));
+[[gnu::format(printf, 2, 3)]] void change_note(change *item, const char *format, ...);
 
 #endif

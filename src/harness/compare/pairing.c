@@ -151,8 +151,8 @@ static bool gather(comparison *self, int side, case_side *all) {
 static double threshold_for(const thresholds *limits, const result_row *row) {
     for (size_t i = 0; i < limits->rule_count; i++) {
         const regex_t *pattern = &limits->rules[i].pattern;
-        if (regexec(pattern, row->problem, 0, NULL, 0) == 0 ||
-            regexec(pattern, row->name, 0, NULL, 0) == 0) {
+        if (regexec(pattern, row->problem, 0, nullptr, 0) == 0 ||
+            regexec(pattern, row->name, 0, nullptr, 0) == 0) {
             return limits->rules[i].threshold;
         }
     }

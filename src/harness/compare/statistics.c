@@ -34,7 +34,7 @@ double median_of(double values[], size_t count) {
 }
 
 double log_ratio_of_faster_halves(double a[], double b[], size_t count) {
-    double log_ratios[MAX_RANKED] = {0};
+    double log_ratios[MAX_RANKED] = {};
     const size_t half = (count + 1) / 2;
     qsort(a, count, sizeof *a, ascending);
     qsort(b, count, sizeof *b, ascending);
@@ -45,7 +45,7 @@ double log_ratio_of_faster_halves(double a[], double b[], size_t count) {
 }
 
 estimate robust_centre(const double values[], int count, double risk) {
-    double midpoints[MAX_RANK_SUM] = {0};
+    double midpoints[MAX_RANK_SUM] = {};
     int pairs = 0;
     for (int i = 0; i < count; i++) {
         for (int j = i; j < count; j++) {

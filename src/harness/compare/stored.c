@@ -6,13 +6,13 @@
 #include <math.h>
 
 /* The chance that noise of the assumed size fails a whole comparison. */
-static const double whole_risk = 0.05;
+static constexpr double whole_risk = 0.05;
 
 /* The assumed noise weighs as much as this many runs. */
-static const double assumed_runs = 2;
+static constexpr double assumed_runs = 2;
 
 /* The share of the noise's variance that all of one side's runs have in common. */
-static const double shared_variance = 0.125;
+static constexpr double shared_variance = 0.125;
 
 typedef struct {
     int runs;
@@ -32,7 +32,7 @@ static bool has_time(const result_row *row) {
 
 /* A file that has a case twice, under two names, is still one run. */
 static side_summary summarise(const case_side *side, double noise) {
-    side_summary summary = {0};
+    side_summary summary = {};
     double squares = 0;
     double within = 0;
     for (size_t i = 0; i < side->count;) {

@@ -10,7 +10,7 @@
 enum { TERMINAL_ROWS = 50, MARKDOWN_ROWS = 100 };
 
 change_text change_in_words(const change *item) {
-    change_text text = {0};
+    change_text text = {};
     const result_row *row = change_row(item);
     const estimate *ratio = &item->log_ratio;
     if (isfinite(ratio->centre)) {

@@ -12,7 +12,7 @@
 
 /* A side's turns in one pair: the most, unless they take longer than so many seconds. */
 enum { LEAST_TURNS = 3, MOST_TURNS = 16 };
-static const double longest_pair = 0.08;
+static constexpr double longest_pair = 0.08;
 
 typedef struct {
     change *item;

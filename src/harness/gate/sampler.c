@@ -12,9 +12,9 @@
 #include <string.h>
 #include <sys/prctl.h>
 
-static const double long_call = 1e-3;
-static const double settling_seconds = 100e-6;
-static const double batch_seconds = 150e-6;
+static constexpr double long_call = 1e-3;
+static constexpr double settling_seconds = 100e-6;
+static constexpr double batch_seconds = 150e-6;
 
 typedef struct {
     workbench bench;
@@ -54,14 +54,14 @@ static void close_case(sampler *self) {
         suite_free(self->problem);
     }
     self->bench.contender_count = 0;
-    self->filler = NULL;
-    self->problem = NULL;
+    self->filler = nullptr;
+    self->problem = nullptr;
 }
 
 /* A row names a backend by its path if two share a name, and may name an ISA of its own choice. */
 static contender_key key_for(const sampler *self, char *const fields[FIELDS]) {
     const run_options *options = &self->bench.options;
-    contender_key key = {.variant = (int)strtol(fields[FIELD_VARIANT], NULL, 10)};
+    contender_key key = {.variant = (int)strtol(fields[FIELD_VARIANT], nullptr, 10)};
     for (int i = 0; i < options->backend_count; i++) {
         if (strcmp(fields[FIELD_BACKEND], options->backends[i]) == 0 ||
             strcmp(fields[FIELD_BACKEND], self->hello.backends[i].name) == 0) {
@@ -105,7 +105,7 @@ static double time_turn(arena *buffers, contender *kernel) {
 static bool open_case(sampler *self, char *const fields[FIELDS], error *out) {
     workbench *bench = &self->bench;
     close_case(self);
-    bench->job = (job){.threads = (int)strtol(fields[FIELD_THREADS], NULL, 10),
+    bench->job = (job){.threads = (int)strtol(fields[FIELD_THREADS], nullptr, 10),
                        .cold = strcmp(fields[FIELD_CACHE], cache_mode_name(true)) == 0};
     self->problem = suite_load(1, &fields[FIELD_ID], out);
     if (!self->problem || !workbench_form_team(bench, out)) {
@@ -151,7 +151,7 @@ bool sampler_serve(const run_options *options, error *out) {
     self.stack_padding = alloca(scatter_padding());
     self.heap_padding = malloc(scatter_padding());
     const bool ready = set_up(&self, options, out);
-    char *line = NULL;
+    char *line = nullptr;
     size_t room = 0;
     while (ready && getline(&line, &room, requests) > 0) {
         error reason;

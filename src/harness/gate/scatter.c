@@ -1,7 +1,6 @@
 #include "gate/scatter.h"
 
 #include <link.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
@@ -9,8 +8,8 @@
 #include <unistd.h>
 
 /* The first write to a page of a private mapping makes the system copy it. */
-__attribute__((no_sanitize("address"))) static void copy_pages(uintptr_t address, size_t bytes,
-                                                               int protection) {
+[[gnu::no_sanitize("address")]] static void copy_pages(uintptr_t address, size_t bytes,
+                                                       int protection) {
     const size_t page = (size_t)sysconf(_SC_PAGESIZE);
     char *start = (char *)(address - address % page); // NOLINT(performance-no-int-to-ptr)
     bytes += address % page;
@@ -23,9 +22,7 @@ __attribute__((no_sanitize("address"))) static void copy_pages(uintptr_t address
     mprotect(start, bytes, protection);
 }
 
-static int copy_object(struct dl_phdr_info *object, size_t size, void *unused) {
-    (void)size;
-    (void)unused;
+static int copy_object(struct dl_phdr_info *object, size_t, void *) {
     for (int i = 0; i < object->dlpi_phnum; i++) {
         const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
         const uintptr_t address = object->dlpi_addr + segment->p_vaddr;
@@ -38,11 +35,11 @@ static int copy_object(struct dl_phdr_info *object, size_t size, void *unused) {
     return 0;
 }
 
-void scatter_code(void) {
-    dl_iterate_phdr(copy_object, NULL);
+void scatter_code() {
+    dl_iterate_phdr(copy_object, nullptr);
 }
 
-size_t scatter_padding(void) {
+size_t scatter_padding() {
     uint16_t drawn = 0;
     return getrandom(&drawn, sizeof drawn, 0) > 0 ? 1 + drawn % 4096U : 1;
 }

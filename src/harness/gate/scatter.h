@@ -9,10 +9,10 @@
 /* Gives this process its own copy of the code and constants of the program and of every library
  * loaded so far. Otherwise they stay on whichever physical pages the system cached their files in.
  * A system that forbids writable code leaves them there. */
-void scatter_code(void);
+void scatter_code();
 
 /* A random number of bytes, up to a page, by which to shift the stack or the heap. Their offsets
  * within a page otherwise follow the lengths of paths and options. */
-size_t scatter_padding(void);
+size_t scatter_padding();
 
 #endif

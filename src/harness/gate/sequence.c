@@ -2,13 +2,13 @@
 
 #include <math.h>
 
-static const double look_risk = 0.01;
+static constexpr double look_risk = 0.01;
 
 /* Bounds the chance that a gate of unchanged kernels fails, even were every case a suspect. */
-static const double whole_risk = 0.02;
+static constexpr double whole_risk = 0.02;
 
 /* "Same" rules out a slow-down of this many thresholds. */
-static const double same_margin = 1.5;
+static constexpr double same_margin = 1.5;
 
 enum { LOOKS = (LAST_LOOK - FIRST_LOOK) / LOOK_EVERY + 1 };
 

@@ -55,7 +55,7 @@ static bool spawn(const gate_side *side, const launch *how, pid_t *process, erro
         }
     }
     const int failure =
-        posix_spawnp(process, side->program, &actions, NULL, (char **)words, environ);
+        posix_spawnp(process, side->program, &actions, nullptr, (char **)words, environ);
     posix_spawn_file_actions_destroy(&actions);
     free(words);
     return failure == 0 || fail(out, "cannot run %s: %s", side->label, strerror(failure));
@@ -76,7 +76,7 @@ static bool read_rows(const gate_side *side, int output, result_set *results, er
         return fail(out, "%s gave no results", side->label);
     }
     const size_t size = (size_t)file.st_size;
-    char *text = mmap(NULL, size, PROT_READ, MAP_PRIVATE, output, 0);
+    char *text = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, output, 0);
     if (text == MAP_FAILED) {
         return fail(out, "cannot read the results of %s: %s", side->label, strerror(errno));
     }
@@ -127,7 +127,7 @@ bool side_check(const gate_side *side, char *const suites[], int suite_count, FI
     return checked;
 }
 
-int side_make_memory(void) {
+int side_make_memory() {
     const int file = memfd_create("tensors", MFD_CLOEXEC);
     if (file < 0) {
         return -1;
@@ -201,7 +201,7 @@ static bool await_answer(gate_side *side, double timeout, double *seconds, error
     kill(side->sampler, SIGSTOP);
     waitid(P_PID, (id_t)side->sampler, &stopped, WSTOPPED | WEXITED | WNOWAIT);
     const char *value = line + strcspn(line, "\t\n") + 1;
-    *seconds = strtod(value, NULL);
+    *seconds = strtod(value, nullptr);
     return strncmp(line, "ok\t", 3) == 0 || fail(out, "%.*s", (int)strcspn(value, "\n"), value);
 }
 

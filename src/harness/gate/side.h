@@ -9,18 +9,18 @@
 typedef struct {
     const char *label;
     const char *program;
-    char **options; /* ended by NULL */
+    char **options; /* ended by null */
     pid_t sampler;  /* 0 when none is running */
     int channel;
 } gate_side;
 
 /* Runs `check` on the suites and adds its rows to `results`. `input` is its standard input, which
- * is rewound first, or NULL. A wrong result is a row, not a failure. */
+ * is rewound first, or null. A wrong result is a row, not a failure. */
 bool side_check(const gate_side *side, char *const suites[], int suite_count, FILE *input,
                 result_set *results, error *out);
 
 /* A descriptor of the memory that the samplers share, or -1. */
-int side_make_memory(void);
+int side_make_memory();
 
 /* Starts a fresh sampler. It runs only while it answers a request, so that its spinning threads
  * never disturb the other side's turn. */

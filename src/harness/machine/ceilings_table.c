@@ -126,7 +126,7 @@ static bool measure_level(const memory_policy *policy, ceilings_effort effort, i
     const size_t threads = (size_t)table->threads;
     const size_t slice = round_up(table->working_set[level] / threads, PAGE);
     const size_t trial_bytes = (size_t)(full ? 128 : 32) << 20;
-    region area = {0};
+    region area = {};
     if (!region_reserve(&area, threads * (slice + SLICE_SPARE), policy)) {
         return false;
     }

@@ -43,7 +43,8 @@ bool region_reserve(region *area, size_t bytes, const memory_policy *policy) {
     }
     region_release(area);
     bytes = round_up(bytes, FENCE);
-    char *mapping = mmap(NULL, mapping_bytes(bytes), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *mapping =
+        mmap(nullptr, mapping_bytes(bytes), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapping == MAP_FAILED) {
         return false;
     }
@@ -64,7 +65,7 @@ void region_release(region *area) {
     if (area->mapping) {
         munmap(area->mapping, mapping_bytes(area->bytes));
     }
-    *area = (region){0};
+    *area = (region){};
 }
 
 bool region_holds(const region *area, const void *start, size_t bytes) {

@@ -75,7 +75,7 @@ static size_t sum_caches(hwloc_topology_t hwloc, hwloc_obj_type_t type, const pl
                          size_t *smallest) {
     size_t total = 0;
     *smallest = 0;
-    for (hwloc_obj_t cache = hwloc_get_next_obj_by_type(hwloc, type, NULL); cache;
+    for (hwloc_obj_t cache = hwloc_get_next_obj_by_type(hwloc, type, nullptr); cache;
          cache = cache->next_cousin) {
         bool reached = false;
         for (int thread = 0; thread < team->threads && !reached; thread++) {

@@ -21,8 +21,7 @@ void fact_add(fact_list *list, const char *key, const char *format, ...) {
     }
 }
 
-__attribute__((format(printf, 2, 3))) static void warn(machine_record *record, const char *format,
-                                                       ...) {
+[[gnu::format(printf, 2, 3)]] static void warn(machine_record *record, const char *format, ...) {
     if (record->warning_count < MAX_WARNINGS) {
         va_list arguments;
         va_start(arguments, format);
@@ -45,7 +44,7 @@ static system_value read_system(const char *root, const char *file) {
 }
 
 static void add_topology(fact_list *facts, const topology *machine, const placement *team) {
-    struct utsname system = {0};
+    struct utsname system = {};
     uname(&system);
     fact_add(facts, "host", "%s", system.nodename);
     fact_add(facts, "cpu", "%s", machine->cpu_model);
@@ -137,7 +136,7 @@ static void add_build(machine_record *record) {
 #endif
     fact_add(&record->build, "build_type", "%s%s", RIDGEBENCH_BUILD_TYPE,
              RIDGEBENCH_SANITIZED ? " with sanitizers" : "");
-    Dl_info runtime = {0};
+    Dl_info runtime = {};
     dladdr(dlsym(RTLD_DEFAULT, "omp_get_max_threads"), &runtime);
     fact_add(&record->build, "openmp", "%s",
              runtime.dli_fname ? basename(runtime.dli_fname) : "static");

@@ -24,8 +24,8 @@ typedef struct {
     cpu_times at_start;
 } machine_record;
 
-void fact_add(fact_list *list, const char *key, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+[[gnu::format(printf, 3, 4)]] void fact_add(fact_list *list, const char *key, const char *format,
+                                            ...);
 
 /* `team` is the largest that will run. `root` is put before paths in /sys; "" outside tests. */
 void record_start(machine_record *record, const topology *machine, const placement *team,

@@ -14,7 +14,7 @@ bool read_first_line(const char *path, char *line, size_t size) {
     if (!file) {
         return false;
     }
-    const bool read = fgets(line, (int)size, file) != NULL;
+    const bool read = fgets(line, (int)size, file) != nullptr;
     fclose(file);
     if (read) {
         line[strcspn(line, "\n")] = '\0';
@@ -104,14 +104,14 @@ double cgroup_memory_limit(const char *root) {
     return tightest_limit(root, "memory", memory_limit_in);
 }
 
-static double system_memory_available(void) {
+static double system_memory_available() {
     static const char key[] = "MemAvailable:";
     FILE *info = fopen("/proc/meminfo", "re");
     double bytes = INFINITY;
     char line[128];
     while (info && fgets(line, sizeof line, info)) {
         if (strncmp(line, key, strlen(key)) == 0) {
-            bytes = 1024 * strtod(line + strlen(key), NULL);
+            bytes = 1024 * strtod(line + strlen(key), nullptr);
         }
     }
     if (info) {
@@ -120,18 +120,18 @@ static double system_memory_available(void) {
     return bytes;
 }
 
-double memory_available(void) {
+double memory_available() {
     struct rlimit address_space = {RLIM_INFINITY, RLIM_INFINITY};
     getrlimit(RLIMIT_AS, &address_space);
     return fmin(fmin(system_memory_available(), cgroup_memory_limit("")),
                 (double)address_space.rlim_cur);
 }
 
-cpu_times cpu_times_now(void) {
+cpu_times cpu_times_now() {
     enum { USER, NICE, SYSTEM, IDLE, IO_WAIT, IRQ, SOFT_IRQ, STEAL, FIELDS };
     const double tick = 1.0 / (double)sysconf(_SC_CLK_TCK);
-    double seconds[FIELDS] = {0};
-    cpu_times now = {0};
+    double seconds[FIELDS] = {};
+    cpu_times now = {};
     char line[256];
     if (read_first_line("/proc/stat", line, sizeof line)) {
         char *word = line + strcspn(line, " ");

@@ -2,7 +2,6 @@
 #ifndef MACHINE_RESOURCES_H
 #define MACHINE_RESOURCES_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 /* The tightest limits on the process's cgroup and those above it, under version 1 or 2; infinite
@@ -11,7 +10,7 @@ double cgroup_cpu_quota(const char *root); /* in CPUs */
 double cgroup_memory_limit(const char *root);
 
 /* Bytes that can be had without swapping or passing a limit. */
-double memory_available(void);
+double memory_available();
 
 /* Seconds of CPU time so far, summed over the machine's CPUs. */
 typedef struct {
@@ -20,7 +19,7 @@ typedef struct {
     double others; /* used by any process but this one and its ended children */
 } cpu_times;
 
-cpu_times cpu_times_now(void);
+cpu_times cpu_times_now();
 
 /* The first line of a file, without its newline. False if it cannot be read. */
 bool read_first_line(const char *path, char *line, size_t size);

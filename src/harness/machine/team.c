@@ -14,7 +14,7 @@ static struct {
 } team;
 
 enum { NEVER_BOUND = ANY_CPU - 1 };
-static _Thread_local int bound_cpu = NEVER_BOUND;
+static thread_local int bound_cpu = NEVER_BOUND;
 
 static bool bind_to(int cpu) {
     if (bound_cpu != cpu && topology_bind_thread(team.machine, cpu)) {
@@ -29,7 +29,7 @@ bool team_pin_thread(int32_t index) {
 }
 
 /* Returns how many members are in place. */
-static int pin_members(void) {
+static int pin_members() {
     /* A new thread inherits this one's binding, and would have to wait for this very CPU. */
     if (team.asleep) {
         bind_to(ANY_CPU);
@@ -54,14 +54,14 @@ bool team_start(const topology *machine, const placement *where, error *out) {
                 where->threads);
 }
 
-void team_sleep(void) {
+void team_sleep() {
     if (!team.asleep) {
         omp_pause_resource_all(omp_pause_soft);
     }
     team.asleep = true;
 }
 
-void team_wake(void) {
+void team_wake() {
     pin_members();
 }
 
@@ -95,15 +95,15 @@ void team_read_cpus(char text[CPU_LIST_SIZE]) {
     }
 }
 
-int team_thread_limit(void) {
+int team_thread_limit() {
     return omp_get_thread_limit();
 }
 
-int team_threads_asked(void) {
+int team_threads_asked() {
     return getenv("OMP_NUM_THREADS") ? omp_get_max_threads() : INT_MAX;
 }
 
-double seconds_now(void) {
+double seconds_now() {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;

@@ -67,7 +67,7 @@ static void add_openmp_places(hwloc_bitmap_t set) {
 
 static bool keep_usable(topology *machine) {
     hwloc_bitmap_t usable = hwloc_bitmap_alloc();
-    bool ok = usable != NULL;
+    bool ok = usable != nullptr;
     if (ok && machine->is_real) {
         add_openmp_places(usable);
         if (hwloc_bitmap_iszero(usable)) {
@@ -86,7 +86,7 @@ static bool keep_usable(topology *machine) {
 }
 
 bool topology_load(topology *machine, error *out) {
-    *machine = (topology){0};
+    *machine = (topology){};
     /* hwloc's plug-ins find devices, not CPUs, and loading them takes longer than a small check. */
     setenv("HWLOC_PLUGINS_PATH", "", 0);
     if (hwloc_topology_init(&machine->hwloc) != 0) {
@@ -113,7 +113,7 @@ void topology_free(topology *machine) {
     if (machine->hwloc) {
         hwloc_topology_destroy(machine->hwloc);
     }
-    machine->hwloc = NULL;
+    machine->hwloc = nullptr;
 }
 
 bool topology_bind_thread(const topology *machine, int cpu) {

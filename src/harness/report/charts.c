@@ -22,7 +22,7 @@ typedef struct {
 } scratch;
 
 static bool close_written(FILE *stream, const char *path, error *out) {
-    if (stream == NULL) {
+    if (stream == nullptr) {
         return fail(out, "%s: %s", path, strerror(errno));
     }
     const bool had_error = ferror(stream);
@@ -38,8 +38,8 @@ static bool spawn_browser(const char *arguments[], const char *output, pid_t *ch
     bool started = false;
     for (size_t i = 0; !started && i < sizeof browsers / sizeof *browsers; i++) {
         arguments[0] = browsers[i];
-        started =
-            posix_spawnp(child, browsers[i], &files, NULL, (char *const *)arguments, environ) == 0;
+        started = posix_spawnp(child, browsers[i], &files, nullptr, (char *const *)arguments,
+                               environ) == 0;
     }
     posix_spawn_file_actions_destroy(&files);
     return started;
@@ -59,7 +59,7 @@ static bool run_browser(const scratch *work, error *out) {
     snprintf(profile, sizeof profile, "--user-data-dir=%s", work->folder);
     write_page_url(url, work->page);
     /* Chromium refuses to start its sandbox as root. */
-    const char *arguments[] = {NULL,
+    const char *arguments[] = {nullptr,
                                "--headless",
                                "--dump-dom",
                                "--disable-gpu",
@@ -70,8 +70,8 @@ static bool run_browser(const scratch *work, error *out) {
                                "--no-first-run",
                                profile,
                                url,
-                               geteuid() == 0 ? "--no-sandbox" : NULL,
-                               NULL};
+                               geteuid() == 0 ? "--no-sandbox" : nullptr,
+                               nullptr};
     pid_t child = 0;
     if (!spawn_browser(arguments, work->printed, &child)) {
         return fail(out, "--svg needs chromium or google-chrome on the PATH; without one, open the "
@@ -86,7 +86,7 @@ static bool save_chart(const char *folder, const char *name, const char *svg, er
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/%s.svg", folder, name);
     FILE *stream = fopen(path, "w");
-    if (stream != NULL) {
+    if (stream != nullptr) {
         fputs(svg, stream);
     }
     return close_written(stream, path, out);
@@ -94,10 +94,10 @@ static bool save_chart(const char *folder, const char *name, const char *svg, er
 
 static bool save_printed_charts(const char *printed, const char *folder, error *out) {
     FILE *stream = fopen(printed, "r");
-    if (stream == NULL) {
+    if (stream == nullptr) {
         return fail(out, "%s: %s", printed, strerror(errno));
     }
-    char *line = NULL;
+    char *line = nullptr;
     size_t capacity = 0;
     int saved = 0;
     bool ok = true;
@@ -114,8 +114,7 @@ static bool save_printed_charts(const char *printed, const char *folder, error *
     return ok && (saved > 0 || fail(out, "there is no chart to save: no row has a time"));
 }
 
-static int remove_entry(const char *path, const struct stat *info, int kind, struct FTW *walk) {
-    (void)info, (void)kind, (void)walk;
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *) {
     return remove(path);
 }
 
@@ -123,8 +122,8 @@ static bool make_scratch(const char *folder, scratch *work, error *out) {
     char pattern[PATH_MAX];
     snprintf(pattern, sizeof pattern, "%s/drawing-XXXXXX", folder);
     const bool exists = mkdir(folder, 0777) == 0 || errno == EEXIST;
-    work->folder = exists && mkdtemp(pattern) != NULL ? realpath(pattern, NULL) : NULL;
-    if (work->folder == NULL) {
+    work->folder = exists && mkdtemp(pattern) != nullptr ? realpath(pattern, nullptr) : nullptr;
+    if (work->folder == nullptr) {
         fail(out, "%s: %s", folder, strerror(errno));
         return false;
     }
@@ -139,7 +138,7 @@ bool report_save_charts(const report *content, const char *folder, error *out) {
         return false;
     }
     FILE *stream = fopen(work.page, "w");
-    if (stream != NULL) {
+    if (stream != nullptr) {
         report_write(stream, content);
     }
     const bool ok = close_written(stream, work.page, out) && run_browser(&work, out) &&

@@ -6,7 +6,7 @@
 void json_text(FILE *stream, const char *text) {
     putc_unlocked('"', stream);
     for (const unsigned char *next = (const unsigned char *)text; *next != 0; next++) {
-        if (strchr("\"\\<>&", *next) != NULL) {
+        if (strchr("\"\\<>&", *next) != nullptr) {
             fprintf(stream, "\\u%04x", *next);
         } else {
             putc_unlocked(*next < ' ' || *next == 0x7f ? ' ' : *next, stream);
@@ -24,7 +24,7 @@ void json_number(FILE *stream, double value) {
 }
 
 void json_tree(FILE *stream, const tree_node *node) {
-    if (node == NULL) {
+    if (node == nullptr) {
         fputs("null", stream);
         return;
     }

@@ -10,7 +10,7 @@ void json_text(FILE *stream, const char *text);
 /* null unless it is finite. */
 void json_number(FILE *stream, double value);
 
-/* Scalars become strings. null for NULL. */
+/* Scalars become strings. null for null. */
 void json_tree(FILE *stream, const tree_node *node);
 
 #endif

@@ -73,8 +73,8 @@ static void rate_samples(sample *samples, size_t count) {
 }
 
 static node summarise(const sample *samples, size_t count, double tolerance) {
-    log_mean overall = {0};
-    log_mean from_memory = {0};
+    log_mean overall = {};
+    log_mean from_memory = {};
     for (const sample *each = samples; each < samples + count; each++) {
         log_mean_add(&overall, each->speed);
         log_mean_add(&from_memory, strcmp(each->row->level, "DRAM") == 0 ? each->speed : NAN);
@@ -92,7 +92,7 @@ bool nodes_compare(const result_set *results, double tolerance, node_list *out) 
     const size_t capacity = results_row_count(results) + 1;
     sample *samples = calloc(capacity, sizeof *samples);
     *out = (node_list){calloc(capacity, sizeof(node)), 0};
-    const bool ok = samples != NULL && out->nodes != NULL;
+    const bool ok = samples != nullptr && out->nodes != nullptr;
     if (ok) {
         const size_t count = collect(results, samples);
         rate_samples(samples, count);

@@ -1,20 +1,19 @@
 /* Fills page/page.html with its style, its scripts and the results. */
 #include "report/json.h"
+#include "report/page_files.h"
 #include "report/report.h"
 
 #include <inttypes.h>
 #include <string.h>
-
-extern const unsigned char report_html[], report_css[], report_js[];
 
 static void write_cell(FILE *stream, const column *which, const result_row *row,
                        const result_row *above) {
     const void *cell = (const char *)row + which->offset;
     if (which->kind == COLUMN_TEXT) {
         const char *text = *(const char *const *)cell;
-        const void *cell_above = above != NULL ? (const char *)above + which->offset : NULL;
+        const void *cell_above = above != nullptr ? (const char *)above + which->offset : nullptr;
         /* `true` is a ditto mark, which more than halves a large page. */
-        if (cell_above != NULL && strcmp(text, *(const char *const *)cell_above) == 0) {
+        if (cell_above != nullptr && strcmp(text, *(const char *const *)cell_above) == 0) {
             fputs("true", stream);
         } else {
             json_text(stream, text);
@@ -34,7 +33,7 @@ static void write_file(FILE *stream, const result_file *file, const char *folder
     fputs("{\"path\":", stream);
     json_text(stream, file->path);
     fputs(",\"folder\":", stream);
-    json_text(stream, folder != NULL ? folder : "");
+    json_text(stream, folder != nullptr ? folder : "");
     fprintf(stream, ",\"unfinished\":%s,\"meta\":", file->unfinished ? "true" : "false");
     json_tree(stream, file->meta);
     fputs(",\"rows\":[", stream);
@@ -43,7 +42,7 @@ static void write_file(FILE *stream, const result_file *file, const char *folder
         for (size_t cell = 0; cell < result_column_count; cell++) {
             fputc(cell > 0 ? ',' : '[', stream);
             write_cell(stream, &result_columns[cell], &file->rows[i],
-                       i > 0 ? &file->rows[i - 1] : NULL);
+                       i > 0 ? &file->rows[i - 1] : nullptr);
         }
         fputc(']', stream);
     }
@@ -91,11 +90,11 @@ static const char *copy_until(FILE *stream, const char *template, const char *ma
 }
 
 void report_write(FILE *stream, const report *content) {
-    const char *rest = copy_until(stream, (const char *)report_html, "@STYLE@");
-    fputs((const char *)report_css, stream);
+    const char *rest = copy_until(stream, (const char *)page_html, "@STYLE@");
+    fputs((const char *)page_css, stream);
     rest = copy_until(stream, rest, "@DATA@");
     write_data(stream, content);
     rest = copy_until(stream, rest, "@SCRIPT@");
-    fputs((const char *)report_js, stream);
+    fputs((const char *)page_js, stream);
     fputs(rest, stream);
 }

@@ -7,7 +7,7 @@
 typedef struct {
     const char *title; /* empty for the page's own */
     result_set results;
-    /* results.files[i] came from the folder folders[i], or was named by itself if that is NULL. */
+    /* results.files[i] came from the folder folders[i], or was named by itself if that is null. */
     const char **folders;
     node_list nodes;
     double slow_tolerance;

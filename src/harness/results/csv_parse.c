@@ -21,7 +21,7 @@ typedef struct {
     char decimal_mark;
     bool may_group; /* every such mark so far could have been a thousands separator */
     int column_count;
-    const column *columns[MAX_CELLS]; /* NULL for one that we do not know */
+    const column *columns[MAX_CELLS]; /* Null for one that we do not know */
 } parser;
 
 /* Unquotes one cell in place, less any spaces before it. Returns the character that ended it. */
@@ -154,7 +154,7 @@ static bool may_group(const char *text, const char *mark) {
 static bool read_number(parser *self, const column *which, char *text, double *value, error *out) {
     char *mark = strpbrk(text, ".,");
     char written = '\0';
-    char *end = NULL;
+    char *end = nullptr;
     if (mark) {
         written = *mark;
         *mark = '.';

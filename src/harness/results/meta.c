@@ -19,7 +19,7 @@ static void write_bandwidths(tree_writer *writer, const ceilings_table *table) {
     tree_begin_list(writer, "bandwidth", TREE_BLOCK);
     for (int level = 0; level <= CACHE_LEVELS; level++) {
         if (table->working_set[level] > 0) {
-            tree_begin_map(writer, NULL, TREE_ONE_LINE);
+            tree_begin_map(writer, nullptr, TREE_ONE_LINE);
             tree_write(writer, "level", "%s", level_name(level));
             tree_write(writer, "bytes", "%zu", table->working_set[level]);
             for (traffic kind = 0; kind < TRAFFIC_COUNT; kind++) {
@@ -35,7 +35,7 @@ static void write_peaks(tree_writer *writer, const ceilings_table *table) {
     tree_begin_list(writer, "peaks", TREE_BLOCK);
     for (int isa = 0; isa < ISA_COUNT; isa++) {
         if (table->gops[isa][RB_F32] > 0) {
-            tree_begin_map(writer, NULL, TREE_ONE_LINE);
+            tree_begin_map(writer, nullptr, TREE_ONE_LINE);
             tree_write(writer, "isa", "%s", isa_name(isa));
             for (rb_type type = 0; type < RB_TYPE_COUNT; type++) {
                 tree_write(writer, type_name(type), "%.1f", table->gops[isa][type]);
@@ -49,7 +49,7 @@ static void write_peaks(tree_writer *writer, const ceilings_table *table) {
 static void write_ceilings(tree_writer *writer, const run_record *run) {
     tree_begin_list(writer, "ceilings", TREE_BLOCK);
     for (int i = 0; i < run->ceiling_count; i++) {
-        tree_begin_map(writer, NULL, TREE_BLOCK);
+        tree_begin_map(writer, nullptr, TREE_BLOCK);
         tree_write(writer, "threads", "%d", run->ceilings[i].threads);
         write_bandwidths(writer, &run->ceilings[i]);
         write_peaks(writer, &run->ceilings[i]);
@@ -69,7 +69,7 @@ static void write_heading(tree_writer *writer, const run_record *run) {
     tree_write(writer, "seconds", "%.2f", run->seconds);
     tree_begin_list(writer, "command", TREE_ONE_LINE);
     for (int i = 0; i < run->argc; i++) {
-        tree_write(writer, NULL, "%s", run->argv[i]);
+        tree_write(writer, nullptr, "%s", run->argv[i]);
     }
     tree_end_list(writer);
 }
@@ -86,7 +86,7 @@ static bool write_record(FILE *stream, const run_record *run) {
     write_facts(writer, "method", &run->method);
     tree_begin_list(writer, "warnings", TREE_BLOCK);
     for (int i = 0; i < run->record.warning_count; i++) {
-        tree_write(writer, NULL, "%s", run->record.warnings[i]);
+        tree_write(writer, nullptr, "%s", run->record.warnings[i]);
     }
     tree_end_list(writer);
     summary_write_scores(&run->results, writer);
@@ -96,7 +96,7 @@ static bool write_record(FILE *stream, const run_record *run) {
 
 bool meta_write(const char *csv_path, const run_record *run, error *out) {
     char *path = results_meta_path(csv_path);
-    char *draft = NULL;
+    char *draft = nullptr;
     if (!path || asprintf(&draft, "%s.part", path) < 0) {
         free(path);
         return fail(out, "out of memory");

@@ -38,7 +38,7 @@ static bool expand_pattern(const char *pattern, const char *host, int shard, cha
 /* Creating the file claims its name, even against a run that starts in the same second. */
 static int create_new(char path[PATH_MAX], const char *host) {
     char stamp[32];
-    const time_t now = time(NULL);
+    const time_t now = time(nullptr);
     struct tm local;
     strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S", localtime_r(&now, &local));
     snprintf(path, PATH_MAX, "results");
@@ -63,7 +63,7 @@ static int open_named(const char *path) {
 }
 
 bool output_open(output *file, const char *pattern, const char *host, int shard, error *out) {
-    output opened = {0};
+    output opened = {};
     if (!expand_pattern(pattern, host, shard, opened.path, out)) {
         return false;
     }
@@ -98,9 +98,9 @@ static bool cut_to(output *file, off_t size) {
            (ftruncate(file->descriptor, size) == 0 && lseek(file->descriptor, size, SEEK_SET) >= 0);
 }
 
-/* With no rows, the header. The caller frees the text; NULL when out of memory. */
+/* With no rows, the header. The caller frees the text; null when out of memory. */
 static char *render(const result_row rows[], size_t count, size_t *length) {
-    char *text = NULL;
+    char *text = nullptr;
     FILE *stream = open_memstream(&text, length);
     if (stream && !rows) {
         csv_write_header(stream);
@@ -110,7 +110,7 @@ static char *render(const result_row rows[], size_t count, size_t *length) {
     }
     if (!stream || fclose(stream) != 0) {
         free(text);
-        return NULL;
+        return nullptr;
     }
     return text;
 }
@@ -134,12 +134,12 @@ bool output_append(output *file, const result_row rows[], size_t count, error *o
 }
 
 bool output_start_afresh(output *file, error *out) {
-    return cut_to(file, 0) ? output_append(file, NULL, 0, out) : fail_to_write(file, errno, out);
+    return cut_to(file, 0) ? output_append(file, nullptr, 0, out) : fail_to_write(file, errno, out);
 }
 
 bool output_go_on(output *file, error *out) {
     size_t length = 0;
-    char *header = render(NULL, 0, &length);
+    char *header = render(nullptr, 0, &length);
     char found[1024];
     const bool is_ours = header && length <= sizeof found &&
                          pread(file->descriptor, found, length, 0) == (ssize_t)length &&

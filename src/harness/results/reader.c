@@ -19,9 +19,9 @@ static size_t length_without_suffix(const char *path) {
 }
 
 char *results_meta_path(const char *csv_path) {
-    char *path = NULL;
+    char *path = nullptr;
     const int length = (int)length_without_suffix(csv_path);
-    return asprintf(&path, "%.*s.meta.yaml", length, csv_path) < 0 ? NULL : path;
+    return asprintf(&path, "%.*s.meta.yaml", length, csv_path) < 0 ? nullptr : path;
 }
 
 static void free_file(result_file *file) {
@@ -38,7 +38,7 @@ void results_free(result_set *set) {
         free_file(&set->files[i]);
     }
     free(set->files);
-    *set = (result_set){0};
+    *set = (result_set){};
 }
 
 size_t results_row_count(const result_set *set) {
@@ -76,13 +76,13 @@ bool results_parse(const char *name, const char *text, size_t length, result_set
 static bool load_meta(result_file *file, error *out) {
     char *path = results_meta_path(file->path);
     const bool exists = path && access(path, F_OK) == 0;
-    file->meta_tree = exists ? tree_load(path, out) : NULL;
+    file->meta_tree = exists ? tree_load(path, out) : nullptr;
     free(path);
     if (!file->meta_tree) {
         return !exists;
     }
     const tree_node *documents = tree_documents(file->meta_tree);
-    file->meta = documents->count > 0 ? documents->items[0] : NULL;
+    file->meta = documents->count > 0 ? documents->items[0] : nullptr;
     const tree_node *finished = tree_find(file->meta, "finished");
     file->unfinished = file->unfinished || !finished || strcasecmp(finished->text, "true") != 0;
     return true;
@@ -94,7 +94,7 @@ static bool load_file(const char *path, result_set *set, error *out) {
         return fail(out, "%s: %s", path, strerror(errno));
     }
     /* This stops after a NUL byte, which is enough for the parser to refuse the file. */
-    char *text = NULL;
+    char *text = nullptr;
     size_t room = 0;
     const ssize_t length = getdelim(&text, &room, '\0', stream);
     const char *cause = feof(stream) ? "the file is empty" : strerror(errno);
@@ -112,7 +112,7 @@ static int is_csv(const struct dirent *entry) {
 }
 
 static bool load_folder(const char *folder, result_set *set, error *out) {
-    struct dirent **entries = NULL;
+    struct dirent **entries = nullptr;
     const int count = scandir(folder, &entries, is_csv, versionsort);
     if (count < 0) {
         return fail(out, "%s: %s", folder, strerror(errno));

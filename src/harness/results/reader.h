@@ -10,7 +10,7 @@ typedef struct {
     char *path;
     result_row *rows;
     size_t count;
-    const tree_node *meta; /* the top-level map of the .meta.yaml beside it; NULL without one */
+    const tree_node *meta; /* the top-level map of the .meta.yaml beside it; null without one */
     bool unfinished;       /* the .meta.yaml says so, or the last row is cut short (and left out) */
     char *text;            /* the storage behind `rows` */
     tree *meta_tree;       /* and behind `meta` */
@@ -31,7 +31,7 @@ size_t results_row_count(const result_set *set);
 /* Adds CSV text from memory; `name` is for messages. */
 bool results_parse(const char *name, const char *text, size_t length, result_set *set, error *out);
 
-/* NAME.meta.yaml for NAME.csv, which the caller frees. NULL when out of memory. */
+/* NAME.meta.yaml for NAME.csv, which the caller frees. Null when out of memory. */
 char *results_meta_path(const char *csv_path);
 
 #endif

@@ -36,7 +36,7 @@ void resume_free(resume_index *index) {
     results_free(&index->earlier);
     free(index->sorted);
     free(index->claimed);
-    *index = (resume_index){0};
+    *index = (resume_index){};
 }
 
 static size_t first_not_before(const resume_index *index, size_t count, const result_row *wanted) {

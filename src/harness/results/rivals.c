@@ -10,8 +10,8 @@
 enum { WORST_SHOWN = 8, MOST_RIVALS = 16, RIVAL_WIDTH = 8 };
 
 /* A rival slower than this many stream loops has only scalar code, and would flatter a mean. */
-static const double contested_within = 20;
-static const double good_pick_within = 1.1;
+static constexpr double contested_within = 20;
+static constexpr double good_pick_within = 1.1;
 
 typedef struct {
     const summary_row *first;
@@ -31,9 +31,9 @@ static bool next_group(const summary *self, group *rows) {
     return true;
 }
 
-/* The fastest pick of one backend, or of all the others. NULL if there is none. */
+/* The fastest pick of one backend, or of all the others. Null if there is none. */
 static const summary_row *fastest(group rows, int backend, bool of_others) {
-    const summary_row *best = NULL;
+    const summary_row *best = nullptr;
     for (const summary_row *row = rows.first; row < rows.end; row++) {
         if (row->is_pick && (row->backend != backend) == of_others &&
             (!best || row->median_us < best->median_us)) {
@@ -107,7 +107,7 @@ static void add_standing(const summary *self, group rows, int subject, standing 
 static void print_standings(const summary *self, int setting, int family, FILE *stream) {
     const int subject = summary_subject(self);
     standing halves[2] = {{0}}; /* contested, and the rest */
-    for (group rows = {0}; next_group(self, &rows);) {
+    for (group rows = {}; next_group(self, &rows);) {
         if (rows.first->setting == setting &&
             (family == ALL_FAMILIES || rows.first->family == family)) {
             const summary_row *rival = fastest(rows, subject, true);
@@ -152,8 +152,8 @@ void summary_print_rivals(const summary *self, FILE *stream) {
         for (int line = 0; line <= self->families.count; line++) {
             print_standings(self, setting, summary_family_at(self, line), stream);
         }
-        worst_list worst = {0};
-        for (group rows = {0}; next_group(self, &rows);) {
+        worst_list worst = {};
+        for (group rows = {}; next_group(self, &rows);) {
             const summary_row *own = fastest(rows, subject, false);
             const summary_row *rival = fastest(rows, subject, true);
             if (own && rival && own->setting == setting) {
@@ -167,9 +167,9 @@ void summary_print_rivals(const summary *self, FILE *stream) {
     }
 }
 
-/* NULL if the pick had no other variant to be measured against. */
+/* Null if the pick had no other variant to be measured against. */
 static const summary_row *best_other_variant(group rows, const summary_row *pick) {
-    const summary_row *best = NULL;
+    const summary_row *best = nullptr;
     for (const summary_row *row = rows.first; row < rows.end; row++) {
         if (!row->is_pick && row->backend == pick->backend && row->isa == pick->isa &&
             (!best || row->median_us < best->median_us)) {
@@ -182,12 +182,13 @@ static const summary_row *best_other_variant(group rows, const summary_row *pick
 static void print_picks_of(const summary *self, int setting, FILE *stream) {
     int choices = 0;
     int good = 0;
-    worst_list worst = {0};
-    for (group rows = {0}; next_group(self, &rows);) {
+    worst_list worst = {};
+    for (group rows = {}; next_group(self, &rows);) {
         for (const summary_row *pick = rows.first; pick < rows.end; pick++) {
-            const summary_row *other =
-                pick->is_pick && pick->setting == setting ? best_other_variant(rows, pick) : NULL;
-            choices += other != NULL;
+            const summary_row *other = pick->is_pick && pick->setting == setting
+                                           ? best_other_variant(rows, pick)
+                                           : nullptr;
+            choices += other != nullptr;
             if (other && pick->median_us <= good_pick_within * other->median_us) {
                 good++;
             } else if (other) {

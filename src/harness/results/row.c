@@ -3,8 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#define COLUMN(kind, member)                                                                       \
-    { #member, COLUMN_##kind, offsetof(result_row, member) }
+#define COLUMN(kind, member) {#member, COLUMN_##kind, offsetof(result_row, member)}
 
 const column result_columns[] = {
     COLUMN(COUNT, format),
@@ -52,7 +51,7 @@ const column result_columns[] = {
 
 const size_t result_column_count = sizeof result_columns / sizeof result_columns[0];
 
-result_row row_empty(void) {
+result_row row_empty() {
     result_row row = {.detail = ""};
     for (size_t i = 0; i < result_column_count; i++) {
         void *cell = (char *)&row + result_columns[i].offset;

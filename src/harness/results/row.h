@@ -3,7 +3,6 @@
 #ifndef RESULTS_ROW_H
 #define RESULTS_ROW_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -18,7 +17,7 @@ typedef enum {
     STATUS_COUNT
 } row_status;
 
-/* An empty cell is "" (never NULL), NO_COUNT or NaN. A row does not own its text. */
+/* An empty cell is "" (never null), NO_COUNT or NaN. A row does not own its text. */
 enum { NO_COUNT = -1 };
 
 typedef struct {
@@ -48,7 +47,7 @@ typedef struct {
 } result_row;
 
 /* Every cell empty. */
-result_row row_empty(void);
+result_row row_empty();
 
 const char *status_name(row_status status);
 

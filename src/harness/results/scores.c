@@ -72,9 +72,8 @@ void summary_print_scores(const summary *self, FILE *stream) {
     visit_scores(self, print_score, stream);
 }
 
-static void write_score(const summary *self, const score *found, bool starts_table, void *writer) {
-    (void)starts_table;
-    tree_begin_map(writer, NULL, TREE_ONE_LINE);
+static void write_score(const summary *self, const score *found, bool, void *writer) {
+    tree_begin_map(writer, nullptr, TREE_ONE_LINE);
     tree_write(writer, "backend", "%s", self->backends.names[found->example->backend]);
     tree_write(writer, "isa", "%s", self->isas.names[found->example->isa]);
     tree_write(writer, "threads", "%d", found->example->threads);

@@ -97,7 +97,7 @@ void summary_free(summary *self) {
     free_names(&self->backends);
     free_names(&self->isas);
     free_names(&self->settings);
-    *self = (summary){0};
+    *self = (summary){};
 }
 
 int summary_subject(const summary *self) {

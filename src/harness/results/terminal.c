@@ -1,6 +1,5 @@
 #include "results/terminal.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 int plain_character_length(const char *text) {

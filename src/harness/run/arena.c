@@ -3,6 +3,7 @@
 #include "check/digest.h"
 
 #include <core/cost.h>
+#include <stdckdint.h>
 #include <string.h>
 
 enum { PAGE = 4096, LINE_PAIR = 128, SMALL_SET = 64 << 10 };
@@ -64,7 +65,7 @@ static char *set_start(const arena *self, int64_t set) {
 static void find_buffers(const arena *self, int64_t set, void *buffers[TIMED_BUFFERS]) {
     char *start = set_start(self, set);
     for (int arg = 0; arg < TIMED_BUFFERS; arg++) {
-        buffers[arg] = self->sizes[arg] > 0 ? start + self->offsets[arg] : NULL;
+        buffers[arg] = self->sizes[arg] > 0 ? start + self->offsets[arg] : nullptr;
     }
     if (self->problem->inplace) {
         buffers[RB_DST] = buffers[RB_SRC];
@@ -84,8 +85,7 @@ static void copy_first_set(arena *self) {
         }
     }
     self->next_set = 1 % self->set_count;
-    if (__builtin_mul_overflow(checker_safe_calls(self->checker), self->set_count,
-                               &self->calls_left)) {
+    if (ckd_mul(&self->calls_left, checker_safe_calls(self->checker), self->set_count)) {
         self->calls_left = INT64_MAX;
     }
     if (self->is_shared && self->calls_left > 1) {

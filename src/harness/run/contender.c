@@ -6,7 +6,7 @@
 
 static black_box *flight;
 
-/* Whose threads have the CPUs; NULL for the harness's. */
+/* Whose threads have the CPUs; null for the harness's. */
 static contender *holder;
 
 void contenders_report_to(black_box *box) {
@@ -37,8 +37,8 @@ void contender_take_cpus(contender *next) {
     }
 }
 
-void contenders_yield(void) {
-    contender_take_cpus(NULL);
+void contenders_yield() {
+    contender_take_cpus(nullptr);
 }
 
 static void enter(contender *self, worker_place place) {
@@ -71,7 +71,7 @@ void contender_retire(contender *self, row_status status, const char *format, ..
     vsnprintf(self->result.note, sizeof self->result.note, format, arguments);
     va_end(arguments);
     self->result.status = status;
-    self->result.time = (sample_summary){0};
+    self->result.time = (sample_summary){};
 }
 
 void contender_create(contender *self) {
@@ -154,10 +154,10 @@ const rb_backend *backend_load(const char *path, int index, greeting *hello) {
     flight->place = IN_LOAD;
     const bool loaded =
         strcmp(path, "builtin") == 0 || open_plugin(path, &backend, &hello->failure);
-    const char *version = loaded && backend->version ? backend->version() : NULL;
+    const char *version = loaded && backend->version ? backend->version() : nullptr;
     flight->place = IN_HARNESS;
     snprintf(hello->backends[index].name, sizeof hello->backends[0].name, "%s", backend->name);
     snprintf(hello->backends[index].version, sizeof hello->backends[0].version, "%s",
              version ? version : "unknown");
-    return loaded ? backend : NULL;
+    return loaded ? backend : nullptr;
 }

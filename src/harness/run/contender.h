@@ -27,8 +27,8 @@ const rb_backend *backend_load(const char *path, int index, greeting *hello);
 bool contender_in_play(const contender *self);
 
 /* Takes it out of play, with the reason for its row's note. */
-void contender_retire(contender *self, row_status status, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+[[gnu::format(printf, 3, 4)]] void contender_retire(contender *self, row_status status,
+                                                    const char *format, ...);
 
 /* A backend's refusal or failure retires the contender. The bool is contender_in_play. */
 void contender_create(contender *self);
@@ -41,6 +41,6 @@ void contender_destroy(contender *self);
 void contender_take_cpus(contender *next);
 
 /* Gives the CPUs back to the OpenMP team, as the harness needs before parallel work of its own. */
-void contenders_yield(void);
+void contenders_yield();
 
 #endif

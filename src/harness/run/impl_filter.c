@@ -5,7 +5,7 @@
 #include <string.h>
 
 static bool names_impl(const char *list, const char *impl) {
-    for (slice rest = slice_of(list); rest.start != NULL;) {
+    for (slice rest = slice_of(list); rest.start != nullptr;) {
         const slice name = slice_cut(&rest, ',');
         for (const char *at = impl; name.length > 0 && *at != '\0'; at++) {
             if ((at == impl || !isalnum((unsigned char)at[-1])) &&

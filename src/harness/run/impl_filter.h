@@ -3,8 +3,6 @@
 #ifndef RUN_IMPL_FILTER_H
 #define RUN_IMPL_FILTER_H
 
-#include <stdbool.h>
-
 enum { IMPL_LIST_SIZE = 256 };
 
 /* Comma lists of names. An empty list leaves nothing out. */

@@ -5,22 +5,21 @@
 
 static volatile sig_atomic_t requested;
 
-static void note_request(int signal_number) {
-    (void)signal_number;
+static void note_request(int) {
     requested = 1;
 }
 
-void interrupt_catch(void) {
+void interrupt_catch() {
     const struct sigaction catch = {.sa_handler = note_request};
-    sigaction(SIGINT, &catch, NULL);
-    sigaction(SIGTERM, &catch, NULL);
+    sigaction(SIGINT, &catch, nullptr);
+    sigaction(SIGTERM, &catch, nullptr);
     /* nohup asks that a hang-up be ignored. */
     struct sigaction hang_up;
-    if (sigaction(SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN) {
-        sigaction(SIGHUP, &catch, NULL);
+    if (sigaction(SIGHUP, nullptr, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN) {
+        sigaction(SIGHUP, &catch, nullptr);
     }
 }
 
-bool interrupt_requested(void) {
+bool interrupt_requested() {
     return requested;
 }

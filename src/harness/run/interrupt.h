@@ -2,10 +2,8 @@
 #ifndef RUN_INTERRUPT_H
 #define RUN_INTERRUPT_H
 
-#include <stdbool.h>
-
 /* From then on those signals break off blocking calls with EINTR. */
-void interrupt_catch(void);
-bool interrupt_requested(void);
+void interrupt_catch();
+bool interrupt_requested();
 
 #endif

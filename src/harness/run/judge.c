@@ -32,7 +32,7 @@ void judges_release(workbench *bench) {
         if (bench->judges[kind].checker) {
             checker_free(bench->judges[kind].checker);
         }
-        bench->judges[kind].checker = NULL;
+        bench->judges[kind].checker = nullptr;
         bench->judges[kind].input_digest = 0;
         bench->judges[kind].count = 0;
     }

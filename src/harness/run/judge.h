@@ -5,7 +5,7 @@
 
 #include "run/workbench.h"
 
-/* The current problem's checker. Out of memory, it skips all contenders and returns NULL. */
+/* The current problem's checker. Out of memory, it skips all contenders and returns null. */
 checker *judge_checker(workbench *bench, data_kind kind);
 void judges_release(workbench *bench);
 

@@ -28,7 +28,7 @@ static bool is_binding_variable(const char *assignment) {
     return false;
 }
 
-static char **worker_environment(void) {
+static char **worker_environment() {
     size_t count = 0;
     while (environ[count]) {
         count++;
@@ -50,24 +50,25 @@ static int spawn(pid_t *process, int channel, int shared) {
     char numbers[2][16];
     snprintf(numbers[0], sizeof numbers[0], "%d", channel);
     snprintf(numbers[1], sizeof numbers[1], "%d", shared);
-    char *const arguments[] = {program, command, numbers[0], numbers[1], NULL};
+    char *const arguments[] = {program, command, numbers[0], numbers[1], nullptr};
     char **environment = worker_environment();
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-    const int code =
-        environment ? posix_spawn(process, "/proc/self/exe", &actions, NULL, arguments, environment)
-                    : ENOMEM;
+    const int code = environment ? posix_spawn(process, "/proc/self/exe", &actions, nullptr,
+                                               arguments, environment)
+                                 : ENOMEM;
     posix_spawn_file_actions_destroy(&actions);
     free(environment);
     return code;
 }
 
 static black_box *map_box(int shared) {
-    void *box = ftruncate(shared, sizeof(black_box)) == 0
-                    ? mmap(NULL, sizeof(black_box), PROT_READ | PROT_WRITE, MAP_SHARED, shared, 0)
-                    : MAP_FAILED;
-    return box == MAP_FAILED ? NULL : box;
+    void *box =
+        ftruncate(shared, sizeof(black_box)) == 0
+            ? mmap(nullptr, sizeof(black_box), PROT_READ | PROT_WRITE, MAP_SHARED, shared, 0)
+            : MAP_FAILED;
+    return box == MAP_FAILED ? nullptr : box;
 }
 
 static void disconnect(worker_link *link) {
@@ -78,8 +79,8 @@ static void disconnect(worker_link *link) {
         link->last_seen = *link->box;
         munmap(link->box, sizeof *link->box);
     }
-    link->orders = NULL;
-    link->box = NULL;
+    link->orders = nullptr;
+    link->box = nullptr;
     link->process = 0;
 }
 
@@ -90,7 +91,7 @@ bool link_start(worker_link *link, error *out) {
     }
     fcntl(ends[0], F_SETFD, FD_CLOEXEC);
     const int shared = memfd_create("ridgebench", 0);
-    link->box = shared >= 0 ? map_box(shared) : NULL;
+    link->box = shared >= 0 ? map_box(shared) : nullptr;
     link->orders = fdopen(ends[0], "w");
     const int code = link->box && link->orders ? spawn(&link->process, ends[1], shared) : errno;
     close(ends[1]);

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdio.h>
 
-thread_limits thread_limits_here(void) {
+thread_limits thread_limits_here() {
     return (thread_limits){cgroup_cpu_quota(""), team_thread_limit(), team_threads_asked()};
 }
 

@@ -11,7 +11,7 @@ typedef struct {
     int threads_asked; /* OMP_NUM_THREADS, which only sets the default */
 } thread_limits;
 
-thread_limits thread_limits_here(void);
+thread_limits thread_limits_here();
 
 /* Fills in every default. The thread counts come out as plain numbers, rising and distinct. */
 bool options_resolve(run_options *options, const topology *machine, thread_limits limits,

@@ -32,7 +32,7 @@ bool entry_receive(FILE *stream, suite_entry *entry) {
     if (fread(&sent, sizeof sent, 1, stream) != 1) {
         return false;
     }
-    char *id = NULL;
+    char *id = nullptr;
     size_t room = 0;
     bool ok = getdelim(&id, &room, '\0', stream) > 0;
     *entry = (suite_entry){
@@ -50,5 +50,5 @@ void entry_release(suite_entry *entry) {
         free((void *)entry->data[arg].values);
         free((void *)entry->expect[arg].values);
     }
-    *entry = (suite_entry){0};
+    *entry = (suite_entry){};
 }

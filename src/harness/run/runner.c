@@ -12,7 +12,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static const double least_timeout = 20;
+static constexpr double least_timeout = 20;
 
 struct runner {
     run_plan plan;
@@ -71,7 +71,7 @@ runner *runner_open(const run_options *options, error *out) {
     runner *state = calloc(1, sizeof *state);
     if (!state) {
         fail(out, "out of memory");
-        return NULL;
+        return nullptr;
     }
     run_plan *plan = &state->plan;
     plan->options = *options;
@@ -80,7 +80,7 @@ runner *runner_open(const run_options *options, error *out) {
         !options_resolve(&plan->options, &plan->machine, thread_limits_here(), out) ||
         !ensure_worker(state, out)) {
         runner_close(state);
-        return NULL;
+        return nullptr;
     }
     state->how = (treatment){.timed = options->timed,
                              .cache_modes = plan->options.cache_modes,
@@ -143,7 +143,7 @@ static bool deliver(runner *state, const job *task, const row_sink *sink, error 
 
 /* Stands in for the worker's answer, with one outcome for each of the job's backends. */
 static void answer_for_all(runner *state, const job *task, row_status status, const char *note) {
-    state->answer = (job_report){0};
+    state->answer = (job_report){};
     for (int backend = 0; backend < state->plan.options.backend_count; backend++) {
         if (task->backends & 1U << backend) {
             outcome *result = &state->outcomes[state->answer.outcome_count++];

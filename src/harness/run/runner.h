@@ -25,7 +25,7 @@ typedef struct {
     /* Gets the rows that were measured together: those of one thread count and cache mode. They
      * and their text last until it returns. Returning false ends runner_run. */
     bool (*on_rows)(void *context, const result_row rows[], size_t count, error *out);
-    /* May be NULL. True leaves out a backend's rows for the current problem. */
+    /* May be null. True leaves out a backend's rows for the current problem. */
     bool (*is_done)(void *context, const char *backend, int threads, const char *cache);
     void *context;
 } row_sink;

@@ -20,7 +20,7 @@ static int interval_index(int count) {
 
 sample_summary samples_summarise(double samples[], int count) {
     if (count == 0) {
-        return (sample_summary){0};
+        return (sample_summary){};
     }
     const double median = median_of(samples, (size_t)count); /* which sorts them */
     double sum = 0;

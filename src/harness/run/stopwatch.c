@@ -3,12 +3,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const double default_budget = 0.2;
-static const double default_turn = 1.5e-3;
-static const double steady_interval = 0.02; /* its width, as a share of the median */
+static constexpr double default_budget = 0.2;
+static constexpr double default_turn = 1.5e-3;
+static constexpr double steady_interval = 0.02; /* its width, as a share of the median */
 /* Beside a call this long, the state of the caches at its start is lost in the noise. */
-static const double long_call = 20e-3;
-static const double longest_warm_up = 5e-3;
+static constexpr double long_call = 20e-3;
+static constexpr double longest_warm_up = 5e-3;
 
 enum {
     SAMPLES_A_TURN = 8,

@@ -10,13 +10,12 @@ typedef struct {
     stream_loop *loop;
 } stream_kernel;
 
-static rb_status create(const rb_request *request, void **kernel, rb_kernel_info *info) {
-    (void)info;
+static rb_status create(const rb_request *request, void **kernel, rb_kernel_info *) {
     stream_kernel *self = malloc(sizeof *self);
     if (!self) {
         return RB_FAILED;
     }
-    *self = (stream_kernel){request, problem_cost(request->problem), NULL};
+    *self = (stream_kernel){request, problem_cost(request->problem), nullptr};
     *kernel = self;
     return RB_OK;
 }

@@ -6,8 +6,8 @@
 
 /* A glance cannot tell two close stream loops apart, so a near runner-up is timed as well. */
 enum { STREAMS_TIMED = 2 };
-static const double near_enough = 1.08;
-static const double still_in_the_race = 1.2;
+static constexpr double near_enough = 1.08;
+static constexpr double still_in_the_race = 1.2;
 
 typedef struct {
     int count;
@@ -140,7 +140,7 @@ static bool any_in_play(const workbench *bench) {
 
 void time_contenders(workbench *bench) {
     const data_kind kind = feeds_on_output(&bench->entry.problem) ? DATA_TIMING : DATA_TYPICAL;
-    checker *filler = any_in_play(bench) ? judge_checker(bench, kind) : NULL;
+    checker *filler = any_in_play(bench) ? judge_checker(bench, kind) : nullptr;
     arena buffers;
     if (!filler || !arena_open(&buffers, bench, filler)) {
         retire_all(bench, STATUS_SKIP, "not enough memory for the timed tensors");

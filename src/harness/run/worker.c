@@ -11,7 +11,7 @@
 #include <sys/prctl.h>
 
 /* Mappings past this size are given back as soon as they have served. */
-static const size_t memory_kept = (size_t)1 << 30;
+static constexpr size_t memory_kept = (size_t)1 << 30;
 
 static workbench bench;
 static outcome casualties[MAX_CONTENDERS];
@@ -19,9 +19,8 @@ static black_box *box;
 static struct sigaction earlier_fault_action;
 
 /* Notes the address, and leaves the fault to whatever would have had it, such as a sanitizer. */
-static void note_fault(int signal_number, siginfo_t *info, void *context) {
-    (void)context;
-    sigaction(signal_number, &earlier_fault_action, NULL);
+static void note_fault(int signal_number, siginfo_t *info, void *) {
+    sigaction(signal_number, &earlier_fault_action, nullptr);
     if (info->si_code > 0) {
         box->fault_address = (uintptr_t)info->si_addr; /* the access will now fault again */
     } else {
@@ -30,7 +29,7 @@ static void note_fault(int signal_number, siginfo_t *info, void *context) {
 }
 
 /* Ctrl-C reaches the whole process group, but only the command decides how a run ends. */
-static void set_up_signals(void) {
+static void set_up_signals() {
     const struct sigaction on_fault = {.sa_sigaction = note_fault, .sa_flags = SA_SIGINFO};
     sigaction(SIGSEGV, &on_fault, &earlier_fault_action);
     signal(SIGINT, SIG_IGN);
@@ -111,7 +110,7 @@ static void release_if_large(region areas[], int count) {
     }
 }
 
-static void run_problem(void) {
+static void run_problem() {
     options_take_treatment(&bench.options, &bench.job.how);
     for (int backend = 0; backend < bench.options.backend_count; backend++) {
         if (bench.job.backends & 1U << backend) {
@@ -133,8 +132,8 @@ static void run_problem(void) {
 }
 
 static void answer_job(FILE *replies) {
-    ceilings_table table = {0};
-    bench.report = (job_report){0};
+    ceilings_table table = {};
+    bench.report = (job_report){};
     bench.contender_count = 0;
     const bool ready = workbench_form_team(&bench, &bench.report.failure);
     if (ready && !bench.job.wants_ceilings) {
@@ -168,14 +167,14 @@ static bool receive_job(FILE *orders) {
 }
 
 static bool greet(FILE *replies) {
-    greeting hello = {0};
+    greeting hello = {};
     const bool ok = topology_load(&bench.machine, &hello.failure) && workbench_open(&bench, &hello);
     fwrite(&hello, sizeof hello, 1, replies);
     return ok;
 }
 
 static int inherited_descriptor(const char *text) {
-    const int descriptor = (int)strtol(text, NULL, 10);
+    const int descriptor = (int)strtol(text, nullptr, 10);
     return fcntl(descriptor, F_SETFD, FD_CLOEXEC) == 0 ? descriptor : -1;
 }
 
@@ -185,8 +184,8 @@ int worker_main(int argc, char **argv) {
         return EXIT_FAILURE;
     }
     const int channel = inherited_descriptor(argv[2]);
-    box = mmap(NULL, sizeof *box, PROT_READ | PROT_WRITE, MAP_SHARED, inherited_descriptor(argv[3]),
-               0);
+    box = mmap(nullptr, sizeof *box, PROT_READ | PROT_WRITE, MAP_SHARED,
+               inherited_descriptor(argv[3]), 0);
     FILE *orders = fdopen(channel, "r");
     FILE *replies = fdopen(channel, "w");
     if (box == MAP_FAILED || !orders || !replies ||

@@ -1,5 +1,5 @@
 /* Memory that is released all at once. A zeroed arena is an empty one. Each function returns
- * zeroed, fully aligned memory, or NULL when there is none left. */
+ * zeroed, fully aligned memory, or null when there is none left. */
 #ifndef SPEC_ARENA_H
 #define SPEC_ARENA_H
 
@@ -20,12 +20,12 @@ void *arena_grow(arena *memory, void *items, size_t count, size_t size);
 
 void arena_free(arena *memory);
 
-/* True if `taken` is not NULL; otherwise says that memory ran out. */
+/* True if `taken` is not null; otherwise says that memory ran out. */
 static inline bool allocated(const void *taken, error *out) {
-    if (taken == NULL) {
+    if (taken == nullptr) {
         fail(out, "out of memory while reading the input");
     }
-    return taken != NULL;
+    return taken != nullptr;
 }
 
 #endif

@@ -27,14 +27,14 @@ static int copy_stream(FILE *from, FILE *to) {
 }
 
 char *read_whole_file(const char *path, size_t *length, error *out) {
-    char *text = NULL;
+    char *text = nullptr;
     FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
-    FILE *copy = file != NULL ? open_memstream(&text, length) : NULL;
-    int cause = copy != NULL ? copy_stream(file, copy) : errno;
-    if (copy != NULL && fclose(copy) != 0) {
+    FILE *copy = file != nullptr ? open_memstream(&text, length) : nullptr;
+    int cause = copy != nullptr ? copy_stream(file, copy) : errno;
+    if (copy != nullptr && fclose(copy) != 0) {
         cause = errno;
     }
-    if (file != NULL && file != stdin) {
+    if (file != nullptr && file != stdin) {
         fclose(file);
     }
     if (cause == 0) {
@@ -43,15 +43,15 @@ char *read_whole_file(const char *path, size_t *length, error *out) {
     free(text);
     fail(out, "%s: cannot read it: %s", file_label(path),
          cause == EFBIG ? "it is past the limit of 256 MiB" : strerror(cause));
-    return NULL;
+    return nullptr;
 }
 
 char *path_beside(arena *memory, const char *neighbour, const char *path) {
     const char *slash = strrchr(neighbour, '/');
-    const int folder = path[0] == '/' || slash == NULL ? 0 : (int)(slash + 1 - neighbour);
+    const int folder = path[0] == '/' || slash == nullptr ? 0 : (int)(slash + 1 - neighbour);
     const size_t size = (size_t)folder + strlen(path) + 1;
     char *joined = arena_take(memory, size, 1);
-    if (joined != NULL) {
+    if (joined != nullptr) {
         snprintf(joined, size, "%.*s%s", folder, neighbour, path);
     }
     return joined;

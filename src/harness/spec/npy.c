@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stdckdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -53,13 +54,13 @@ static double decode(const unsigned char *bytes, const encoding *form) {
 /* The text after `'key':` in the header's dictionary; empty if there is none. */
 static const char *value_of(const char *header, const char *key) {
     const char *found = strstr(header, key);
-    return found != NULL ? found + strlen(key) + strspn(found + strlen(key), "'\": ") : "";
+    return found != nullptr ? found + strlen(key) + strspn(found + strlen(key), "'\": ") : "";
 }
 
 static bool read_type(const char *descr, encoding *form) {
-    if (strnlen(descr, 4) < 4 || strchr("<>|", descr[0]) == NULL ||
-        strchr("biuf", descr[1]) == NULL || strchr("1248", descr[2]) == NULL ||
-        strchr("'\"", descr[3]) == NULL) {
+    if (strnlen(descr, 4) < 4 || strchr("<>|", descr[0]) == nullptr ||
+        strchr("biuf", descr[1]) == nullptr || strchr("1248", descr[2]) == nullptr ||
+        strchr("'\"", descr[3]) == nullptr) {
         return false;
     }
     form->big_endian = descr[0] == '>';
@@ -70,18 +71,18 @@ static bool read_type(const char *descr, encoding *form) {
 
 static bool read_shape(const char *tuple, npy_array *array) {
     const char *end = strchr(tuple, ')');
-    if (tuple[0] != '(' || end == NULL) {
+    if (tuple[0] != '(' || end == nullptr) {
         return false;
     }
     array->count = 1;
-    for (slice rest = {tuple + 1, (size_t)(end - tuple - 1)}; rest.start != NULL;) {
+    for (slice rest = {tuple + 1, (size_t)(end - tuple - 1)}; rest.start != nullptr;) {
         const slice part = slice_cut(&rest, ',');
         int64_t size = 0;
-        if (part.length == 0 && rest.start == NULL) {
+        if (part.length == 0 && rest.start == nullptr) {
             break;
         }
         if (array->rank == NPY_MAX_RANK || !slice_to_whole(part, &size) || size < 0 ||
-            __builtin_mul_overflow(array->count, size, &array->count)) {
+            ckd_mul(&array->count, array->count, size)) {
             return false;
         }
         array->dims[array->rank++] = size;
@@ -135,7 +136,7 @@ static int64_t bytes_left(FILE *stream) {
 bool npy_read_stream(FILE *stream, const char *name, npy_array *array, error *out) {
     const position file = {name, 0, 0};
     encoding form = {.size = 1};
-    *array = (npy_array){0};
+    *array = (npy_array){};
     if (!read_header(stream, file, array, &form, out)) {
         return false;
     }
@@ -147,21 +148,21 @@ bool npy_read_stream(FILE *stream, const char *name, npy_array *array, error *ou
                        present < array->count ? "cut short" : "too long", array->count, present);
     }
     array->values = calloc((size_t)array->count + 1, sizeof *array->values);
-    for (int64_t i = 0; array->values != NULL && i < array->count; i++) {
+    for (int64_t i = 0; array->values != nullptr && i < array->count; i++) {
         unsigned char bytes[sizeof(double)];
         if (fread_unlocked(bytes, form.size, 1, stream) != 1) {
             free(array->values);
-            array->values = NULL;
+            array->values = nullptr;
             break;
         }
         array->values[form.fortran_order ? row_major_index(array, i) : i] = decode(bytes, &form);
     }
-    return array->values != NULL || fail_at(out, file, "cannot read it: %s", strerror(errno));
+    return array->values != nullptr || fail_at(out, file, "cannot read it: %s", strerror(errno));
 }
 
 bool npy_read(const char *path, npy_array *array, error *out) {
     FILE *stream = fopen(path, "rb");
-    if (stream == NULL) {
+    if (stream == nullptr) {
         return fail(out, "%s: cannot read it: %s", path, strerror(errno));
     }
     const bool valid = npy_read_stream(stream, path, array, out);

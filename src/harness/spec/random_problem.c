@@ -40,7 +40,7 @@ static int64_t any_magnitude(draft *draw, int64_t low, int64_t high) {
     return between(draw, least > low ? least : low, 2 * least <= high ? 2 * least - 1 : high);
 }
 
-#define PICK(draw, words) (words)[between(draw, 0, sizeof(words) / sizeof *(words)-1)]
+#define PICK(draw, words) (words)[between(draw, 0, sizeof(words) / sizeof *(words) - 1)]
 
 static text_buffer begin_field(draft *draw, field key) {
     draw->values.text[key] = draw->storage[key];
@@ -104,7 +104,7 @@ static void draw_window(draft *draw, int axes) {
     } else if (rarely(draw, 3)) {
         set_axes(draw, FIELD_PAD_END, pad_end, count);
     }
-    draw->values.text[FIELD_CEIL] = one_in(draw, 4) ? "true" : NULL;
+    draw->values.text[FIELD_CEIL] = one_in(draw, 4) ? "true" : nullptr;
 }
 
 /* Either a named pattern, or any axes of either operand. */
@@ -127,7 +127,7 @@ static void draw_broadcast(draft *draw, rb_op op, int rank, int64_t dims[]) {
 static void draw_shapes(draft *draw, rb_op op, int64_t size) {
     const op_range range = op_range_of(op);
     const int rank = one_in(draw, 2) ? 4 : (int)between(draw, range.min_rank, range.max_rank);
-    int64_t dims[RB_MAX_RANK] = {0};
+    int64_t dims[RB_MAX_RANK] = {};
     draw_dims(draw, size, rank, dims);
     if (op_has_field(op, FIELD_SHAPE1)) {
         draw_broadcast(draw, op, rank, dims);
@@ -136,9 +136,9 @@ static void draw_shapes(draft *draw, rb_op op, int64_t size) {
     if (op_has_field(op, FIELD_KERNEL)) {
         draw_window(draw, rank - 2);
     }
-    while (range.algs != 0 && draw->values.text[FIELD_ALG] == NULL) {
+    while (range.algs != 0 && draw->values.text[FIELD_ALG] == nullptr) {
         const int64_t alg = between(draw, 0, RB_ALG_COUNT - 1);
-        draw->values.text[FIELD_ALG] = range.algs >> alg & 1 ? alg_name((rb_alg)alg) : NULL;
+        draw->values.text[FIELD_ALG] = range.algs >> alg & 1 ? alg_name((rb_alg)alg) : nullptr;
     }
     if (op_has_field(op, FIELD_DIR) && one_in(draw, 2)) {
         draw->values.text[FIELD_DIR] = dir_name(one_in(draw, 3) ? RB_TRAIN : RB_BACKWARD);
@@ -147,8 +147,8 @@ static void draw_shapes(draft *draw, rb_op op, int64_t size) {
 
 /* As a suite's defaults, so that each is dropped where the function has no use for it. */
 static void draw_parameters(draft *draw) {
-    static const char *const alphas[] = {NULL, NULL, "0.1", "-0.25", "1.702", "-20"};
-    static const char *const betas[] = {NULL, "0.5", "6", "100"};
+    static const char *const alphas[] = {nullptr, nullptr, "0.1", "-0.25", "1.702", "-20"};
+    static const char *const betas[] = {nullptr, "0.5", "6", "100"};
     draw->values.text[FIELD_ALPHA] = PICK(draw, alphas);
     draw->values.text[FIELD_BETA] = PICK(draw, betas);
     draw->values.is_default[FIELD_ALPHA] = draw->values.is_default[FIELD_BETA] = true;
@@ -255,7 +255,7 @@ static void draw_results(draft *draw) {
     } else if (one_in(draw, 6)) {
         draw->values.text[FIELD_POST_OPS] = "relu";
     }
-    draw->values.text[FIELD_CLAMP] = one_in(draw, 6) ? PICK(draw, clamps) : NULL;
+    draw->values.text[FIELD_CLAMP] = one_in(draw, 6) ? PICK(draw, clamps) : nullptr;
     if (op_has_field(draw->problem->op, FIELD_INPLACE) && one_in(draw, 5)) {
         draw->values.text[FIELD_INPLACE] = "true";
     }

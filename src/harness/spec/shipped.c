@@ -21,13 +21,13 @@ static const struct {
 
 char *shipped_folder(shipped_kind kind) {
     static const char *const prefixes[] = {".", ".."};
-    char *program = realpath("/proc/self/exe", NULL);
-    const char *home = program != NULL ? dirname(program) : NULL;
-    char *found = NULL;
-    for (size_t i = 0; i < 2 && home != NULL && found == NULL; i++) {
-        char *path = NULL;
+    char *program = realpath("/proc/self/exe", nullptr);
+    const char *home = program != nullptr ? dirname(program) : nullptr;
+    char *found = nullptr;
+    for (size_t i = 0; i < 2 && home != nullptr && found == nullptr; i++) {
+        char *path = nullptr;
         if (asprintf(&path, "%s/%s/%s", home, prefixes[i], kinds[kind].folder) >= 0) {
-            found = realpath(path, NULL);
+            found = realpath(path, nullptr);
             free(path);
         }
     }
@@ -39,11 +39,11 @@ static suggestion suggest_shipped(shipped_kind kind, const char *folder, const c
     enum { MOST_NAMES = 64 };
     const char *names[MOST_NAMES];
     size_t name_count = 0;
-    struct dirent **files = NULL;
-    const int file_count = folder != NULL ? scandir(folder, &files, NULL, alphasort) : 0;
+    struct dirent **files = nullptr;
+    const int file_count = folder != nullptr ? scandir(folder, &files, nullptr, alphasort) : 0;
     for (int i = 0; i < file_count && name_count < MOST_NAMES; i++) {
         char *dot = strrchr(files[i]->d_name, '.');
-        if (dot != NULL && strcmp(dot, kinds[kind].extension) == 0) {
+        if (dot != nullptr && strcmp(dot, kinds[kind].extension) == 0) {
             *dot = '\0';
             names[name_count++] = files[i]->d_name;
         }
@@ -58,16 +58,16 @@ static suggestion suggest_shipped(shipped_kind kind, const char *folder, const c
 
 char *shipped_find(shipped_kind kind, const char *name, error *out) {
     char *folder = shipped_folder(kind);
-    char *path = NULL;
-    if (folder == NULL || strchr(name, '/') != NULL ||
+    char *path = nullptr;
+    if (folder == nullptr || strchr(name, '/') != nullptr ||
         asprintf(&path, "%s/%s%s", folder, name, kinds[kind].extension) < 0) {
-        path = NULL;
+        path = nullptr;
     }
-    if (path == NULL || access(path, R_OK) != 0) {
+    if (path == nullptr || access(path, R_OK) != 0) {
         fail(out, "%s: no such file, and no shipped %s of that name; %s", name, kinds[kind].noun,
              suggest_shipped(kind, folder, name).text);
         free(path);
-        path = NULL;
+        path = nullptr;
     }
     free(folder);
     return path;

@@ -8,11 +8,11 @@
 
 typedef enum { SHIPPED_SUITES, SHIPPED_CONFIGS, SHIPPED_PLUGINS } shipped_kind;
 
-/* The folder's path, which the caller frees; NULL if there is no such folder. */
+/* The folder's path, which the caller frees; null if there is no such folder. */
 char *shipped_folder(shipped_kind kind);
 
 /* The path of a shipped suite or config (NAME.yaml) or plug-in (NAME.so), which the caller frees.
- * NULL if there is none, with a message that suggests those there are. */
+ * Null if there is none, with a message that suggests those there are. */
 char *shipped_find(shipped_kind kind, const char *name, error *out);
 
 #endif

@@ -22,12 +22,12 @@ struct suite {
     char id[PROBLEM_TEXT_SIZE];
 };
 
-/* Takes over the tree, which is NULL if it did not load. */
+/* Takes over the tree, which is null if it did not load. */
 static bool add_tree(suite *loaded, tree *file, error *out) {
-    tree **trees = file != NULL ? arena_grow(&loaded->list.memory, loaded->trees,
-                                             loaded->tree_count, sizeof(tree *))
-                                : NULL;
-    if (file == NULL || !allocated(trees, out)) {
+    tree **trees = file != nullptr ? arena_grow(&loaded->list.memory, loaded->trees,
+                                                loaded->tree_count, sizeof(tree *))
+                                   : nullptr;
+    if (file == nullptr || !allocated(trees, out)) {
         tree_free(file);
         return false;
     }
@@ -55,10 +55,10 @@ static bool add_folder(suite *loaded, const char *folder, struct dirent **files,
                        error *out) {
     bool valid = true;
     for (int i = 0; i < count; i++) {
-        char *path = NULL;
+        char *path = nullptr;
         if (asprintf(&path, "%s%s%s", folder, ends_with(folder, "/") ? "" : "/", files[i]->d_name) <
             0) {
-            path = NULL;
+            path = nullptr;
         }
         valid = valid && allocated(path, out) && add_tree(loaded, tree_load(path, out), out);
         free(path);
@@ -70,7 +70,7 @@ static bool add_folder(suite *loaded, const char *folder, struct dirent **files,
 
 /* A folder without suites in it, such as one of results, does not hide a shipped suite's name. */
 static bool add_argument(suite *loaded, const char *argument, error *out) {
-    struct dirent **files = NULL;
+    struct dirent **files = nullptr;
     const int file_count = scandir(argument, &files, is_suite_file, alphasort);
     if (file_count > 0) {
         return add_folder(loaded, argument, files, file_count, out);
@@ -80,14 +80,15 @@ static bool add_argument(suite *loaded, const char *argument, error *out) {
     if (!exists && looks_like_id(argument) && !has_suite_extension(argument)) {
         return items_add_id(&loaded->list, argument, out);
     }
-    if (file_count < 0 && (exists || strcmp(argument, "-") == 0 || strchr(argument, '/') != NULL)) {
+    if (file_count < 0 &&
+        (exists || strcmp(argument, "-") == 0 || strchr(argument, '/') != nullptr)) {
         return add_tree(loaded, tree_load(argument, out), out);
     }
     char *path = shipped_find(SHIPPED_SUITES, argument, out);
-    if (path == NULL && exists) {
+    if (path == nullptr && exists) {
         fail(out, "%s: the folder holds no .yaml, .yml or .json file", argument);
     }
-    const bool valid = path != NULL && add_tree(loaded, tree_load(path, out), out);
+    const bool valid = path != nullptr && add_tree(loaded, tree_load(path, out), out);
     free(path);
     return valid;
 }
@@ -137,7 +138,7 @@ static bool is_repeat(const suite_item *item, int64_t combination, const rb_prob
 static bool expand_item(suite *loaded, size_t index, error *out) {
     const suite_item *item = &loaded->list.items[index];
     seen_problem *table = calloc(2 * (size_t)item->size, sizeof *table);
-    tensor_use used = {0};
+    tensor_use used = {};
     bool valid = allocated(table, out);
     for (int64_t combination = 0; valid && combination < item->size; combination++) {
         rb_problem problem;
@@ -163,7 +164,7 @@ static suite *expand(suite *loaded, bool valid, error *out) {
     }
     if (!valid) {
         suite_free(loaded);
-        return NULL;
+        return nullptr;
     }
     return loaded;
 }
@@ -186,7 +187,7 @@ suite *suite_parse(const char *file_name, const char *text, size_t length, error
 }
 
 void suite_free(suite *loaded) {
-    if (loaded == NULL) {
+    if (loaded == nullptr) {
         return;
     }
     for (size_t i = 0; i < loaded->tree_count; i++) {
@@ -212,5 +213,5 @@ void suite_get(suite *loaded, int64_t index, suite_entry *entry) {
     entry->name = item->name;
     entry->rtol = item->rtol;
     entry->atol = item->atol;
-    entry->skip_reason = NULL;
+    entry->skip_reason = nullptr;
 }

@@ -21,7 +21,7 @@ typedef struct {
     given_values expect[RB_ARG_COUNT];
     double rtol;
     double atol;
-    const char *skip_reason; /* NULL, or why the front end already knows that it cannot run */
+    const char *skip_reason; /* Null, or why the front end already knows that it cannot run */
 } suite_entry;
 
 typedef struct suite suite;

@@ -47,17 +47,17 @@ static bool read_pair(item_list *list, int index, const tree_node *key, const tr
                fail_at(out, value->where, "name: takes one piece of text; put it in quotes");
     case KEY_DATA:
         item->data = read_tensor_set(value, false, &list->files, &list->memory, out);
-        return item->data != NULL;
+        return item->data != nullptr;
     case KEY_EXPECT:
         item->expect = read_tensor_set(value, true, &list->files, &list->memory, out);
-        return item->expect != NULL;
+        return item->expect != nullptr;
     case KEY_RTOL:
         return read_tolerance(key, value, &item->rtol, out);
     case KEY_ATOL:
         return read_tolerance(key, value, &item->atol, out);
     default: {
         sweep_axis *axis = new_axis(list, into, (field)index, key->where, out);
-        return axis != NULL && read_field_axis(value, axis, &list->memory, out);
+        return axis != nullptr && read_field_axis(value, axis, &list->memory, out);
     }
     }
 }
@@ -66,11 +66,11 @@ static bool read_pair(item_list *list, int index, const tree_node *key, const tr
 static void unset_key(int index, draft *into) {
     suite_item *item = &into->item;
     if (index < FIELD_COUNT) {
-        into->axes[index] = NULL;
+        into->axes[index] = nullptr;
     }
     item->name = index == KEY_NAME ? "" : item->name;
-    item->data = index == KEY_DATA ? NULL : item->data;
-    item->expect = index == KEY_EXPECT ? NULL : item->expect;
+    item->data = index == KEY_DATA ? nullptr : item->data;
+    item->expect = index == KEY_EXPECT ? nullptr : item->expect;
     item->rtol = index == KEY_RTOL ? 0 : item->rtol;
     item->atol = index == KEY_ATOL ? 0 : item->atol;
 }
@@ -102,7 +102,7 @@ static bool read_map(item_list *list, const tree_node *map, draft *into, error *
 static bool add_draft(item_list *list, const draft *whole, error *out) {
     suite_item item = whole->item;
     for (field key = 0; key < FIELD_COUNT; key++) {
-        item.axis_count += whole->axes[key] != NULL;
+        item.axis_count += whole->axes[key] != nullptr;
     }
     item.axes = arena_take(&list->memory, item.axis_count, sizeof(sweep_axis *));
     list->items = arena_grow(&list->memory, list->items, list->count, sizeof item);
@@ -110,7 +110,7 @@ static bool add_draft(item_list *list, const draft *whole, error *out) {
         return false;
     }
     for (size_t key = 0, packed = 0; key < FIELD_COUNT; key++) {
-        if (whole->axes[key] != NULL) {
+        if (whole->axes[key] != nullptr) {
             item.axes[packed++] = whole->axes[key];
         }
     }
@@ -134,8 +134,9 @@ static bool add_id(item_list *list, const char *id, position where, error *out) 
             continue;
         }
         sweep_axis *axis = new_axis(list, &whole, key, where, out);
-        if (axis == NULL || !axis_add(axis, &list->memory,
-                                      arena_copy(&list->memory, text, strlen(text)), where, out)) {
+        if (axis == nullptr ||
+            !axis_add(axis, &list->memory, arena_copy(&list->memory, text, strlen(text)), where,
+                      out)) {
             return false;
         }
     }
@@ -156,7 +157,7 @@ static bool add_item(item_list *list, const tree_node *node, const draft *defaul
     if (!read_map(list, node, &whole, out)) {
         return false;
     }
-    if (whole.item.expect == NULL &&
+    if (whole.item.expect == nullptr &&
         !(is_inherited(&whole.item, KEY_RTOL) && is_inherited(&whole.item, KEY_ATOL))) {
         const char *key = is_inherited(&whole.item, KEY_RTOL) ? "atol" : "rtol";
         return fail_at(out, tree_find(node, key)->where,
@@ -172,12 +173,12 @@ static bool add_document(item_list *list, const tree_node *root, error *out) {
     const tree_node *parts[2];
     draft defaults = {.item.name = ""};
     if (!read_keys(root, keys, 2, usage, parts, out) ||
-        (parts[0] != NULL && !read_map(list, parts[0], &defaults, out))) {
+        (parts[0] != nullptr && !read_map(list, parts[0], &defaults, out))) {
         return false;
     }
     const tree_node *problems = parts[1];
-    if (problems == NULL || problems->kind != TREE_LIST || problems->count == 0) {
-        return fail_at(out, (problems != NULL ? problems : root)->where, "%s", usage);
+    if (problems == nullptr || problems->kind != TREE_LIST || problems->count == 0) {
+        return fail_at(out, (problems != nullptr ? problems : root)->where, "%s", usage);
     }
     for (size_t i = 0; i < problems->count; i++) {
         if (!add_item(list, problems->items[i], &defaults, out)) {
@@ -216,7 +217,7 @@ static position place_of_fault(const suite_item *item, const picked_value picked
 
 bool item_build(const suite_item *item, int64_t index, rb_problem *problem, error *out) {
     picked_value picked[FIELD_COUNT];
-    field_values values = {0};
+    field_values values = {};
     field_fault fault;
     sweep_pick(item->axes, item->axis_count, index, picked);
     for (size_t i = 0; i < item->axis_count; i++) {

@@ -21,14 +21,14 @@ int find_key(const tree_node *key, const char *const known[], size_t count, erro
             return (int)i;
         }
     }
-    const char *advice = NULL;
+    const char *advice = nullptr;
     if (isdigit((unsigned char)key->text[0])) {
         advice = "a comma ends a value, so write decimals with a point (0.5) and lists in [ ]";
-    } else if (strchr(key->text, ':') != NULL) {
+    } else if (strchr(key->text, ':') != nullptr) {
         advice = "put a space after the colon";
     }
     fail_at(out, key->where, "unknown key '%.80s'; %s", key->text,
-            advice != NULL ? advice : suggest(key->text, known, count).text);
+            advice != nullptr ? advice : suggest(key->text, known, count).text);
     return -1;
 }
 
@@ -43,7 +43,7 @@ bool read_keys(const tree_node *map, const char *const known[], size_t count, co
         if (index < 0) {
             return false;
         }
-        values[index] = map->items[i]->is_null ? NULL : map->items[i];
+        values[index] = map->items[i]->is_null ? nullptr : map->items[i];
     }
     return true;
 }
@@ -65,7 +65,7 @@ static bool read_range(const axis_reader *reader, const tree_node *map) {
         return false;
     }
     for (int i = 0; i < 3; i++) {
-        if (parts[i] != NULL &&
+        if (parts[i] != nullptr &&
             (!slice_to_whole(slice_of(parts[i]->text), &numbers[i]) || numbers[i] < 1)) {
             return fail_at(reader->out, parts[i]->where,
                            "%s: '%.80s' is not a whole number of 1 or more", keys[i],
@@ -107,13 +107,13 @@ static const char *const quant_tensors[QUANT_TENSORS] = {"src", "src1", "dst"};
 static bool read_tensor_quant(const axis_reader *reader, const tree_node *map, sweep_axis axes[2]) {
     static const char *const keys[] = {"scale", "zero_point"};
     static const tree_node neutral[] = {{.text = "1"}, {.text = "0"}};
-    const tree_node *parts[2] = {NULL, NULL};
-    return (map == NULL ||
+    const tree_node *parts[2] = {nullptr, nullptr};
+    return (map == nullptr ||
             read_keys(map, keys, 2,
                       "quant: a tensor takes a map, such as {scale: 0.5, zero_point: 3}", parts,
                       reader->out)) &&
-           read_numbers(reader, parts[0] != NULL ? parts[0] : &neutral[0], &axes[0]) &&
-           read_numbers(reader, parts[1] != NULL ? parts[1] : &neutral[1], &axes[1]);
+           read_numbers(reader, parts[0] != nullptr ? parts[0] : &neutral[0], &axes[0]) &&
+           read_numbers(reader, parts[1] != nullptr ? parts[1] : &neutral[1], &axes[1]);
 }
 
 static bool read_quant_map(const axis_reader *reader, const tree_node *map) {
@@ -140,7 +140,7 @@ static bool read_quant_map(const axis_reader *reader, const tree_node *map) {
         text_buffer text = text_begin(storage);
         sweep_pick(order, QUANT_AXES, index, picked);
         for (int i = 0; i < QUANT_TENSORS; i++) {
-            if (tensors[i] != NULL) {
+            if (tensors[i] != nullptr) {
                 text_format(&text, "%s%s:%s:%s", text.length > 0 ? "+" : "", quant_tensors[i],
                             picked[2 * i].text, picked[2 * i + 1].text);
             }
@@ -150,7 +150,7 @@ static bool read_quant_map(const axis_reader *reader, const tree_node *map) {
     return valid;
 }
 
-/* What joins the list's items if together they are one value; NULL if they are a sweep. */
+/* What joins the list's items if together they are one value; null if they are a sweep. */
 static const char *joiner_of(const tree_node *list, field_form form) {
     bool all_words = true;
     bool all_numbers = true;
@@ -161,12 +161,12 @@ static const char *joiner_of(const tree_node *list, field_form form) {
     }
     if (form == FORM_CHAIN ||
         (form != FORM_WORD && form != FORM_SIZE && form != FORM_AXES && list->count == 0)) {
-        return all_words ? "+" : NULL;
+        return all_words ? "+" : nullptr;
     }
     if (!all_numbers || list->count == 0) {
-        return NULL;
+        return nullptr;
     }
-    return form == FORM_AXES ? "x" : form == FORM_BOUNDS ? ":" : NULL;
+    return form == FORM_AXES ? "x" : form == FORM_BOUNDS ? ":" : nullptr;
 }
 
 static bool read_one_value(const axis_reader *reader, const tree_node *node) {
@@ -174,8 +174,8 @@ static bool read_one_value(const axis_reader *reader, const tree_node *node) {
     if (node->kind == TREE_MAP && (form == FORM_SIZE || form == FORM_QUANT)) {
         return form == FORM_SIZE ? read_range(reader, node) : read_quant_map(reader, node);
     }
-    const char *joiner = node->kind == TREE_LIST ? joiner_of(node, form) : NULL;
-    if (joiner == NULL && node->text[0] == '\0') {
+    const char *joiner = node->kind == TREE_LIST ? joiner_of(node, form) : nullptr;
+    if (joiner == nullptr && node->text[0] == '\0') {
         const char *found = node->kind == TREE_SCALAR ? "has no value"
                             : node->kind == TREE_MAP  ? "cannot be a map"
                             : node->count == 0        ? "is an empty list"
@@ -186,7 +186,7 @@ static bool read_one_value(const axis_reader *reader, const tree_node *node) {
     char storage[PROBLEM_TEXT_SIZE];
     text_buffer text = text_begin(storage);
     text_add(&text, node->text);
-    for (size_t i = 0; joiner != NULL && i < node->count; i++) {
+    for (size_t i = 0; joiner != nullptr && i < node->count; i++) {
         text_add(&text, i > 0 ? joiner : "");
         text_add(&text, node->items[i]->text);
     }
@@ -195,7 +195,8 @@ static bool read_one_value(const axis_reader *reader, const tree_node *node) {
 
 bool read_field_axis(const tree_node *node, sweep_axis *axis, arena *memory, error *out) {
     const axis_reader reader = {axis, &field_infos[axis->key], memory, out};
-    if (node->kind != TREE_LIST || node->count == 0 || joiner_of(node, reader.info->form) != NULL) {
+    if (node->kind != TREE_LIST || node->count == 0 ||
+        joiner_of(node, reader.info->form) != nullptr) {
         return read_one_value(&reader, node);
     }
     for (size_t i = 0; i < node->count; i++) {

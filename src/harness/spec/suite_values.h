@@ -14,7 +14,7 @@ bool read_field_axis(const tree_node *node, sweep_axis *axis, arena *memory, err
 int find_key(const tree_node *key, const char *const known[], size_t count, error *out);
 
 /* Checks that the node is a map with only known keys, and sets values[i] to what known[i] holds or
- * NULL. `usage` is the message for any other kind of node. */
+ * null. `usage` is the message for any other kind of node. */
 bool read_keys(const tree_node *map, const char *const known[], size_t count, const char *usage,
                const tree_node *values[], error *out);
 

@@ -8,7 +8,7 @@
 
 tree_writer *suite_writer_open(FILE *stream) {
     tree_writer *writer = tree_writer_open(stream);
-    if (writer != NULL) {
+    if (writer != nullptr) {
         tree_begin_list(writer, "problems", TREE_BLOCK);
     }
     return writer;
@@ -23,7 +23,7 @@ static void write_next_part(tree_writer *writer, const char *key, slice *rest) {
 
 static void write_quant(tree_writer *writer, const char *key, slice rest) {
     tree_begin_map(writer, key, TREE_ONE_LINE);
-    while (rest.start != NULL) {
+    while (rest.start != nullptr) {
         slice link = slice_cut_link(&rest);
         const slice name = slice_cut(&link, ':');
         char tensor[16];
@@ -42,8 +42,8 @@ static void write_field(tree_writer *writer, const field_info *info, const char 
         write_quant(writer, info->key, rest);
     } else if (info->form == FORM_BOUNDS) {
         tree_begin_list(writer, info->key, TREE_ONE_LINE);
-        write_next_part(writer, NULL, &rest);
-        write_next_part(writer, NULL, &rest);
+        write_next_part(writer, nullptr, &rest);
+        write_next_part(writer, nullptr, &rest);
         tree_end_list(writer);
     } else {
         tree_write(writer, info->key, "%s", text);
@@ -51,7 +51,7 @@ static void write_field(tree_writer *writer, const field_info *info, const char 
 }
 
 void suite_writer_add(tree_writer *writer, const char *name, const rb_problem *problem) {
-    tree_begin_map(writer, NULL, TREE_ONE_LINE);
+    tree_begin_map(writer, nullptr, TREE_ONE_LINE);
     if (name[0] != '\0') {
         tree_write(writer, "name", "%s", name);
     }

@@ -6,7 +6,7 @@
 
 #include <ridgebench/problem.h>
 
-tree_writer *suite_writer_open(FILE *stream); /* NULL when out of memory */
+tree_writer *suite_writer_open(FILE *stream); /* Null when out of memory */
 void suite_writer_add(tree_writer *writer, const char *name, const rb_problem *problem);
 bool suite_writer_close(tree_writer *writer, error *out);
 

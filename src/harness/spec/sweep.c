@@ -57,8 +57,8 @@ void sweep_pick(const sweep_axis *const axes[], size_t axis_count, int64_t index
         const choice *chosen = choice_at(axes[i], along);
         picked_value *value = &picked[axes[i]->key];
         value->where = chosen->where;
-        value->text = chosen->text != NULL ? chosen->text : value->number;
-        if (chosen->text == NULL) {
+        value->text = chosen->text != nullptr ? chosen->text : value->number;
+        if (chosen->text == nullptr) {
             snprintf(value->number, sizeof value->number, "%" PRId64,
                      chosen->from + (along - chosen->offset) * chosen->step);
         }

@@ -19,7 +19,7 @@ enum { SWEEP_NUMBER_SIZE = 24 };
 /* One value, or a range of whole numbers. */
 typedef struct {
     position where;
-    const char *text; /* NULL for a range */
+    const char *text; /* Null for a range */
     int64_t from;
     int64_t step;
     int64_t offset; /* of its first value along the axis */

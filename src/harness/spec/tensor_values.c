@@ -16,7 +16,7 @@ struct npy_file {
 };
 
 void npy_cache_free(npy_cache *cache) {
-    for (; cache->newest != NULL; cache->newest = cache->newest->older) {
+    for (; cache->newest != nullptr; cache->newest = cache->newest->older) {
         free(cache->newest->array.values);
     }
 }
@@ -28,10 +28,10 @@ static bool read_file(const tree_node *node, tensor_values *tensor, npy_cache *c
         return false;
     }
     struct npy_file *file = cache->newest;
-    while (file != NULL && strcmp(file->path, tensor->file) != 0) {
+    while (file != nullptr && strcmp(file->path, tensor->file) != 0) {
         file = file->older;
     }
-    if (file == NULL) {
+    if (file == nullptr) {
         error cause;
         file = arena_take(memory, 1, sizeof *file);
         if (!allocated(file, &cause) || !npy_read(tensor->file, &file->array, &cause)) {
@@ -68,7 +68,7 @@ static bool read_numbers(const tree_node *node, npy_array *array, arena *memory,
 
 static bool names_a_file(const tree_node *node) {
     const char *dot = strrchr(node->text, '.');
-    return dot != NULL && strcasecmp(dot, ".npy") == 0;
+    return dot != nullptr && strcasecmp(dot, ".npy") == 0;
 }
 
 static bool can_give(rb_arg arg, bool is_expect) {
@@ -90,18 +90,18 @@ tensor_set *read_tensor_set(const tree_node *map, bool is_expect, npy_cache *cac
                                   : "data: takes a map, such as {src: [1, 2]}";
     tensor_set *set = arena_take(memory, 1, sizeof *set);
     if (!allocated(set, out) || !read_keys(map, keys, count, usage, nodes, out)) {
-        return NULL;
+        return nullptr;
     }
     set->is_expect = is_expect;
     for (size_t i = 0; i < count; i++) {
-        if (nodes[i] == NULL) {
+        if (nodes[i] == nullptr) {
             continue;
         }
         tensor_values *tensor = set->tensors[args[i]] = arena_take(memory, 1, sizeof *tensor);
         if (!allocated(tensor, out) ||
             !(names_a_file(nodes[i]) ? read_file(nodes[i], tensor, cache, memory, out)
                                      : read_numbers(nodes[i], &tensor->array, memory, out))) {
-            return NULL;
+            return nullptr;
         }
         tensor->where = nodes[i]->where;
     }
@@ -109,7 +109,7 @@ tensor_set *read_tensor_set(const tree_node *map, bool is_expect, npy_cache *cac
 }
 
 static bool applies(const tensor_set *set, const rb_problem *problem, rb_arg arg) {
-    if (set == NULL || set->tensors[arg] == NULL) {
+    if (set == nullptr || set->tensors[arg] == nullptr) {
         return false;
     }
     const rb_access access = problem->tensors[arg].access;
@@ -122,7 +122,7 @@ static bool applies(const tensor_set *set, const rb_problem *problem, rb_arg arg
 void give_values(const tensor_set *set, const rb_problem *problem,
                  given_values given[RB_ARG_COUNT]) {
     for (rb_arg arg = 0; arg < RB_ARG_COUNT; arg++) {
-        given[arg] = (given_values){NULL, 0};
+        given[arg] = (given_values){nullptr, 0};
         if (applies(set, problem, arg)) {
             given[arg] =
                 (given_values){set->tensors[arg]->array.values, set->tensors[arg]->array.count};
@@ -154,7 +154,7 @@ static bool check_shape(const tensor_values *given, const rb_tensor *tensor, rb_
         return true;
     }
     const short_text wanted = axes_text(tensor->dims, tensor->rank);
-    if (given->file != NULL) {
+    if (given->file != nullptr) {
         return fail_at(out, given->where,
                        "%s: %s has shape %s, but the tensor is %s; save it in logical order (N, C, "
                        "spatial), whatever the layout",
@@ -185,7 +185,7 @@ static bool check_type(tensor_values *given, rb_type type, rb_arg arg, error *ou
 
 bool check_values(const tensor_set *set, const rb_problem *problem, bool exact, uint32_t *used,
                   error *out) {
-    for (rb_arg arg = 0; set != NULL && arg < RB_ARG_COUNT; arg++) {
+    for (rb_arg arg = 0; set != nullptr && arg < RB_ARG_COUNT; arg++) {
         const rb_tensor *tensor = &problem->tensors[arg];
         if (!applies(set, problem, arg)) {
             continue;
@@ -200,8 +200,8 @@ bool check_values(const tensor_set *set, const rb_problem *problem, bool exact, 
 }
 
 bool check_all_used(const tensor_set *set, uint32_t used, error *out) {
-    for (rb_arg arg = 0; set != NULL && arg < RB_ARG_COUNT; arg++) {
-        if (set->tensors[arg] != NULL && !(used >> arg & 1)) {
+    for (rb_arg arg = 0; set != nullptr && arg < RB_ARG_COUNT; arg++) {
+        if (set->tensors[arg] != nullptr && !(used >> arg & 1)) {
             return fail_at(out, set->tensors[arg]->where,
                            "%s: this problem has no such %s; remove it%s", arg_name(arg),
                            set->is_expect ? "output" : "input",

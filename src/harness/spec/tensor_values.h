@@ -9,7 +9,7 @@
 
 typedef struct {
     position where;
-    const char *file; /* NULL unless the values came from one */
+    const char *file; /* Null unless the values came from one */
     npy_array array;  /* rank 0 for one value that stands for all; no values if none were given */
     unsigned checked_types; /* a bit for each rb_type known to take every value */
 } tensor_values;
@@ -29,7 +29,7 @@ void npy_cache_free(npy_cache *cache);
 tensor_set *read_tensor_set(const tree_node *map, bool is_expect, npy_cache *cache, arena *memory,
                             error *out);
 
-/* Gives the problem the values of those tensors that it has. `set` may be NULL. */
+/* Gives the problem the values of those tensors that it has. `set` may be null. */
 void give_values(const tensor_set *set, const rb_problem *problem,
                  given_values given[RB_ARG_COUNT]);
 

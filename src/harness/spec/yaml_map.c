@@ -50,10 +50,10 @@ static pair *gather(const tree_node *map, const tree_node *merged, size_t *count
         room += merged->items[i]->count;
     }
     pair *pairs = calloc(room, sizeof *pairs);
-    for (size_t i = 0; pairs != NULL && i < map->count; i += 2, ++*count) {
+    for (size_t i = 0; pairs != nullptr && i < map->count; i += 2, ++*count) {
         pairs[*count] = (pair){map->items[i], map->items[i + 1], *count};
     }
-    for (size_t i = 0; pairs != NULL && i < merged->count; i++) {
+    for (size_t i = 0; pairs != nullptr && i < merged->count; i++) {
         const tree_node *source = merged->items[i];
         for (size_t j = 0; j < source->count; j++, ++*count) {
             pairs[*count] = (pair){source->keys[j], source->items[j], *count};
@@ -65,11 +65,11 @@ static pair *gather(const tree_node *map, const tree_node *merged, size_t *count
 /* Keeps the first pair of each key. Only a merged pair, past the first `own`, may be a repeat. */
 static bool drop_repeats(pair *pairs, size_t *count, size_t own, error *out) {
     qsort(pairs, *count, sizeof *pairs, by_key);
-    const tree_node *previous = NULL;
+    const tree_node *previous = nullptr;
     size_t kept = 0;
     for (size_t i = 0; i < *count; i++) {
         const tree_node *key = pairs[i].key;
-        const bool repeat = previous != NULL && strcmp(previous->text, key->text) == 0;
+        const bool repeat = previous != nullptr && strcmp(previous->text, key->text) == 0;
         if (repeat && pairs[i].priority < own) {
             return fail_at(out, key->where,
                            "duplicate key '%.80s', first given on line %d; keep one", key->text,
@@ -107,10 +107,10 @@ bool tree_pair_up(tree_node *map, arena *memory, error *out) {
 }
 
 const tree_node *tree_find(const tree_node *map, const char *key) {
-    for (size_t i = 0; map != NULL && map->kind == TREE_MAP && i < map->count; i++) {
+    for (size_t i = 0; map != nullptr && map->kind == TREE_MAP && i < map->count; i++) {
         if (strcmp(map->keys[i]->text, key) == 0) {
             return map->items[i];
         }
     }
-    return NULL;
+    return nullptr;
 }

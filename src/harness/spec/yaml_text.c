@@ -1,7 +1,6 @@
 #include "yaml_text.h"
 
 #include <ctype.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,7 +38,7 @@ static unsigned escape_at(const unit_text *text, size_t index) {
             return 0;
         }
     }
-    return (unsigned)strtoul(escape + 2, NULL, 16);
+    return (unsigned)strtoul(escape + 2, nullptr, 16);
 }
 
 /* Writes the pair that stands at `from`, if one does, as one escape at `to`. */

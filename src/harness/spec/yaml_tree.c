@@ -17,7 +17,7 @@ struct tree {
 
 typedef struct {
     const char *name;
-    const tree_node *node; /* NULL while the node is still being read */
+    const tree_node *node; /* Null while the node is still being read */
     size_t weight;
     int height;
 } anchor;
@@ -47,7 +47,7 @@ static position position_of(const loader *state, yaml_mark_t mark) {
 static bool report_syntax_error(const loader *state) {
     const yaml_parser_t *parser = &state->parser;
     if (parser->error == YAML_MEMORY_ERROR) {
-        return allocated(NULL, state->out);
+        return allocated(nullptr, state->out);
     }
     if (parser->error == YAML_READER_ERROR) {
         position where = {state->file, 1, 1};
@@ -59,7 +59,7 @@ static bool report_syntax_error(const loader *state) {
     }
     const char *advice = advice_near(state->text, state->length, parser->problem_mark.line);
     const position where = position_of(state, parser->problem_mark);
-    if (parser->context == NULL) {
+    if (parser->context == nullptr) {
         return fail_at(state->out, where, "not valid YAML: %s%s", parser->problem, advice);
     }
     return fail_at(state->out, where, "not valid YAML: %s %s from line %zu%s", parser->problem,
@@ -100,24 +100,26 @@ static int compare_anchors(const void *a, const void *b) {
 static const tree_node *read_alias(loader *state, int depth) {
     const anchor wanted = {.name = (const char *)state->event.data.alias.anchor};
     const anchor *const *found = tfind(&wanted, &state->anchors, compare_anchors);
-    if (found == NULL || (*found)->node == NULL) {
+    if (found == nullptr || (*found)->node == nullptr) {
         fail_at(state->out, position_of(state, state->event.start_mark), "alias *%.80s %s",
                 wanted.name,
-                found == NULL ? "has no anchor; define it with & further up"
-                              : "lies inside its own anchor, a cycle; move it out");
-        return NULL;
+                found == nullptr ? "has no anchor; define it with & further up"
+                                 : "lies inside its own anchor, a cycle; move it out");
+        return nullptr;
     }
-    return within_limits(state, (*found)->weight, depth + (*found)->height) ? (*found)->node : NULL;
+    return within_limits(state, (*found)->weight, depth + (*found)->height) ? (*found)->node
+                                                                            : nullptr;
 }
 
 /* A later anchor of the same name replaces the earlier one. */
 static anchor *open_anchor(loader *state, const char *name) {
     anchor *opened = arena_take(state->memory, 1, sizeof *opened);
-    if (opened == NULL || (opened->name = arena_copy(state->memory, name, strlen(name))) == NULL) {
-        return NULL;
+    if (opened == nullptr ||
+        (opened->name = arena_copy(state->memory, name, strlen(name))) == nullptr) {
+        return nullptr;
     }
     anchor **slot = tsearch(opened, &state->anchors, compare_anchors);
-    return slot != NULL ? *slot = opened : NULL;
+    return slot != nullptr ? *slot = opened : nullptr;
 }
 
 static const tree_node *read_node(loader *state, int depth);
@@ -145,7 +147,7 @@ static bool read_children(loader *state, int depth, node_list *children) {
             return true;
         }
         const tree_node *child = read_node(state, depth + 1);
-        if (child == NULL || !append(state, children, child)) {
+        if (child == nullptr || !append(state, children, child)) {
             return false;
         }
     }
@@ -157,7 +159,7 @@ static bool read_content(loader *state, int depth, tree_node *node) {
         return read_scalar(state, node);
     }
     node->kind = state->event.type == YAML_MAPPING_START_EVENT ? TREE_MAP : TREE_LIST;
-    node_list children = {0};
+    node_list children = {};
     if (!read_children(state, depth, &children)) {
         return false;
     }
@@ -182,17 +184,17 @@ static const tree_node *read_node(loader *state, int depth) {
     }
     const char *name = anchor_name(&state->event);
     anchor unnamed;
-    anchor *mark = name != NULL ? open_anchor(state, name) : &unnamed;
+    anchor *mark = name != nullptr ? open_anchor(state, name) : &unnamed;
     tree_node *node = arena_take(state->memory, 1, sizeof *node);
     if (!allocated(mark, state->out) || !allocated(node, state->out)) {
-        return NULL;
+        return nullptr;
     }
     *node = (tree_node){.where = position_of(state, state->event.start_mark), .text = ""};
     const size_t weight_before = state->weight;
     const int deepest_before = state->deepest;
     state->deepest = depth;
     if (!within_limits(state, 1, depth) || !read_content(state, depth, node)) {
-        return NULL;
+        return nullptr;
     }
     mark->node = node;
     mark->weight = state->weight - weight_before;
@@ -209,8 +211,8 @@ static bool read_documents(loader *state, node_list *documents) {
         if (state->event.type != YAML_DOCUMENT_START_EVENT) {
             continue;
         }
-        const tree_node *root = advance(state) ? read_node(state, 1) : NULL;
-        if (root == NULL) {
+        const tree_node *root = advance(state) ? read_node(state, 1) : nullptr;
+        if (root == nullptr) {
             return false;
         }
         const bool empty = root->kind == TREE_SCALAR && root->text[0] == '\0';
@@ -221,20 +223,18 @@ static bool read_documents(loader *state, node_list *documents) {
     return false;
 }
 
-static void leave_to_arena(void *item) {
-    (void)item;
-}
+static void leave_to_arena(void *) {}
 
 static tree *parse_in_place(const char *file_name, char *text, size_t length, error *out) {
     tree *loaded = calloc(1, sizeof *loaded);
     if (!allocated(loaded, out)) {
-        return NULL;
+        return nullptr;
     }
     join_surrogate_pairs(text, length);
     loader state = {.text = text, .length = length, .memory = &loaded->memory, .out = out};
     state.file = arena_copy(&loaded->memory, file_name, strlen(file_name));
-    node_list documents = {0};
-    bool valid = allocated(yaml_parser_initialize(&state.parser) ? state.file : NULL, out);
+    node_list documents = {};
+    bool valid = allocated(yaml_parser_initialize(&state.parser) ? state.file : nullptr, out);
     if (valid) {
         yaml_parser_set_input_string(&state.parser, (const unsigned char *)text, length);
         valid = read_documents(&state, &documents);
@@ -244,10 +244,10 @@ static tree *parse_in_place(const char *file_name, char *text, size_t length, er
     tdestroy(state.anchors, leave_to_arena);
     if (!valid) {
         tree_free(loaded);
-        return NULL;
+        return nullptr;
     }
     loaded->documents = (tree_node){
-        TREE_LIST, {state.file, 0, 0}, "", documents.count, documents.nodes, NULL, false};
+        TREE_LIST, {state.file, 0, 0}, "", documents.count, documents.nodes, nullptr, false};
     return loaded;
 }
 
@@ -255,7 +255,7 @@ tree *tree_parse(const char *file_name, const char *text, size_t length, error *
     char *copy = malloc(length + 1);
     tree *loaded = allocated(copy, out)
                        ? parse_in_place(file_name, memcpy(copy, text, length), length, out)
-                       : NULL;
+                       : nullptr;
     free(copy);
     return loaded;
 }
@@ -263,13 +263,13 @@ tree *tree_parse(const char *file_name, const char *text, size_t length, error *
 tree *tree_load(const char *path, error *out) {
     size_t length = 0;
     char *text = read_whole_file(path, &length, out);
-    tree *loaded = text != NULL ? parse_in_place(file_label(path), text, length, out) : NULL;
+    tree *loaded = text != nullptr ? parse_in_place(file_label(path), text, length, out) : nullptr;
     free(text);
     return loaded;
 }
 
 void tree_free(tree *loaded) {
-    if (loaded != NULL) {
+    if (loaded != nullptr) {
         arena_free(&loaded->memory);
         free(loaded);
     }

@@ -27,7 +27,7 @@ struct tree_node {
 
 typedef struct tree tree;
 
-/* A path of "-" is standard input. NULL on failure. Nodes live as long as their tree. */
+/* A path of "-" is standard input. Null on failure. Nodes live as long as their tree. */
 tree *tree_load(const char *path, error *out);
 tree *tree_parse(const char *file_name, const char *text, size_t length, error *out);
 void tree_free(tree *loaded);
@@ -38,17 +38,17 @@ bool tree_spells_null(const char *text);
 /* A list of the file's documents, leaving out empty ones. */
 const tree_node *tree_documents(const tree *loaded);
 
-/* The value under a key. NULL if there is none, or if `map` is NULL or not a map. */
+/* The value under a key. Null if there is none, or if `map` is null or not a map. */
 const tree_node *tree_find(const tree_node *map, const char *key);
 
 /* Writes one document, whose top level is a map, quoting whatever needs it. Inside a map give each
- * value its key; inside a list give NULL. Failures are remembered until tree_writer_close. */
+ * value its key; inside a list give null. Failures are remembered until tree_writer_close. */
 typedef struct tree_writer tree_writer;
 typedef enum { TREE_BLOCK, TREE_ONE_LINE } tree_style;
 
-tree_writer *tree_writer_open(FILE *stream); /* NULL when out of memory */
-void tree_write(tree_writer *writer, const char *key, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+tree_writer *tree_writer_open(FILE *stream); /* Null when out of memory */
+[[gnu::format(printf, 3, 4)]] void tree_write(tree_writer *writer, const char *key,
+                                              const char *format, ...);
 void tree_begin_map(tree_writer *writer, const char *key, tree_style style);
 void tree_end_map(tree_writer *writer);
 void tree_begin_list(tree_writer *writer, const char *key, tree_style style);

@@ -25,34 +25,35 @@ static int make_scalar(tree_writer *writer, const char *text) {
     const yaml_scalar_style_t style = *text == '\0' || tree_spells_null(text)
                                           ? YAML_DOUBLE_QUOTED_SCALAR_STYLE
                                           : YAML_ANY_SCALAR_STYLE;
-    return yaml_scalar_event_initialize(&writer->event, NULL, NULL, (const yaml_char_t *)text, -1,
-                                        1, 1, style);
+    return yaml_scalar_event_initialize(&writer->event, nullptr, nullptr, (const yaml_char_t *)text,
+                                        -1, 1, 1, style);
 }
 
 static void emit_key(tree_writer *writer, const char *key) {
-    if (key != NULL) {
+    if (key != nullptr) {
         emit(writer, make_scalar(writer, key));
     }
 }
 
 tree_writer *tree_writer_open(FILE *stream) {
     tree_writer *writer = calloc(1, sizeof *writer);
-    if (writer == NULL || !yaml_emitter_initialize(&writer->emitter)) {
+    if (writer == nullptr || !yaml_emitter_initialize(&writer->emitter)) {
         free(writer);
-        return NULL;
+        return nullptr;
     }
     writer->stream = stream;
     yaml_emitter_set_output_file(&writer->emitter, stream);
     yaml_emitter_set_unicode(&writer->emitter, 1);
     yaml_emitter_set_width(&writer->emitter, -1);
     emit(writer, yaml_stream_start_event_initialize(&writer->event, YAML_UTF8_ENCODING));
-    emit(writer, yaml_document_start_event_initialize(&writer->event, NULL, NULL, NULL, 1));
-    tree_begin_map(writer, NULL, TREE_BLOCK);
+    emit(writer,
+         yaml_document_start_event_initialize(&writer->event, nullptr, nullptr, nullptr, 1));
+    tree_begin_map(writer, nullptr, TREE_BLOCK);
     return writer;
 }
 
 void tree_write(tree_writer *writer, const char *key, const char *format, ...) {
-    char *text = NULL;
+    char *text = nullptr;
     va_list arguments;
     va_start(arguments, format);
     const int length = vasprintf(&text, format, arguments);
@@ -77,7 +78,7 @@ void tree_write(tree_writer *writer, const char *key, const char *format, ...) {
 void tree_begin_map(tree_writer *writer, const char *key, tree_style style) {
     emit_key(writer, key);
     emit(writer, yaml_mapping_start_event_initialize(
-                     &writer->event, NULL, NULL, 1,
+                     &writer->event, nullptr, nullptr, 1,
                      style == TREE_BLOCK ? YAML_BLOCK_MAPPING_STYLE : YAML_FLOW_MAPPING_STYLE));
 }
 
@@ -88,7 +89,7 @@ void tree_end_map(tree_writer *writer) {
 void tree_begin_list(tree_writer *writer, const char *key, tree_style style) {
     emit_key(writer, key);
     emit(writer, yaml_sequence_start_event_initialize(
-                     &writer->event, NULL, NULL, 1,
+                     &writer->event, nullptr, nullptr, 1,
                      style == TREE_BLOCK ? YAML_BLOCK_SEQUENCE_STYLE : YAML_FLOW_SEQUENCE_STYLE));
 }
 

@@ -70,7 +70,7 @@ axis_list axes_of(const rb_problem *problem) {
 }
 
 space space_of_axes(const axis_list *list, bool outputs) {
-    space order = {0};
+    space order = {};
     for (int i = 0; i < list->count; i++) {
         digit along = list->axes[i].pooled.along;
         along.size = outputs ? list->axes[i].pooled.outputs : along.size;

@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* Vector instructions that go in a cycle. */
-static const double pace = 3;
+static constexpr double pace = 3;
 
 static double conversion_steps(lane_form form, rb_type type) {
     if (type == TYPE_LANES) {

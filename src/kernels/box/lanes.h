@@ -27,7 +27,7 @@ typedef enum { EACH_LANE_FORM(FORM_NAME) FORM_COUNT } lane_form;
 /* In place of an element type: lanes as they are, which only pass from one pass to the next. */
 #define TYPE_LANES (TYPE_F64 + 1)
 
-static inline __attribute__((always_inline)) int form_size(lane_form form) {
+[[gnu::always_inline]] static inline int form_size(lane_form form) {
 #define FORM_SIZE(FORM, size) size,
     static const int sizes[] = {EACH_LANE_FORM(FORM_SIZE)};
     return sizes[form];
@@ -46,7 +46,7 @@ static inline bool holds_winners(lane_form form) {
 }
 
 /* Whether a tensor of the type can be read into the form. */
-static inline __attribute__((always_inline)) bool can_hold(lane_form form, rb_type type) {
+[[gnu::always_inline]] static inline bool can_hold(lane_form form, rb_type type) {
     switch (form) {
     case WINNERS_16:
         return element_size(type) <= 2;

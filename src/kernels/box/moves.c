@@ -23,7 +23,7 @@ bool begin_drafter(drafter *desk, const box_plan *plan) {
         taps = (size_t)max64((int64_t)taps, plan->passes[i].taps * plan->lanes);
     }
     desk->taps = malloc(taps * sizeof(box_tap));
-    bool has_memory = desk->taps != NULL;
+    bool has_memory = desk->taps != nullptr;
     for (pattern_draft *draft = desk->drafts; draft < desk->drafts + 2; draft++) {
         draft->pattern = malloc(sizeof(pass_pattern) + taps * sizeof(pass_move));
         draft->vectors = malloc(3 * taps * WIDEST_VECTOR);
@@ -98,7 +98,7 @@ static bool lie_side_by_side(const pass_shape *shape, const box_place *first, in
 static void find_wanted(wanted_taps *wanted, box_place place, box_tap *list) {
     for (int lane = 0; lane < wanted->width; lane++) {
         wanted->first[lane] = list;
-        wanted->end[lane] = list = list_taps(wanted->shape, &place, 0, (box_tap){0}, list);
+        wanted->end[lane] = list = list_taps(wanted->shape, &place, 0, (box_tap){}, list);
         advance_place(wanted->shape, &place);
     }
 }
@@ -107,7 +107,7 @@ static void begin_draft(wanted_taps *wanted, pattern_draft *draft) {
     for (int lane = 0; lane < wanted->width; lane++) {
         wanted->next[lane] = wanted->first[lane];
     }
-    *draft->pattern = (pass_pattern){0};
+    *draft->pattern = (pass_pattern){};
     draft->move_count = draft->vector_count = 0;
     draft->cycles = 0;
 }
@@ -161,7 +161,7 @@ static void add_straight(const pass_shape *shape, pattern_draft *draft, box_tap 
 
 /* Takes every lane's next tap that a load from `offset` puts in place. */
 static void add_shifted(wanted_taps *wanted, pattern_draft *draft, int32_t offset) {
-    int places[WIDEST_VECTOR] = {0};
+    int places[WIDEST_VECTOR] = {};
     bool is_straight = true;
     for (int lane = 0; lane < wanted->width; lane++) {
         const box_tap *tap = wanted->next[lane];
@@ -217,7 +217,7 @@ static int32_t next_load(const wanted_taps *wanted, int32_t least) {
 /* Takes every lane's next tap that the pair holds. False if there is none. */
 static bool add_shuffle(wanted_taps *wanted, pattern_draft *draft, const pass_move *pair) {
     const int lanes = wanted->shape->plan->lanes;
-    int places[WIDEST_VECTOR] = {0};
+    int places[WIDEST_VECTOR] = {};
     bool takes = false;
     for (int lane = 0; lane < wanted->width; lane++) {
         const box_tap *tap = wanted->next[lane];

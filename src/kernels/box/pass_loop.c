@@ -57,7 +57,7 @@ INLINE void move_straight(pass_kind kind, pass_state *state, const pass_move *mo
                         state->number_span))
 }
 
-/* `second` is NULL unless the move shuffles. */
+/* `second` is null unless the move shuffles. */
 INLINE void move_lanes(pass_kind kind, pass_state *state, const tap_lanes first[],
                        const tap_lanes second[]) {
     const lane_form form = kind.form;
@@ -105,8 +105,8 @@ INLINE void make_moves(pass_kind kind, pass_state *state, const pass_pattern *pa
 }
 
 /* Only maxima with empty windows come this way, so nothing here is a constant. */
-static __attribute__((noinline, cold)) void recast_keys(const box_pass *job,
-                                                        const pass_batch *batch, const vi keys[]) {
+[[gnu::noinline, gnu::cold]] static void recast_keys(const box_pass *job, const pass_batch *batch,
+                                                     const vi keys[]) {
     const box_output *how = &job->output;
     int64_t offsets[BATCH];
     load_offsets(batch->to, offsets);

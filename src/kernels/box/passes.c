@@ -58,7 +58,7 @@ static int64_t most_taps(const box_plan *plan, int axis) {
 
 void list_passes(box_plan *plan) {
     const int count = plan->list.count;
-    int64_t sizes[MAX_DIGITS] = {0};
+    int64_t sizes[MAX_DIGITS] = {};
     for (int axis = 0; axis < count; axis++) {
         sizes[axis] = plan->cuts[axis].extent;
     }
@@ -153,14 +153,14 @@ int64_t shape_passes(const box_plan *plan, const range tiles[], pass_shape shape
                                              : shapes[i - 1].to.sizes[axis];
             shape_axis(shape, axis, tiles[axis].first);
         }
-        lay_out(plan, &shape->from, i == 0 ? &plan->from : NULL);
-        lay_out(plan, &shape->to, i == plan->pass_count - 1 ? &plan->to : NULL);
+        lay_out(plan, &shape->from, i == 0 ? &plan->from : nullptr);
+        lay_out(plan, &shape->to, i == plan->pass_count - 1 ? &plan->to : nullptr);
     }
     return find_room(shapes, tiles);
 }
 
 box_place place_of(const pass_shape *shape, int64_t position) {
-    box_place place = {0};
+    box_place place = {};
     for (int axis = shape->plan->list.count - 1; position > 0; axis--) {
         place.at[axis] = position % shape->to.sizes[axis];
         position /= shape->to.sizes[axis];

@@ -197,11 +197,11 @@ static void plan_scratch(box_plan *plan) {
     }
 }
 
-/* Adds a stage, which goes in `way` unless it only finds the maxima. NULL on failure. */
+/* Adds a stage, which goes in `way` unless it only finds the maxima. Null on failure. */
 static box_plan *plan_passes(kernel *k, const box_way *way, const pool_workspace *workspace) {
     box_plan *plan = kernel_allocate(k, sizeof *plan);
     if (!plan) {
-        return NULL;
+        return nullptr;
     }
     plan->owner = k;
     outline_boxes(k->problem, plan, k->loops->vector_bytes, !way);
@@ -211,12 +211,12 @@ static box_plan *plan_passes(kernel *k, const box_way *way, const pool_workspace
         const space order = space_of_axes(&plan->list, true);
         workspace = plan_workspace(k, space_size(&order), plan->list.taps, form_size(plan->form));
     }
-    plan->workspace = workspace ? *workspace : (pool_workspace){0};
+    plan->workspace = workspace ? *workspace : (pool_workspace){};
     plan_sources(plan);
     plan_results(plan);
     plan_scratch(plan);
     add_box_stage(plan, plan->has_results ? ON_TEAM : AT_BIND);
-    return k->status == RB_OK && schedule_tiles(plan) ? plan : NULL;
+    return k->status == RB_OK && schedule_tiles(plan) ? plan : nullptr;
 }
 
 bool plan_boxes(kernel *k, const box_ways *ways) {
@@ -224,16 +224,16 @@ bool plan_boxes(kernel *k, const box_ways *ways) {
     const box_way *way = is_second ? &ways->second : &ways->best;
     kernel_name(k, way->scatters ? "box.scatter" : "box.passes");
     choose_threads(k, effort_of_cycles(k, way->cycles));
-    const box_plan *maxima = NULL;
+    const box_plan *maxima = nullptr;
     if (k->problem->alg == RB_MAX && k->problem->dir == RB_BACKWARD) {
-        maxima = plan_passes(k, NULL, NULL);
+        maxima = plan_passes(k, nullptr, nullptr);
         if (!maxima || way->scatters) {
             return maxima && plan_scatter(k, &maxima->list, &maxima->workspace);
         }
     }
-    const box_plan *plan = plan_passes(k, way, maxima ? &maxima->workspace : NULL);
+    const box_plan *plan = plan_passes(k, way, maxima ? &maxima->workspace : nullptr);
     if (plan && (plan->from.is_mapped || plan->to.is_mapped)) {
         kernel_name(k, "map");
     }
-    return plan != NULL;
+    return plan != nullptr;
 }

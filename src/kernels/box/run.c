@@ -30,7 +30,7 @@ static void map_box(const box_plan *plan, const box_side *side, const box_bounds
     const int outer_axes = contiguous_axis(plan, box->sizes, side->strides, &length);
     const int64_t count = lanes_inside(plan, box->sizes, -1);
     int64_t position = origin_of(plan, side, box);
-    int64_t at[MAX_DIGITS] = {0};
+    int64_t at[MAX_DIGITS] = {};
     for (int64_t done = 0; done < count; done += length) {
         map_range(side->map, position, position + length, values + done * element_size(side->type),
                   scratch);
@@ -69,7 +69,7 @@ static void find_sources(const box_plan *plan, const place *at, int64_t copied, 
         job->workspace = (const char *)plan->workspace.numbers + origin;
     }
     if (plan->from.is_mapped) {
-        map_box(plan, &plan->from, &at->sources, box, NULL, scratch);
+        map_box(plan, &plan->from, &at->sources, box, nullptr, scratch);
         job->from = box;
     } else {
         const char *sources = (const char *)*plan->from.buffer + origin * size;
@@ -79,8 +79,8 @@ static void find_sources(const box_plan *plan, const place *at, int64_t copied, 
 
 static void aim_at_results(const box_plan *plan, const place *at, box_pass *job) {
     const int64_t origin = origin_of(plan, &plan->to, &at->results);
-    job->to =
-        plan->has_results ? (char *)*plan->to.buffer + origin * element_size(plan->to.type) : NULL;
+    job->to = plan->has_results ? (char *)*plan->to.buffer + origin * element_size(plan->to.type)
+                                : nullptr;
     if (holds_winners(plan->form)) {
         job->to_numbers = (char *)plan->workspace.numbers + origin * plan->workspace.size;
     }
@@ -107,7 +107,7 @@ static void run_tile(const box_plan *plan, const place *at, box_pass *job, char 
     }
     if (plan->to.is_mapped) {
         map_box(plan, &plan->to, &at->results, job->to,
-                holds_winners(plan->form) ? job->to_numbers : NULL, scratch);
+                holds_winners(plan->form) ? job->to_numbers : nullptr, scratch);
     }
 }
 
@@ -132,7 +132,7 @@ static void run_share(const void *context, const share *work) {
                     .zero_point = plan->zero_point,
                     .tables = plan->tables,
                     .box_numbers = plan->numbers_scratch};
-    place at = {0};
+    place at = {};
     int64_t rest = work->begin;
     for (int rank = plan->list.count - 1; rank >= 0; rank--) {
         const int axis = counted_axis(plan, rank);

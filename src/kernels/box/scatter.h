@@ -32,7 +32,7 @@ typedef struct {
 
     /* Where no windows overlap, gradients are stored straight in the tensor, with no epilogue. */
     rb_type type;
-    const map_plan *gather; /* NULL if the output's gradient is a dense run of that type */
+    const map_plan *gather; /* Null if the output's gradient is a dense run of that type */
     const map_plan *epilogue;
     size_t gradients_scratch;
     size_t sums_scratch;

@@ -24,8 +24,8 @@ static inline int64_t wide_number(const scatter_run *run, int64_t i) {
 }
 
 /* The first three arguments are constants. */
-static inline __attribute__((always_inline)) void
-scatter_window(int size, bool adds, bool has_wide_numbers, const scatter_run *run, int64_t i) {
+[[gnu::always_inline]] static inline void scatter_window(int size, bool adds, bool has_wide_numbers,
+                                                         const scatter_run *run, int64_t i) {
     const int64_t number =
         has_wide_numbers ? wide_number(run, i) : ((const uint8_t *)run->numbers)[i];
     const size_t place = run->shift + (uint32_t)run->origins[i] + (uint32_t)run->offsets[number];
@@ -43,8 +43,8 @@ scatter_window(int size, bool adds, bool has_wide_numbers, const scatter_run *ru
 
 /* Neighbouring windows often share their maximum, and each sum would wait for the last. So it takes
  * turns among the quarters of the run. */
-static inline __attribute__((always_inline)) void
-scatter_as(int size, bool adds, bool has_wide_numbers, scatter_run run) {
+[[gnu::always_inline]] static inline void scatter_as(int size, bool adds, bool has_wide_numbers,
+                                                     scatter_run run) {
     const int64_t quarter = run.count / 4;
     for (int64_t i = 0; i < quarter; i++) {
         scatter_window(size, adds, has_wide_numbers, &run, i);
@@ -59,7 +59,7 @@ scatter_as(int size, bool adds, bool has_wide_numbers, scatter_run run) {
 
 static void scatter(const scatter_plan *plan, scatter_run run) {
 #define SCATTER_AS(SIZE, ADDS)                                                                     \
-    if (element_size(plan->type) == (SIZE) && (plan->epilogue != NULL) == (ADDS)) {                \
+    if (element_size(plan->type) == (SIZE) && (plan->epilogue != nullptr) == (ADDS)) {             \
         if (plan->workspace->size > 1) {                                                           \
             scatter_as(SIZE, ADDS, true, run);                                                     \
         } else {                                                                                   \

@@ -96,7 +96,7 @@ static int by_address(const void *left, const void *right) {
     return ((const pass_batch *)left)->to[0] - ((const pass_batch *)right)->to[0];
 }
 
-/* Counts the batches, and stores them unless `batches` is NULL. A short one repeats its last step.
+/* Counts the batches, and stores them unless `batches` is null. A short one repeats its last step.
  */
 static int32_t list_batches(const step steps[], int64_t count, pass_batch *batches) {
     int32_t made = 0;
@@ -127,18 +127,18 @@ static pass_schedule schedule_pass(scheduler *state, const pass_shape *shape) {
     kernel *k = state->plan->owner;
     const int64_t results = lanes_inside(state->plan, shape->to.sizes, -1);
     if (results == 0) {
-        return (pass_schedule){0};
+        return (pass_schedule){};
     }
     const packing cut = choose_packing(&state->desk, shape);
     const int64_t count = results / cut.length * divide_up(cut.length, cut.width);
     step *steps = calloc((size_t)count, sizeof *steps);
     if (!steps) {
         kernel_refuse(k, "not enough memory to plan the kernel");
-        return (pass_schedule){0};
+        return (pass_schedule){};
     }
     list_steps(state, shape, cut, steps, count);
     qsort(steps, (size_t)count, sizeof *steps, by_pattern);
-    const int32_t batch_count = list_batches(steps, count, NULL);
+    const int32_t batch_count = list_batches(steps, count, nullptr);
     pass_batch *batches = kernel_allocate(k, (size_t)batch_count * sizeof *batches);
     if (batches) {
         list_batches(steps, count, batches);
@@ -150,7 +150,7 @@ static pass_schedule schedule_pass(scheduler *state, const pass_shape *shape) {
 
 static tile_program schedule_kind(scheduler *state, int64_t kind) {
     const box_plan *plan = state->plan;
-    range tiles[MAX_DIGITS] = {0};
+    range tiles[MAX_DIGITS] = {};
     for (int axis = plan->list.count - 1; axis >= 0; axis--) {
         tiles[axis] = tiles_of_kind(&plan->cuts[axis], kind % kind_count(&plan->cuts[axis]));
         kind /= kind_count(&plan->cuts[axis]);

@@ -52,8 +52,8 @@ typedef struct {
  * error, yet finer than its distance from any tie that it is not on. So an exact average that is a
  * tie is seen to be one. That holds for sums of so many bytes, or s32. */
 enum { BYTE_RULER_TAPS = 1 << 12, S32_RULER_TAPS = 1 << 15 };
-#define BYTE_RULER 0x1.8p10F
-#define S32_RULER 0x1.8p34
+static constexpr float BYTE_RULER = 0x1.8p10F;
+static constexpr double S32_RULER = 0x1.8p34;
 
 /* What a pass does with its sums and their factors. */
 typedef enum {
@@ -89,7 +89,7 @@ typedef struct box_pass {
     const char *from;
     const char *workspace; /* the numbers of routes that start in a tensor */
     int64_t box_numbers;   /* bytes from a box's values to its numbers */
-    char *to;              /* NULL if only the numbers are wanted */
+    char *to;              /* Null if only the numbers are wanted */
     char *to_numbers;
     box_output output;
 } box_pass;

@@ -157,8 +157,8 @@ INLINE void store_doubles(const box_pass *job, const pass_batch *batch, vi sums[
 /* These are not repeated in the loop of each source type. The vectors are separate arguments so
  * that they stay in registers. */
 #define DEFINE_STORE(name, statement)                                                              \
-    static __attribute__((noinline)) void name(const box_pass *job, const pass_batch *batch,       \
-                                               vi first, vi second, vi third, vi fourth) {         \
+    [[gnu::noinline]] static void name(const box_pass *job, const pass_batch *batch, vi first,     \
+                                       vi second, vi third, vi fourth) {                           \
         vi sums[] = {first, second, third, fourth};                                                \
         statement;                                                                                 \
     }

@@ -24,9 +24,10 @@ static bool make_room(tables *in, size_t size) {
     if (size <= in->capacity) {
         return true;
     }
-    char *bytes = size < INT32_MAX ? realloc(in->bytes, 2 * size) : NULL;
+    char *bytes = size < INT32_MAX ? realloc(in->bytes, 2 * size) : nullptr;
     in->bytes = bytes ? bytes : in->bytes;
-    struct table_entry *entries = bytes ? realloc(in->entries, size / 4 * sizeof *entries) : NULL;
+    struct table_entry *entries =
+        bytes ? realloc(in->entries, size / 4 * sizeof *entries) : nullptr;
     if (!entries) {
         return kernel_refuse(in->owner, "not enough memory to plan the kernel");
     }

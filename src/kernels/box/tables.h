@@ -15,7 +15,7 @@ typedef struct {
 
 /* Returns the item's offset, a multiple of `alignment`. Its size is a multiple of 8. */
 int32_t tables_put(tables *into, const void *item, size_t size, int alignment);
-/* Frees the block, and returns a copy that lasts as long as the kernel; NULL on failure. */
+/* Frees the block, and returns a copy that lasts as long as the kernel; null on failure. */
 const char *tables_finish(tables *done);
 
 #endif

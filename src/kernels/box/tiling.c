@@ -89,7 +89,7 @@ static double side_cycles(const box_plan *plan, const box_side *side, const int6
 
 tile_estimate estimate_tile(const box_plan *plan) {
     const int lane_bytes = form_size(plan->form) * (holds_numbers(plan->form) ? 2 : 1);
-    int64_t sizes[MAX_DIGITS] = {0};
+    int64_t sizes[MAX_DIGITS] = {};
     for (int axis = 0; axis < plan->list.count; axis++) {
         sizes[axis] = plan->cuts[axis].extent;
     }

@@ -58,7 +58,7 @@ static double way_cycles(box_plan *plan) {
     }
     cut_best(plan, 1);
     const tile_estimate tile = estimate_tile(plan);
-    range tiles[MAX_DIGITS] = {0};
+    range tiles[MAX_DIGITS] = {};
     double count = 1;
     for (int axis = 0; axis < plan->list.count; axis++) {
         const axis_cut *cut = &plan->cuts[axis];

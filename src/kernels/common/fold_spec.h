@@ -39,7 +39,7 @@ typedef struct {
     int size;
 } fold_traits;
 
-static inline __attribute__((always_inline)) fold_traits traits_of(fold_kind kind) {
+[[gnu::always_inline]] static inline fold_traits traits_of(fold_kind kind) {
 #define FOLD_TRAITS(KIND, type, sums, size) {type, sums, size},
     static const fold_traits traits[] = {EACH_FOLD(FOLD_TRAITS)};
     return traits[kind];
@@ -50,7 +50,7 @@ static inline __attribute__((always_inline)) fold_traits traits_of(fold_kind kin
 #define NATIVE_FOLDS_ONLY false
 #endif
 
-static inline __attribute__((always_inline)) bool is_native_fold(fold_kind kind) {
+[[gnu::always_inline]] static inline bool is_native_fold(fold_kind kind) {
     return NATIVE_FOLDS_ONLY || kind < MAX_ANY;
 }
 

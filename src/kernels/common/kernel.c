@@ -18,7 +18,7 @@ void *kernel_allocate(kernel *k, size_t bytes) {
     struct allocation *block = calloc(1, sizeof *block + alignment + bytes + WIDEST_VECTOR);
     if (!block) {
         kernel_refuse(k, "not enough memory for the kernel's workspace");
-        return NULL;
+        return nullptr;
     }
     block->next = k->allocations;
     k->allocations = block;

@@ -59,7 +59,7 @@ typedef struct kernel {
     struct allocation *allocations;
 } kernel;
 
-/* Zeroed, cache-line aligned, and freed with the kernel. NULL, with the kernel marked as failed,
+/* Zeroed, cache-line aligned, and freed with the kernel. Null, with the kernel marked as failed,
  * when out of memory. */
 void *kernel_allocate(kernel *k, size_t bytes);
 /* Returns the offset of that many bytes within every thread's scratch, which starts out zeroed.

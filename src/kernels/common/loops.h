@@ -3,7 +3,6 @@
 #ifndef KERNELS_LOOPS_H
 #define KERNELS_LOOPS_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* Each loop's name, and the struct that it takes. */
@@ -41,20 +40,20 @@ typedef struct {
     bool streams;
     bool shuffles;
     int word;
-    void (*fence)(void); /* after streaming stores */
+    void (*fence)(); /* after streaming stores */
     /* Prefetches for writing; for reading, where the instruction set has no such hint. */
     void (*claim)(const char *first, int64_t bytes);
 #define DECLARE_MEMBER(name, argument) void (*name)(const struct argument *); /* NOLINT */
     EACH_LOOP(DECLARE_MEMBER)
 } isa_loops;
 
-/* NULL unless the instruction set is usable here. */
+/* Null unless the instruction set is usable here. */
 const isa_loops *isa_find(const char *name);
-/* The same instructions on vectors of half the width; NULL if there are none. */
+/* The same instructions on vectors of half the width; null if there are none. */
 const isa_loops *isa_halved(const isa_loops *loops);
 /* Whether the CPU is a Xeon of Sapphire Rapids or later. Their shared cache lies across a mesh, and
  * serves a core hardly faster than memory does. */
-bool is_mesh_xeon(void);
+bool is_mesh_xeon();
 
 #ifdef SIMD_NAME
 #define PASTE_NAMES(name, isa) name##_##isa

@@ -18,10 +18,10 @@ static inline bool is_byte_integer(rb_type type) {
 }
 
 static inline double highest_finite(rb_type type) {
-    static const double highest[RB_TYPE_COUNT] = {
-        [RB_F32] = 0x1.fffffep127, [RB_F16] = 65504,   [RB_BF16] = 0x1.fep127,
-        [RB_S32] = INT32_MAX,      [RB_S8] = INT8_MAX, [RB_U8] = UINT8_MAX,
-        [RB_F8_E5M2] = 57344,      [RB_F8_E4M3] = 448};
+    static const double highest[RB_TYPE_COUNT] = {[RB_F32] = 0x1.fffffep127, [RB_F16] = 65504,
+                                                  [RB_BF16] = 0x1.fep127,    [RB_S32] = INT32_MAX,
+                                                  [RB_S8] = INT8_MAX,        [RB_U8] = UINT8_MAX,
+                                                  [RB_F8_E5M2] = 57344,      [RB_F8_E4M3] = 448};
     return highest[type];
 }
 
@@ -56,7 +56,7 @@ static inline int64_t common_divisor(int64_t a, int64_t b) {
 }
 
 /* The code of a floating-point type's greatest magnitude that is not NaN. */
-static inline __attribute__((always_inline)) int32_t greatest_code(rb_type type) {
+[[gnu::always_inline]] static inline int32_t greatest_code(rb_type type) {
     return type == RB_F32       ? 0x7f800000
            : type == RB_F16     ? 0x7c00
            : type == RB_BF16    ? 0x7f80

@@ -27,7 +27,7 @@ int64_t digit_stride(const rb_tensor *tensor, digit along) {
 }
 
 space space_of(const rb_tensor *tensor) {
-    space order = {0};
+    space order = {};
     for (int axis = 0; axis < tensor->rank; axis++) {
         int64_t weight = 1;
         for (int b = tensor->block_count - 1; b >= 0; b--) {
@@ -91,14 +91,14 @@ rb_tensor plain_tensor(const rb_tensor *like) {
 }
 
 static view_dim dim_along(kernel *k, const rb_tensor *tensor, digit along) {
-    view_dim dim = {along.size, digit_stride(tensor, along), NULL};
+    view_dim dim = {along.size, digit_stride(tensor, along), nullptr};
     /* Offsets repeat from tile to tile, so one tile's worth shows whether they are even. */
     const int64_t tested = min64(along.size - 1, rb_tensor_tile(tensor, along.axis));
     bool is_even = true;
     for (int64_t i = 2; i <= tested; i++) {
         is_even &= rb_tensor_axis_offset(tensor, along.axis, i * along.weight) == i * dim.stride;
     }
-    int64_t *table = is_even ? NULL : kernel_allocate(k, (size_t)along.size * sizeof *table);
+    int64_t *table = is_even ? nullptr : kernel_allocate(k, (size_t)along.size * sizeof *table);
     for (int64_t i = 0; table && i < along.size; i++) {
         table[i] = rb_tensor_axis_offset(tensor, along.axis, i * along.weight);
     }
@@ -107,10 +107,10 @@ static view_dim dim_along(kernel *k, const rb_tensor *tensor, digit along) {
 }
 
 view view_of(kernel *k, const space *order, const rb_tensor *tensor, bool broadcasts) {
-    view result = {0};
+    view result = {};
     for (int i = order->count - 1; i >= 0; i--) {
         const digit along = order->digits[i];
-        view_dim dim = {along.size, 0, NULL};
+        view_dim dim = {along.size, 0, nullptr};
         if (!broadcasts || tensor->dims[along.axis] > 1) {
             dim = dim_along(k, tensor, along);
             if (along.size * along.weight > rb_tensor_padded_dim(tensor, along.axis)) {
@@ -120,7 +120,7 @@ view view_of(kernel *k, const space *order, const rb_tensor *tensor, bool broadc
         view_append(&result, dim);
     }
     if (result.count == 0) {
-        result.dims[result.count++] = (view_dim){1, 1, NULL};
+        result.dims[result.count++] = (view_dim){1, 1, nullptr};
     }
     return result;
 }

@@ -3,7 +3,7 @@
 #include "common/numbers.h"
 #include "simd/simd.h"
 
-static void fence(void) {
+static void fence() {
     simd_fence();
 }
 

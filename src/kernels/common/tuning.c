@@ -3,7 +3,7 @@
 #include <math.h>
 
 /* Starting and joining a team takes about as long as one core needs to stream this many vectors. */
-static double team_cost_vectors(void) {
+static double team_cost_vectors() {
     return is_mesh_xeon() ? 2200 : 3800;
 }
 

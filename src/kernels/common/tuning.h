@@ -19,7 +19,7 @@ bool crowds_shared_cache(const kernel *k);
  * time that merely streaming its bytes would, roughly. */
 void choose_threads(kernel *k, double effort);
 /* That ratio, for a kernel that does next to nothing to data in its own caches. */
-static const double LEAST_EFFORT = .75;
+static constexpr double LEAST_EFFORT = .75;
 /* That ratio, for a call that takes one thread so many cycles. */
 double effort_of_cycles(const kernel *k, double cycles);
 /* Whether writing the output past the caches is worth a variant, and whether it is the pick. */

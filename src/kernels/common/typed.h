@@ -139,7 +139,7 @@ INLINE vi finish_floats(rb_type type, const output_format *format, vf value) {
     return (vi)vf_clamp(value, vf_splat(format->float_low), vf_splat(format->float_high));
 }
 
-INLINE vi pack_f8(float_format format, const vi finished[4], bool are_own) {
+INLINE vi pack_f8(float_format format, const vi finished[4], [[maybe_unused]] bool are_own) {
     vi parts[4];
     const int vectors = 4;
 #if SIMD_F16
@@ -151,7 +151,6 @@ INLINE vi pack_f8(float_format format, const vi finished[4], bool are_own) {
     return vi8_odds(f16_to_f8(format, vi_join_halves(parts[0], parts[1]), are_own),
                     f16_to_f8(format, vi_join_halves(parts[2], parts[3]), are_own));
 #else
-    (void)are_own;
     EACH_VECTOR(parts[i] = encode_small_float(format, (vf)finished[i]))
     return vi_pack_u8(parts[0], parts[1], parts[2], parts[3]);
 #endif
@@ -231,7 +230,7 @@ INLINE void store_finished(rb_type type, void *to, vi finished, int count) {
         EACH_TYPE(STORE)
 #undef STORE
     default:
-        __builtin_unreachable();
+        unreachable();
     }
 }
 

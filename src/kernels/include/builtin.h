@@ -12,6 +12,6 @@ const char *isa_name(int index);
 
 /* Whether this build has it, and both the CPU and the operating system support it. */
 bool isa_is_usable(const char *name);
-const char *isa_best(void);
+const char *isa_best();
 
 #endif

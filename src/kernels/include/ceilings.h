@@ -24,7 +24,7 @@ typedef struct {
 typedef struct stream_loop stream_loop;
 
 int stream_variant_count(const stream_job *job, int threads);
-/* `isa` must be usable. NULL when out of memory; release with free(). */
+/* `isa` must be usable. Null when out of memory; release with free(). */
 stream_loop *stream_create(const stream_job *job, const char *isa, int threads, int variant);
 void stream_run(const stream_loop *loop);
 

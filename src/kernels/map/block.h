@@ -11,7 +11,7 @@ enum { BLOCK_LANES = SIMD_UNROLL * LANES };
 
 /* Compilers reorder plain loads, and lines that are asked for out of order come slower from L2. */
 INLINE vi load_in_order(const char *from) {
-    typedef vi unaligned __attribute__((aligned(1), may_alias));
+    typedef vi unaligned [[gnu::aligned(1), gnu::may_alias]];
     if (SIMD_BYTES < CACHE_LINE) {
         return vi_load(from, SIMD_BYTES);
     }

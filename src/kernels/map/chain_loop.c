@@ -33,7 +33,7 @@ INLINE void read_input(const map_run *run, int input, int64_t done, vf x[]) {
         read_stairs(&run->cursors[input], vectors, x);
         return;
     default:
-        __builtin_unreachable();
+        unreachable();
     }
     if (form->scales) {
         if (form->subtracts) {
@@ -139,7 +139,7 @@ INLINE void combine_half(const map_step *step, const map_run *run, int64_t done,
         EACH_VECTOR(held[i] = x[i])
         break;
     default:
-        __builtin_unreachable();
+        unreachable();
     }
 }
 
@@ -204,13 +204,13 @@ INLINE bool execute(const chain_instruction *instruction, const map_run *run, in
         store_low_bits(2, run, done, v);
         return false;
     default:
-        __builtin_unreachable();
+        unreachable();
     }
 }
 
 /* `held` is an argument so that it stays in memory. Only the step after a hold needs it, so it is
  * also where functions leave what waits. */
-static __attribute__((noinline)) void run_blocks(const map_run *run, int64_t count, block held) {
+[[gnu::noinline]] static void run_blocks(const map_run *run, int64_t count, block held) {
     for (int64_t done = 0; done < count; done += CHAIN_LANES) {
         vf v[VECTORS];
         load_block(run, done, v);
@@ -247,7 +247,7 @@ static void run_tail(const map_run *run, int64_t done, block held) {
         }
     }
     const map_run tail = {run->program, .cursors = run->cursors, .output = (char *)copies[0],
-                          .terms = run->terms ? run->terms + done * 4 : NULL};
+                          .terms = run->terms ? run->terms + done * 4 : nullptr};
     run_blocks(&tail, CHAIN_LANES, held);
     const int size = element_size(run->program->output.type);
     copy_bytes(run->output + done * size, tail.output, count * size);

@@ -22,6 +22,6 @@ void PER_ISA(map_convert)(const map_conversion *job) {
         break;
         EACH_TYPE(CONVERT)
     default:
-        __builtin_unreachable();
+        unreachable();
     }
 }

@@ -43,7 +43,7 @@ INLINE void combine_block(int alg, int vectors, vd v[], const vd x[], vd held[])
 
 INLINE void run_block(const map_run *run, int64_t done, int vectors, int count, vd held[]) {
     const map_program *program = run->program;
-    vd v[VECTORS] = {0};
+    vd v[VECTORS] = {};
     for (const map_step *step = program->steps; step < program->steps + program->step_count;
          step++) {
         if (step->input == NO_INPUT) {
@@ -76,7 +76,7 @@ INLINE void run_block(const map_run *run, int64_t done, int vectors, int count, 
 }
 
 void PER_ISA(map_exact)(const map_run *run) {
-    vd held[VECTORS] = {0};
+    vd held[VECTORS] = {};
     int64_t done = 0;
     for (; done + VECTORS * DOUBLE_LANES <= run->count; done += VECTORS * DOUBLE_LANES) {
         run_block(run, done, VECTORS, DOUBLE_LANES, held);

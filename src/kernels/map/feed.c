@@ -76,7 +76,7 @@ static void try_stairs(map_plan *plan, map_operand *input, double converting) {
     }
     memmove(steps.dims, steps.dims + 1, (size_t)--steps.count * sizeof steps.dims[0]);
     if (steps.count == 0) {
-        steps.dims[steps.count++] = (view_dim){1, 1, NULL};
+        steps.dims[steps.count++] = (view_dim){1, 1, nullptr};
     }
     const map_route route = route_to_gather(plan->owner, &steps, input->size, input->route.span);
     const double cycles =

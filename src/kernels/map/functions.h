@@ -9,7 +9,7 @@
 
 enum { FUNCTION_VECTORS = SIMD_UNROLL / 2 }; /* the most at once */
 
-#define LN_2 0.693147180559945309
+static constexpr double LN_2 = 0.693147180559945309;
 
 /* Coefficients from the highest power down. */
 INLINE void polynomial(const float coefficients[], int count, int vectors, const vf x[],

@@ -43,7 +43,7 @@ INLINE vi pack_fused(rb_type type, const output_format *format, const vi finishe
 
 INLINE void store_block(rb_type type, const output_format *format, bool streams, char *to,
                         int vectors, int count, const vf v[]) {
-    vi finished[SIMD_UNROLL] = {0};
+    vi finished[SIMD_UNROLL] = {};
     if (is_byte_integer(type)) {
         EACH_VECTOR(finished[i] = vf_to_s32(v[i]))
         if (format->zero_point != 0) {
@@ -72,7 +72,7 @@ INLINE void give_terms(rb_type type, fused_state *state, int vectors, int count,
     }
     vf terms[SIMD_UNROLL];
     EACH_VECTOR(terms[i] = combine(STEP_TIMES_UNLESS_POSITIVE, dy[i], x[i], x[i]))
-    store_block(type, &(output_format){0},
+    store_block(type, &(output_format){},
                 state->streams && (uintptr_t)state->terms % CACHE_LINE == 0, state->terms, vectors,
                 count, terms);
     state->terms += vectors * count * element_size(type);
@@ -81,7 +81,7 @@ INLINE void give_terms(rb_type type, fused_state *state, int vectors, int count,
 INLINE void combine_block(rb_type type, int alg, fused_state *state, int vectors, int count,
                           vf v[]) {
     vf b[SIMD_UNROLL];
-    vf held[SIMD_UNROLL] = {0};
+    vf held[SIMD_UNROLL] = {};
     read_second(type, alg, state, vectors, count, b);
     read_linear(type, &state->first, vectors, count, state->prefetches, v);
     if (uses_held(alg)) {
@@ -148,7 +148,7 @@ INLINE void fuse_run(rb_type type, int alg, const map_run *run) {
 }
 
 #define DEFINE_LOOP(TYPE, ALG)                                                                     \
-    static __attribute__((noinline)) void fuse_##TYPE##_##ALG(const map_run *run) {                \
+    [[gnu::noinline]] static void fuse_##TYPE##_##ALG(const map_run *run) {                        \
         fuse_run(TYPE, ALG, run);                                                                  \
     }
 EACH_FUSED(DEFINE_LOOP)
@@ -162,6 +162,6 @@ void PER_ISA(map_fused)(const map_run *run) {
         break;
         EACH_FUSED(CALL_LOOP)
     default:
-        __builtin_unreachable();
+        unreachable();
     }
 }

@@ -54,7 +54,7 @@ INLINE void shuffle_cells(int grain, bool checks, cell_layout cells, source from
     const int vectors = SHUFFLED_CELLS;
     const route_window *window = cells.first;
     do {
-        vi made[SHUFFLED_CELLS] = {0};
+        vi made[SHUFFLED_CELLS] = {};
         do {
             const vi lanes = vi_load(window->from, SIMD_BYTES);
             const vi keep = vi_load(window->keep, SIMD_BYTES);
@@ -198,7 +198,7 @@ INLINE void move_slices(route_kind kind, int grain, const map_transfer *job) {
     vi end[2];
     const source from = source_of(gathers ? job->tensor : job->tile,
                                   (gathers ? route->span : job->count) * size, end);
-    const cell_layout cells = kind == ROUTE_TRANSPOSE ? (cell_layout){0} : cells_of(route);
+    const cell_layout cells = kind == ROUTE_TRANSPOSE ? (cell_layout){} : cells_of(route);
     const int64_t early = job->begin % route->slice;
     char *tile = job->tile - early * size;
     odometer at;
@@ -228,7 +228,7 @@ INLINE void move_slices(route_kind kind, int grain, const map_transfer *job) {
     EACH_GRAIN(X, ROUTE_SHUFFLES) EACH_GRAIN(X, ROUTE_TRANSPOSE) EACH_GRAIN(X, ROUTE_MASKED_STORES)
 
 #define DEFINE_MOVE(KIND, GRAIN)                                                                   \
-    static __attribute__((noinline)) void move_##KIND##_##GRAIN(const map_transfer *job) {         \
+    [[gnu::noinline]] static void move_##KIND##_##GRAIN(const map_transfer *job) {                 \
         if ((KIND) == ROUTE_TRANSPOSE || SIMD_SHUFFLES) {                                          \
             move_slices(KIND, GRAIN, job);                                                         \
         }                                                                                          \
@@ -241,7 +241,7 @@ static void move_by_route(const map_transfer *job) {
     const bool is_short = job->count < 2 * route->slice * route->cell;
     switch (is_short ? ROUTE_BOXES : route->kind * 8 + (unsigned)route->grain) {
 #define CALL_MOVE(KIND, GRAIN)                                                                     \
-    case (KIND)*8 + (GRAIN):                                                                       \
+    case (KIND) * 8 + (GRAIN):                                                                     \
         move_##KIND##_##GRAIN(job);                                                                \
         break;
         EACH_MOVE(CALL_MOVE)

@@ -7,7 +7,7 @@
 
 #include "simd/simd.h"
 
-#define GELU_PIECES_PER_UNIT 2.8125F
+static constexpr float GELU_PIECES_PER_UNIT = 2.8125F;
 
 /* The quartics agree with Q at the Chebyshev points of their pieces. */
 typedef float gelu_table[5][16];

@@ -43,7 +43,7 @@ typedef struct {
 } map_operand;
 
 typedef struct {
-    void *values; /* NULL if no mask is needed */
+    void *values; /* Null if no mask is needed */
     map_operand mask;
     map_native masking; /* of the first input, by a cursor that follows the last input's */
     int64_t period;     /* if not 0, each begins with `clear` elements that hold no padding */
@@ -105,7 +105,7 @@ void map_tile_input(map_plan *plan, rb_type type, map_scaling scaling);
 void map_function(map_plan *plan, int alg, float alpha, float beta);
 void map_post_ops(map_plan *plan);
 /* Sets the output, applying its scale and zero point and the problem's clamp. It is written to the
- * tile if `buffer` is NULL. False if any step since map_begin failed. */
+ * tile if `buffer` is null. False if any step since map_begin failed. */
 bool map_end(map_plan *plan, const rb_tensor *tensor, void *const *buffer);
 
 /* Adds a stage that copies stored values from one layout to another. */

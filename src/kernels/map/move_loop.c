@@ -104,8 +104,8 @@ INLINE box corner_inside(const map_route *route, box whole) {
 INLINE void move(int size, const map_transfer *job) {
     const map_route *route = job->route;
     const bool gathers = job->kind == TRANSFER_GATHER;
-    side tensor = {NULL, route->dims[0].stride * size, route->dims[1].stride * size};
-    side tile = {NULL, size, route->dims[0].size * size};
+    side tensor = {nullptr, route->dims[0].stride * size, route->dims[1].stride * size};
+    side tile = {nullptr, size, route->dims[0].size * size};
     box_walk walk;
     boxes_start(&walk, job);
     for (box rest; next_box(&walk, &rest);) {

@@ -129,7 +129,7 @@ INLINE void read_lanes(int stored, int size, map_cursor *from, bool prefetches, 
 INLINE void native_block(rb_type type, int alg, native_state *state, char *to, int vectors,
                          int count) {
     const int size = element_size(type);
-    vi in[3][SIMD_UNROLL] = {0};
+    vi in[3][SIMD_UNROLL] = {};
     UNROLLED
     for (int input = 0; input < inputs_of(alg); input++) {
         read_lanes(input == 2 && alg == RB_SELECT ? 1 : size, size, &state->cursors[input],
@@ -167,7 +167,7 @@ INLINE void native_run(rb_type type, int alg, const map_run *run) {
         const vi code = splat_in(element_size(type), native->codes[i]);
         state.codes[i] = is_comparison(alg) || type == RB_F32 ? code : lanes_key(type, code);
     }
-    _Alignas(SIMD_BYTES) uint8_t table[256];
+    alignas(SIMD_BYTES) uint8_t table[256];
     if (alg == STEP_LOOK_UP) {
         state.table = __builtin_memcpy(table, run->table, sizeof table);
     }
@@ -184,7 +184,7 @@ INLINE void native_run(rb_type type, int alg, const map_run *run) {
 }
 
 #define DEFINE_LOOP(TYPE, ALG)                                                                     \
-    static __attribute__((noinline)) void native_##TYPE##_##ALG(const map_run *run) {              \
+    [[gnu::noinline]] static void native_##TYPE##_##ALG(const map_run *run) {                      \
         native_run(TYPE, ALG, run);                                                                \
     }
 EACH_NATIVE(DEFINE_LOOP)
@@ -197,6 +197,6 @@ void PER_ISA(map_native)(const map_run *run) {
         break;
         EACH_NATIVE(CALL_LOOP)
     default:
-        __builtin_unreachable();
+        unreachable();
     }
 }

@@ -109,7 +109,7 @@ void plan_padding(map_plan *plan, const rb_tensor *output) {
     plan->padding.values = values;
     plan->padding.mask = operand_of(&mask, &plan->padding.values);
     view_operand(plan, &plan->padding.mask, output);
-    feed_input(plan, &plan->padding.mask, NULL);
+    feed_input(plan, &plan->padding.mask, nullptr);
     reserve_tiles(plan, &plan->padding.mask);
     find_clear_stretch(plan, output);
 }

@@ -174,11 +174,11 @@ map_plan *plan_copy(kernel *k, const rb_tensor *from, void *const *from_buffer, 
     const space order = space_of(to);
     map_plan *plan = map_begin(k, &order, false);
     if (!plan) {
-        return NULL;
+        return nullptr;
     }
     add_tensor(plan, STEP_LOAD, from, from_buffer, (map_scaling){0, 1, 0});
     plan->program.output = output_format_of(to->type, 0);
-    return finish(plan, &stored, to_buffer) ? plan : NULL;
+    return finish(plan, &stored, to_buffer) ? plan : nullptr;
 }
 
 bool map_copy(kernel *k, const rb_tensor *from, void *const *from_buffer, const rb_tensor *to,
@@ -187,5 +187,5 @@ bool map_copy(kernel *k, const rb_tensor *from, void *const *from_buffer, const 
     if (plan) {
         map_add_stage(plan, kind);
     }
-    return plan != NULL;
+    return plan != nullptr;
 }

@@ -3,7 +3,7 @@
 #include "map/boxes.h"
 #include "simd/simd.h"
 
-typedef uint64_t vu64 __attribute__((vector_size(SIMD_BYTES)));
+typedef uint64_t vu64 [[gnu::vector_size(SIMD_BYTES)]];
 
 typedef struct {
     vu64 wrapped;
@@ -29,7 +29,7 @@ INLINE void add_products(partial_sums *to, const int32_t *a, const int32_t *b, v
 
 INLINE void add_row(uint64_t *wrapped, int64_t *high, const int32_t *a, const int32_t *b,
                     int64_t width) {
-    partial_sums sums = {0};
+    partial_sums sums = {};
     int64_t done = 0;
     for (; done + DOUBLE_LANES < width; done += DOUBLE_LANES) {
         add_products(&sums, a + done, b + done, first_lanes(DOUBLE_LANES));

@@ -66,9 +66,9 @@ static inline void supply_directly(map_supply *ready, const map_operand *operand
 }
 
 /* Gathers the input from `begin` on, no further than the end of that segment. */
-static __attribute__((noinline)) void gather_supply(map_supply *ready, const map_walk *walk,
-                                                    const map_operand *input,
-                                                    const map_scaling *scaling, int64_t begin) {
+[[gnu::noinline]] static void gather_supply(map_supply *ready, const map_walk *walk,
+                                            const map_operand *input, const map_scaling *scaling,
+                                            int64_t begin) {
     const isa_loops *loops = walk->plan->owner->loops;
     map_transfer job = {TRANSFER_GATHER, &input->route, *input->buffer,
                         walk->scratch + input->stored_scratch, .begin = begin};
@@ -156,7 +156,7 @@ static bool meets_padding(const map_plan *plan, map_run *run, int64_t begin) {
 /* The start of a stair that has the cursor's present value. A pattern may hold several rows. */
 static map_cursor held_still(const map_operand *input, const map_cursor *at) {
     const char *value = at->data + (at->kind == CURSOR_PATTERN ? at->phase * 4 : 0);
-    return (map_cursor){CURSOR_STAIRS, RB_F32, value, input->where.dims[0].size, 0, NULL};
+    return (map_cursor){CURSOR_STAIRS, RB_F32, value, input->where.dims[0].size, 0, nullptr};
 }
 
 /* Runs the program on every byte, with its other inputs at their cursors. */
@@ -174,7 +174,7 @@ static void look_up(map_walk *walk, map_run *run, int64_t begin) {
     const map_plan *plan = walk->plan;
     uint8_t *table = (uint8_t *)walk->scratch + plan->table.scratch;
     if (!plan->table.fixed && !covers(&walk->table, begin)) {
-        walk->table = (map_supply){begin, segment_end(plan->table.segment, begin), NULL};
+        walk->table = (map_supply){begin, segment_end(plan->table.segment, begin), nullptr};
         map_fill_table(plan, run->cursors, table);
     }
     run->native = &plan->table.looking;
@@ -210,7 +210,7 @@ static int64_t run_once(map_walk *walk, int64_t begin, int64_t most, char *tile)
     const int inputs = plan->program.input_count;
     map_cursor cursors[MAP_MAX_INPUTS + 1]; /* the mask's is last */
     map_run run = {&plan->program, &plan->native, cursors, .count = most};
-    run.terms = plan->gives_terms ? tile : NULL;
+    run.terms = plan->gives_terms ? tile : nullptr;
     open_output(walk, &run, begin, tile);
     const bool masks = meets_padding(plan, &run, begin);
     if (plan->copies && plan->inputs[0].feed == FEED_STAGED && plan->output.feed == FEED_DIRECT &&
@@ -231,7 +231,7 @@ static int64_t run_once(map_walk *walk, int64_t begin, int64_t most, char *tile)
     }
     if (masks) {
         cursors[inputs] =
-            open_input(walk, &plan->padding.mask, NULL, &walk->mask, begin, &run.count);
+            open_input(walk, &plan->padding.mask, nullptr, &walk->mask, begin, &run.count);
     }
     const int size = plan->output.size;
     const int64_t head = (int64_t)(-(uintptr_t)run.output % CACHE_LINE);
@@ -265,7 +265,7 @@ void map_instalment(const map_plan *plan, int64_t begin, int64_t end, int64_t ho
     map_walk *walk = resume_walk(plan, horizon, scratch);
     for (int64_t done = 0; begin + done < end;) {
         done += run_once(walk, begin + done, end - begin - done,
-                         tile ? (char *)tile + done * plan->tile_element_size : NULL);
+                         tile ? (char *)tile + done * plan->tile_element_size : nullptr);
     }
     if (plan->streams && end == horizon) {
         plan->owner->loops->fence();
@@ -277,7 +277,7 @@ void map_range(const map_plan *plan, int64_t begin, int64_t end, void *tile, cha
 }
 
 static void run_share(const void *plan, const share *work) {
-    map_range(plan, work->begin, work->end, NULL, work->scratch);
+    map_range(plan, work->begin, work->end, nullptr, work->scratch);
 }
 
 /* Whether one run does all, straight on the tensors. */
@@ -329,8 +329,8 @@ static void run_pair(const void *context, const share *work) {
     const int64_t turn = MAP_TILE_BYTES / pair->plans[0]->inputs[0].size;
     for (int64_t begin = work->begin; begin < work->end; begin += turn) {
         for (int i = 0; i < 2; i++) {
-            map_instalment(pair->plans[i], begin, min64(begin + turn, work->end), work->end, NULL,
-                           work->scratch);
+            map_instalment(pair->plans[i], begin, min64(begin + turn, work->end), work->end,
+                           nullptr, work->scratch);
         }
     }
 }

@@ -27,7 +27,7 @@ map_route route_by_boxes(const view *where, int element_size, int64_t span) {
                        .slice = 1,
                        .overshoot = WIDEST_VECTOR};
     for (int d = 0; d <= where->count; d++) {
-        route.dims[d] = d < where->count ? where->dims[d] : (view_dim){1, 0, NULL};
+        route.dims[d] = d < where->count ? where->dims[d] : (view_dim){1, 0, nullptr};
         route.runs[d] = even_run(&route.dims[d]);
     }
     const double width = (double)route.runs[0];
@@ -105,7 +105,7 @@ static bool find_windows(map_route *route, const view *where, int vector_bytes,
                          route_window windows[]) {
     const int size = route->element_size;
     const int bytes = (int)(route->cell * route->slice) * size;
-    int64_t offsets[LARGEST_CELL] = {0};
+    int64_t offsets[LARGEST_CELL] = {};
     for (int i = 0; i < bytes; i++) {
         offsets[i] = i % size ? offsets[i - 1] + 1 : view_offset(where, i / size) * size;
     }
@@ -136,7 +136,7 @@ static void try_shuffles(kernel *k, const view *where, map_route route, int vect
                                 : divide_up(run, route.cell) * (2 + 3 * route.window_count);
     route.cycles = (double)(STRETCH_CYCLES + stretch) / (double)(run * route.slice);
     const size_t bytes = sizeof *windows * (size_t)route.window_count;
-    route_window *kept = route.cycles < .95 * best->cycles ? kernel_allocate(k, bytes) : NULL;
+    route_window *kept = route.cycles < .95 * best->cycles ? kernel_allocate(k, bytes) : nullptr;
     if (kept) {
         route.windows = memcpy(kept, windows, bytes);
         route.overshoot += SHUFFLED_CELLS * route.cell * slice_bytes;
@@ -165,7 +165,7 @@ static void try_transpose(kernel *k, const view *where, map_route route, bool ga
     const bool fits = route.tile * size <= LARGEST_TRANSPOSE && route.span * size <= UINT32_MAX;
     uint32_t *offsets = fits && route.cycles < best->cycles
                             ? kernel_allocate(k, sizeof *offsets * (size_t)rows)
-                            : NULL;
+                            : nullptr;
     if (!offsets) {
         return;
     }

@@ -22,8 +22,8 @@ enum { SHUFFLED_CELLS = 4 /* done at once */ };
 /* One vector of the tensor, and what it gives to one vector of a cell, or takes from it. Offsets
  * are in bytes. */
 typedef struct {
-    _Alignas(WIDEST_VECTOR) uint8_t from[WIDEST_VECTOR]; /* lane numbers, each `grain` wide */
-    uint8_t keep[WIDEST_VECTOR];                         /* all ones in the lanes that move */
+    alignas(WIDEST_VECTOR) uint8_t from[WIDEST_VECTOR]; /* lane numbers, each `grain` wide */
+    uint8_t keep[WIDEST_VECTOR];                        /* all ones in the lanes that move */
     int64_t tensor_offset;
     int32_t cell_offset;
     bool is_last; /* for this vector of the cell */

@@ -58,7 +58,7 @@ static inline bool uses_held(int alg) {
     return alg == RB_SELECT || alg == STEP_PRELU_GRADIENT;
 }
 
-#define LOOP_KEY(type, alg) ((int)(alg)*RB_TYPE_COUNT + (int)(type))
+#define LOOP_KEY(type, alg) ((int)(alg) * RB_TYPE_COUNT + (int)(type))
 
 typedef struct {
     int alg;
@@ -99,7 +99,7 @@ typedef struct {
 } map_cursor;
 
 static inline map_cursor linear_cursor(rb_type type, const char *data) {
-    return (map_cursor){CURSOR_LINEAR, type, data, INT64_MAX, 0, NULL};
+    return (map_cursor){CURSOR_LINEAR, type, data, INT64_MAX, 0, nullptr};
 }
 
 /* The real value of x is (x - zero_point) * scale + shift. */
@@ -120,7 +120,7 @@ typedef struct {
 
 typedef struct {
     /* Each has one byte of the f32 that the first steps make of the first input, itself a byte. */
-    _Alignas(CACHE_LINE) uint8_t tables[4][256];
+    alignas(CACHE_LINE) uint8_t tables[4][256];
     bool looks_up; /* only the widest vectors do that faster than the steps */
     chain_input inputs[MAP_MAX_INPUTS];
     chain_instruction code[MAP_MAX_STEPS + 2]; /* after the load or the look-up */
@@ -159,7 +159,7 @@ typedef struct map_run {
     int64_t count;
     bool streams; /* the output is then aligned to a cache line */
     const uint8_t *table;
-    /* If not NULL, STEP_PRELU_GRADIENT also writes held > 0 ? 0 : v * held here, in whole blocks.
+    /* If not null, STEP_PRELU_GRADIENT also writes held > 0 ? 0 : v * held here, in whole blocks.
      */
     char *terms;
 } map_run;

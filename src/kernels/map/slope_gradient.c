@@ -64,7 +64,7 @@ static void add_products(const gradient_plan *plan, const share *work, int64_t b
 static void add_terms(const void *context, const share *work) {
     const gradient_plan *plan = context;
     int32_t *sums = (int32_t *)plan->sums + plan->pitch * work->thread;
-    wide_sum *wide_sums = plan->wide_sums ? plan->wide_sums + plan->pitch * work->thread : NULL;
+    wide_sum *wide_sums = plan->wide_sums ? plan->wide_sums + plan->pitch * work->thread : nullptr;
     memset(sums, 0, sizeof *sums * (size_t)plan->count);
     if (wide_sums) {
         memset(wide_sums, 0, sizeof *wide_sums * (size_t)plan->count);
@@ -128,7 +128,7 @@ static bool add_map(kernel *k, gradient_plan *plan, const rb_tensor *terms, bool
         map_argument(map, STEP_TIMES_UNLESS_POSITIVE, RB_SRC);
     }
     plan->maps[plan->map_count++] = map;
-    return map_end(map, terms, NULL);
+    return map_end(map, terms, nullptr);
 }
 
 bool has_slope_terms(const rb_problem *problem) {
@@ -162,7 +162,7 @@ static void plan_layer(kernel *k, gradient_plan *plan, const view *where, int64_
     if (!plan->wide_sums && where->count > 2 && layers.stride == 0 &&
         layers.size >= 4 * k->threads &&
         where->dims[0].size * where->dims[1].size < TERM_TILE / 4 && size <= 16 * TERM_TILE) {
-        plan->to_layer = route_by_boxes(&(view){2, {{size, 1, NULL}, layers}, 0}, 4, size);
+        plan->to_layer = route_by_boxes(&(view){2, {{size, 1, nullptr}, layers}, 0}, 4, size);
         plan->layer_scratch = kernel_reserve_scratch(k, size * 4 + SUM_SLACK);
     }
 }
@@ -201,7 +201,7 @@ bool plan_shared_slopes(kernel *k, const map_plan *source_gradient) {
     const view where = view_of(k, &order, &sums, true);
     plan->count = (int64_t)rb_tensor_span(&sums) / 4;
     plan->to_sums = route_by_boxes(&where, 4, plan->count);
-    plan->flat = route_by_boxes(&(view){1, {{plan->count, 1, NULL}}, 0}, 4, plan->count);
+    plan->flat = route_by_boxes(&(view){1, {{plan->count, 1, nullptr}}, 0}, 4, plan->count);
     plan->pitch = round_up(plan->count * 4 + SUM_SLACK, 2 * CACHE_LINE) / 4;
     const size_t all = (size_t)(plan->pitch * k->threads);
     plan->sums = kernel_allocate(k, all * 4);

@@ -73,7 +73,7 @@ static bool end_by_spreading(map_plan *plan, rb_tensor results, rb_arg output) {
     plan->results = kernel_allocate(k, rb_tensor_span(&results));
     map_plan *copy = map_end(plan, &results, &plan->results)
                          ? plan_copy(k, &results, &plan->results, tensor, &k->buffers[output])
-                         : NULL;
+                         : nullptr;
     if (!copy) {
         return false;
     }

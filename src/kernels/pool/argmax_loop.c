@@ -27,19 +27,17 @@ typedef struct {
     int64_t dst_step;
 } tile_state;
 
-INLINE tile_state begin_rows(tile_shape shape, const pool_sweep *job, const pool_pass *pass,
+INLINE tile_state begin_rows(tile_shape, const pool_sweep *job, const pool_pass *pass,
                              const pool_span *span) {
-    (void)shape;
     return (tile_state){pass, *job, job->depth->taps, span->taps,
                         0,    0,    pass->row_step,   pass->dst_row};
 }
 
 /* An empty window's number is left unset: the window engine's gradient visits only taps on the
  * input. */
-INLINE bool begin_stretch(tile_shape shape, tile_state *state, const pool_sweep *job,
-                          const pool_span *span, const pool_stretch *stretch, const char *src,
-                          const char *to) {
-    (void)shape, (void)src, (void)to;
+INLINE bool begin_stretch(tile_shape, tile_state *state, const pool_sweep *job,
+                          const pool_span *span, const pool_stretch *stretch, const char *,
+                          const char *) {
     state->taps = stretch->taps;
     state->first_tap = (int32_t)(job->depth->first_tap * job->plane_taps +
                                  span->first_tap * job->line_taps + stretch->first_tap);
@@ -160,7 +158,7 @@ INLINE void store_winners(tile_shape shape, const tile_state *state, char *to, i
         EACH_VECTOR(
             best[i] = ((winner){vi_shuffle(best[i].value, from), vi_shuffle(best[i].number, from)}))
     }
-    vi numbers[GROUP_ROWS] = {0};
+    vi numbers[GROUP_ROWS] = {};
     EACH_VECTOR(numbers[i] = best[i].number)
     store_numbers(shape, state, to, outputs, numbers);
     if (state->job.maxima) {
@@ -176,9 +174,8 @@ INLINE void store_winners(tile_shape shape, const tile_state *state, char *to, i
     }
 }
 
-INLINE void compute_tile(tile_shape shape, tile_state *state, const char *from, char *to,
-                         int64_t position, int inputs, int outputs) {
-    (void)position;
+INLINE void compute_tile(tile_shape shape, tile_state *state, const char *from, char *to, int64_t,
+                         int inputs, int outputs) {
     winner best[GROUP_ROWS];
     if (shape.lines_apart) {
         search_squares(shape, state, from, best);
@@ -254,7 +251,7 @@ INLINE tile_shape shape_of(rb_type type, const pool_sweep *job, vf probes[GROUP_
 
 static void search_carefully(const pool_sweep *job, const pool_span *span, const char *src,
                              char *dst, int64_t rows) {
-    vf probes[GROUP_ROWS] = {0};
+    vf probes[GROUP_ROWS] = {};
     tile_shape shape = shape_of(job->fold->type, job, probes);
     shape.is_careful = true;
     walk_rows(shape, job, span, src, dst, rows);
@@ -262,7 +259,7 @@ static void search_carefully(const pool_sweep *job, const pool_span *span, const
 
 INLINE void search_rows(rb_type type, const pool_sweep *job, const pool_span *span, const char *src,
                         char *dst, int64_t groups, bool is_grouped) {
-    vf probes[GROUP_ROWS] = {0};
+    vf probes[GROUP_ROWS] = {};
     tile_shape shape = shape_of(type, job, probes);
     if (is_grouped) { /* in each branch the rows are a constant */
         shape.rows = GROUP_ROWS;

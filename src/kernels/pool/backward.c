@@ -44,7 +44,7 @@ static pool_span with_even_weights(const spread_layout *layout, pool_span span) 
     return span;
 }
 
-/* Counts the stretches, and stores them unless `stretches` is NULL. */
+/* Counts the stretches, and stores them unless `stretches` is null. */
 static int64_t list_stretches(const backward_plan *plan, spread_stretch *stretches) {
     const spread_layout *layout = &plan->layout;
     const pool_axis *width = &plan->shape.axes[WIDTH];
@@ -73,7 +73,7 @@ static int64_t list_stretches(const backward_plan *plan, spread_stretch *stretch
 
 static axis_weights weights_of(kernel *k, const pool_axis *axis) {
     const pool_span whole = whole_windows(axis);
-    axis_weights weights = {NULL, whole.first, max64(whole.count - 1, 0)};
+    axis_weights weights = {nullptr, whole.first, max64(whole.count - 1, 0)};
     const int64_t count = axis->outputs - weights.unlisted;
     double *values = kernel_allocate(k, (size_t)count * sizeof *values);
     for (int64_t i = 0; values && i < count; i++) {
@@ -88,7 +88,7 @@ static bool plan_layout(kernel *k, backward_plan *plan) {
     const pool_axis *width = &plan->shape.axes[WIDTH];
     spread_layout *layout = &plan->layout;
     *layout =
-        (spread_layout){.is_max = plan->workspace != NULL,
+        (spread_layout){.is_max = plan->workspace != nullptr,
                         .sums_integers = has_wide_gradient(k->problem, window_taps(&plan->shape)),
                         .type = k->problem->tensors[RB_DIFF_DST].type,
                         .number_size = plan->workspace ? plan->workspace->size : 0,
@@ -101,7 +101,7 @@ static bool plan_layout(kernel *k, backward_plan *plan) {
     plan->plane_windows = plan->shape.axes[DEPTH].outputs * plan->shape.axes[HEIGHT].outputs *
                           width->outputs * layout->inner;
     layout->weights = plan->weights[WIDTH];
-    layout->stretch_count = list_stretches(plan, NULL);
+    layout->stretch_count = list_stretches(plan, nullptr);
     spread_stretch *stretches =
         kernel_allocate(k, (size_t)layout->stretch_count * sizeof *stretches);
     list_stretches(plan, stretches);
@@ -167,10 +167,10 @@ bool plan_backward(kernel *k, const pool_geometry *shape) {
     for (int i = 0; i < WINDOW_AXES; i++) {
         const rb_window *window = &axes[i].window;
         plan->phases[i] = phases_of(k, &axes[i]);
-        plan->weights[i] = k->problem->alg == RB_MAX ? (axis_weights){0} : weights_of(k, &axes[i]);
+        plan->weights[i] = k->problem->alg == RB_MAX ? (axis_weights){} : weights_of(k, &axes[i]);
         plan->tap_steps[i] = window->stride / common_divisor(window->stride, window->dilation);
     }
-    plan->workspace = k->problem->alg == RB_MAX ? plan_argmax(k, shape) : NULL;
+    plan->workspace = k->problem->alg == RB_MAX ? plan_argmax(k, shape) : nullptr;
     if (k->status != RB_OK || !plan_layout(k, plan)) {
         return false;
     }

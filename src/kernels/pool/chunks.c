@@ -152,7 +152,7 @@ static void plan_chunk(const window_plan *plan, pool_chunk *chunk, bool is_joine
         if (plan->has_borders) {
             const bool has_weights = traits_of(plan->fold.kind).sums && span.count < chunk->count &&
                                      !plan->spans[WIDTH].has_one_divisor;
-            chunk->weights = has_weights ? weights_of(plan, chunk) : NULL;
+            chunk->weights = has_weights ? weights_of(plan, chunk) : nullptr;
             span = (pool_span){output, chunk->count,         origin,
                                0,      width->window.kernel, has_weights ? 1 : span.divisor};
         }

@@ -4,7 +4,7 @@
 #include "pool/tile.h"
 
 enum { WIDE_VECTORS = SIMD_UNROLL };
-_Static_assert(SIMD_UNROLL >= GROUP_ROWS, "compute_along also takes a group of pixels");
+static_assert(SIMD_UNROLL >= GROUP_ROWS, "compute_along also takes a group of pixels");
 
 /* `side` is as in tile_shape. Only unrolled squares take pixels that do not fill a vector. */
 INLINE void walk_tiles(tile_shape shape, int side, tile_state *state, const pool_stretch *stretch,

@@ -8,7 +8,7 @@
 static window_plan *begin_window(kernel *k, const pool_geometry *shape) {
     window_plan *plan = kernel_allocate(k, sizeof *plan);
     if (!plan) {
-        return NULL;
+        return nullptr;
     }
     const rb_tensor *src = &k->problem->tensors[RB_SRC];
     plan->owner = k;
@@ -19,7 +19,7 @@ static window_plan *begin_window(kernel *k, const pool_geometry *shape) {
     for (int i = 0; i < WINDOW_AXES; i++) {
         plan->spans[i] = spans_of(k, &shape->axes[i]);
     }
-    return k->status == RB_OK ? plan : NULL;
+    return k->status == RB_OK ? plan : nullptr;
 }
 
 static void set_lanes(window_plan *plan, int lane_size, int dst_size) {
@@ -34,7 +34,7 @@ static void set_dense_output(window_plan *plan) {
         plan->dst_strides[i] = stride;
         stride *= plan->shape.axes[i].outputs;
     }
-    plan->dst_planes = (view){1, {{space_size(&plan->shape.planes), stride, NULL}}, 0};
+    plan->dst_planes = (view){1, {{space_size(&plan->shape.planes), stride, nullptr}}, 0};
 }
 
 /* Whether results can go straight to the output, in the source's type and units. */
@@ -97,7 +97,7 @@ static bool set_output(window_plan *plan) {
     const space order = output_space(&plan->shape);
     plan->epilogue = plan_epilogue(plan->owner, &order, traits.type, scaling, 1);
     set_dense_output(plan);
-    return plan->epilogue != NULL;
+    return plan->epilogue != nullptr;
 }
 
 /* All that the cost of each method depends on. */
@@ -191,7 +191,7 @@ const pool_workspace *plan_argmax(kernel *k, const pool_geometry *shape) {
     const space order = output_space(shape);
     const pool_workspace *workspace = plan_workspace(k, space_size(&order), window_taps(shape), 4);
     if (!plan || !workspace) {
-        return NULL;
+        return nullptr;
     }
     const bool trains = k->problem->dir == RB_TRAIN;
     plan->method = WINDOW_ARGMAX;
@@ -213,8 +213,8 @@ const pool_workspace *plan_argmax(kernel *k, const pool_geometry *shape) {
         choose_threads(k, 2 * window_effort(plan, plan->method));
     }
     if (!plan_chunks(plan, !is_single, false, false)) {
-        return NULL;
+        return nullptr;
     }
     add_window_stage(plan, trains ? ON_TEAM : AT_BIND);
-    return !trains || plan->stores_maxima || plan_results(k, shape, false) ? workspace : NULL;
+    return !trains || plan->stores_maxima || plan_results(k, shape, false) ? workspace : nullptr;
 }

@@ -6,7 +6,7 @@
     static void name##_##KIND(const pool_sweep *job, const pool_span *span, const char *src,       \
                               char *dst, int64_t groups, bool is_grouped) {                        \
         walk_rows(shape_of(KIND, PASS, job, 1, false), job, span, src, dst,                        \
-                  is_grouped ? groups *GROUP_ROWS : groups);                                       \
+                  is_grouped ? groups * GROUP_ROWS : groups);                                      \
     }
 #define DEFINE_PASSES(KIND, type, sums, size)                                                      \
     DEFINE_PASS(columns, KIND, PASS_COLUMNS) DEFINE_PASS(across, KIND, PASS_ACROSS)

@@ -132,7 +132,7 @@ pool_span span_at(const pool_axis *axis, int64_t output) {
 pool_span whole_windows(const pool_axis *axis) {
     const int64_t first = max64(divide_up(axis->window.pad_begin, axis->window.stride), 0);
     const pool_span span = span_at(axis, first);
-    return first < axis->outputs && span.taps == axis->window.kernel ? span : (pool_span){0};
+    return first < axis->outputs && span.taps == axis->window.kernel ? span : (pool_span){};
 }
 
 span_list spans_of(kernel *k, const pool_axis *axis) {

@@ -70,10 +70,10 @@ INLINE void sum_moves(spread_shape shape, const spread_state *state, spread_plac
     }
 }
 
-static __attribute__((noinline)) vi sum_integers(spread_shape shape, const spread_state *state,
-                                                 spread_place at, int count) {
+[[gnu::noinline]] static vi sum_integers(spread_shape shape, const spread_state *state,
+                                         spread_place at, int count) {
     const rb_type type = state->layout.type;
-    int64_t sums[LANES] = {0};
+    int64_t sums[LANES] = {};
     for (const spread_move *move = state->job.moves; move < state->moves_end; move++) {
         const vi values = load_integers(
             type, state->job.gradient + (move->gradient_offset + at.gradient) * element_size(type),
@@ -95,7 +95,7 @@ static __attribute__((noinline)) vi sum_integers(spread_shape shape, const sprea
 INLINE void spread_tile(spread_shape shape, const spread_state *state, spread_place at,
                         const int64_t results[], int count) {
     const bool is_exact = shape.is_general && state->layout.sums_integers;
-    vf sums[SPREAD_VECTORS] = {0};
+    vf sums[SPREAD_VECTORS] = {};
     if (!is_exact) {
         sum_moves(shape, state, at, count, sums);
     }

@@ -154,9 +154,9 @@ window_way choose_way(window_plan *plan) {
     }
     const window_way way = ways[kernel_choose(k, count, best)];
     kernel_name(k, names[way.method]);
-    const char *const parts[] = {plan->epilogue ? "map" : NULL,
-                                 way.is_single ? "single_rows" : NULL,
-                                 way.streams ? "stream" : NULL};
+    const char *const parts[] = {plan->epilogue ? "map" : nullptr,
+                                 way.is_single ? "single_rows" : nullptr,
+                                 way.streams ? "stream" : nullptr};
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
         if (parts[i]) {
             kernel_name(k, parts[i]);

@@ -124,7 +124,7 @@ static window_offer best_window_offer(kernel *k, const pool_geometry *shape) {
 
 static bool plan_window_engine(kernel *k, const pool_geometry *shape) {
     return k->problem->dir == RB_BACKWARD ? plan_backward(k, shape)
-           : keeps_workspace(k->problem)  ? plan_argmax(k, shape) != NULL
+           : keeps_workspace(k->problem)  ? plan_argmax(k, shape) != nullptr
                                           : plan_forward(k, shape);
 }
 

@@ -46,7 +46,7 @@ bool is_plain_or_relu(const rb_problem *problem);
 bool spoils_padding(const rb_problem *problem, bool has_empty_maxima);
 
 /* A map from a tile of results, in this order, through the post-ops to the problem's output.
- * `divisor` comes before the scale; 1 for none. NULL on failure. */
+ * `divisor` comes before the scale; 1 for none. Null on failure. */
 const map_plan *plan_epilogue(kernel *k, const space *order, rb_type tile_type, map_scaling scaling,
                               int64_t divisor);
 /* A map from the output's gradient to a tile. */

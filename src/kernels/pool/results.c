@@ -7,7 +7,7 @@ const pool_workspace *plan_workspace(kernel *k, int64_t windows, int64_t taps, i
         workspace->size = taps <= UINT8_MAX + 1 ? 1 : wide_size;
         workspace->numbers = kernel_allocate(k, (size_t)(windows * workspace->size));
     }
-    return k->status == RB_OK ? workspace : NULL;
+    return k->status == RB_OK ? workspace : nullptr;
 }
 
 bool has_wide_gradient(const rb_problem *problem, int64_t taps) {
@@ -39,12 +39,12 @@ const map_plan *plan_gather(kernel *k, const space *order, rb_type tile_type) {
     const rb_tensor *given = &k->problem->tensors[RB_DIFF_DST];
     map_plan *plan = map_begin(k, order, given->type == RB_S32 && rb_type_is_integer(tile_type));
     if (!plan) {
-        return NULL;
+        return nullptr;
     }
     rb_tensor tile = *given;
     tile.type = tile_type;
     map_argument(plan, STEP_LOAD, RB_DIFF_DST);
-    return map_end(plan, &tile, NULL) ? plan : NULL;
+    return map_end(plan, &tile, nullptr) ? plan : nullptr;
 }
 
 const map_plan *plan_epilogue(kernel *k, const space *order, rb_type tile_type, map_scaling scaling,
@@ -53,7 +53,7 @@ const map_plan *plan_epilogue(kernel *k, const space *order, rb_type tile_type, 
     map_plan *plan = map_begin(
         k, order, tile_type == TYPE_F64 || (tile_type == RB_S32 && is_integer_problem(k->problem)));
     if (!plan) {
-        return NULL;
+        return nullptr;
     }
     if (divisor == 1) {
         map_tile_input(plan, tile_type, scaling);
@@ -65,5 +65,5 @@ const map_plan *plan_epilogue(kernel *k, const space *order, rb_type tile_type, 
         map_function(plan, RB_LINEAR, scaling.scale, 0);
     }
     map_post_ops(plan);
-    return map_end(plan, &k->problem->tensors[output], &k->buffers[output]) ? plan : NULL;
+    return map_end(plan, &k->problem->tensors[output], &k->buffers[output]) ? plan : nullptr;
 }

@@ -149,7 +149,7 @@ INLINE void find_dividers(roll_shape shape, const roll_state *state, int64_t spa
     UNROLLED
     for (int row = 0; row < GROUP_ROWS; row++) {
         by[row] = traits_of(shape.kind).sums ? splat_divisor(shape.kind, state->divisors[row][span])
-                                             : (divider){0};
+                                             : (divider){};
         by[0].shifts |= by[row].shifts;
         by[0].has_ties |= by[row].has_ties;
     }

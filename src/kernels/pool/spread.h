@@ -13,7 +13,7 @@ enum { SPREAD_VECTORS = 4 }; /* made at once */
 /* An average's factor for each window along an axis. Whole windows all have the same, so only the
  * first of them is listed. */
 typedef struct {
-    const double *values; /* NULL for a maximum */
+    const double *values; /* Null for a maximum */
     int64_t first_whole;
     int64_t unlisted;
 } axis_weights;

@@ -53,7 +53,7 @@ INLINE vi fold_window(strip_shape shape, const strip_state *state, vi rows[][2])
     for (int row = 1; row < shape.side; row++) {
         EACH_VECTOR(columns[i] = fold_combine(shape.kind, columns[i], rows[row][i]))
     }
-    vi folded = {0};
+    vi folded = {};
     UNROLLED
     for (int tap = 0; tap < shape.side; tap++) {
         vi picked = vectors > 1

@@ -74,7 +74,7 @@ typedef struct pool_sweep {
     const char *src; /* input row 0 at the first tap in depth; for pool_across, row_begin's */
     char *dst;       /* row_begin's */
 
-    /* pool_across: NULL, or a factor for each output of the row's one stretch. */
+    /* pool_across: null, or a factor for each output of the row's one stretch. */
     const float *weights;
     /* pool_columns: 0, or how many bytes at `dst` to fill with the fold's identity first. */
     int64_t identity_bytes;
@@ -83,7 +83,7 @@ typedef struct pool_sweep {
     int index_size;
     int32_t plane_taps; /* tap numbers to a step in depth */
     int32_t line_taps;  /* and in height */
-    char *maxima;       /* NULL, or where the maximum for `dst` goes, in as dense a tensor */
+    char *maxima;       /* Null, or where the maximum for `dst` goes, in as dense a tensor */
 } pool_sweep;
 
 #endif

@@ -43,7 +43,7 @@ INLINE vi load_tap(tile_shape shape, const tile_state *state, const char *from, 
 /* Some lines of an unrolled window. */
 INLINE vi fold_square(tile_shape shape, const tile_state *state, const char *line, int lines,
                       int inputs) {
-    vi folded = {0};
+    vi folded = {};
     UNROLLED
     for (int i = 0; i < lines; i++, line += state->pass->line_step) {
         /* Else the compiler works out every tap's offset beforehand, and runs out of registers. */
@@ -131,9 +131,9 @@ INLINE void fold_overlapping(tile_shape shape, const tile_state *state, const ch
     const pool_pass *pass = state->pass;
     const int64_t head_lines = state->lines - shape.overlaps * pass->row_lines;
     int vectors = GROUP_ROWS + shape.overlaps;
-    int64_t offsets[GROUP_ROWS + MOST_OVERLAPS] = {0};
-    vi heads[GROUP_ROWS + MOST_OVERLAPS] = {0};
-    vi wholes[GROUP_ROWS + MOST_OVERLAPS] = {0};
+    int64_t offsets[GROUP_ROWS + MOST_OVERLAPS] = {};
+    vi heads[GROUP_ROWS + MOST_OVERLAPS] = {};
+    vi wholes[GROUP_ROWS + MOST_OVERLAPS] = {};
     EACH_VECTOR(offsets[i] = i * pass->row_step)
     fold_taps(shape, state, from, head_lines, vectors, offsets, inputs, heads);
     vectors--;

@@ -23,7 +23,7 @@ INLINE tile_state begin_rows(tile_shape shape, const pool_sweep *job, const pool
     return state;
 }
 
-static __attribute__((noinline, unused)) void
+[[gnu::noinline, maybe_unused]] static void
 fill_empty(const pool_sweep *job, const pool_stretch *stretch, char *to, int rows) {
     const output_format *format = &job->fold->output;
     const int size = element_size(format->type);

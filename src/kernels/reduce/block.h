@@ -5,7 +5,7 @@
 
 #include "common/fold_spec.h"
 
-static inline __attribute__((always_inline)) fold_kind totals_fold(fold_kind kind) {
+[[gnu::always_inline]] static inline fold_kind totals_fold(fold_kind kind) {
     return kind == MAX_S32 || kind == SUM_EXACT ? kind : general_fold(traits_of(kind).sums, false);
 }
 

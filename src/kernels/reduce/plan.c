@@ -16,11 +16,11 @@ int64_t global_divisor(const pool_geometry *shape) {
 
 /* A window's taps, innermost first, with axes merged where they can be. */
 static view taps_of(const pool_geometry *shape) {
-    view taps = {0};
+    view taps = {};
     for (int i = WIDTH; i >= DEPTH; i--) {
         const pool_axis *axis = &shape->axes[i];
         view_append(&taps, (view_dim){span_at(axis, 0).taps,
-                                      axis->src_stride * axis->window.dilation, NULL});
+                                      axis->src_stride * axis->window.dilation, nullptr});
     }
     return taps;
 }
@@ -46,7 +46,7 @@ static void find_windows(kernel *k, reduce_plan *plan, const pool_geometry *shap
         const pool_axis *axis = &shape->axes[i];
         plan->origin += span_at(axis, 0).input * axis->src_stride;
         view_append(&plan->planes,
-                    (view_dim){axis->outputs, axis->src_stride * axis->window.stride, NULL});
+                    (view_dim){axis->outputs, axis->src_stride * axis->window.stride, nullptr});
     }
     for (int i = 0; i < planes.count; i++) {
         view_append(&plan->planes, planes.dims[i]);
@@ -121,10 +121,10 @@ static bool plan_finish(kernel *k, reduce_plan *plan, const pool_geometry *shape
         scaling.scale /= (float)divisor;
     } else if (sums) {
         plan->epilogue = plan_epilogue(k, &order, tile_type, scaling, divisor);
-        return plan->epilogue != NULL;
+        return plan->epilogue != nullptr;
     }
     plan->epilogue = plan_epilogue(k, &order, tile_type, scaling, 1);
-    return plan->epilogue != NULL;
+    return plan->epilogue != nullptr;
 }
 
 static void add_stages(kernel *k, reduce_plan *plan) {

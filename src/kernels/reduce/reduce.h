@@ -34,7 +34,7 @@ typedef struct {
     size_t buffer_scratch;
     size_t tile_scratch;
 
-    /* NULL, or every part's totals, which a second stage combines. */
+    /* Null, or every part's totals, which a second stage combines. */
     char *partials;
     int64_t partial_pitch;
     fold_spec partial_fold;

@@ -138,7 +138,7 @@ INLINE vi fold_pairs(row_shape shape, vi a, vi b) {
 INLINE void reduce(rb_type type, fold_kind totals, const reduce_block *given) {
     const row_shape shape = {type, totals, fold_lanes(totals)};
     const reduce_block job = *given;
-    vi rows[LANES] = {0};
+    vi rows[LANES] = {};
     for (int64_t first = 0; first < job.rows; first += shape.lanes) {
         const int count = (int)min64(job.rows - first, shape.lanes);
         for (int i = 0; i < count; i++) {

@@ -46,7 +46,20 @@ INLINE vi vi_load(const void *from, int bytes) {
     return IS_CONSTANT(bytes, 32) ? (vi)_mm256_loadu_si256(from) : load_part(from, bytes);
 }
 
-/* AMD's masked stores are slower than storing the pieces. */
+/* A first and a last piece, which may overlap. AMD's masked stores are slower. */
+INLINE void store_part(char *to, vi value, int bytes) {
+    const char *from = (const char *)&value;
+    UNROLLED
+    for (int piece = SIMD_BYTES / 2; piece > 0; piece /= 2) {
+        if (bytes >= piece) {
+            const unsigned last = (unsigned)(bytes - piece) % SIMD_BYTES;
+            __builtin_memcpy(to, from, (unsigned)piece);
+            __builtin_memcpy(to + last, from + last, (unsigned)piece);
+            return;
+        }
+    }
+}
+
 INLINE void vi_store(void *to, vi value, int bytes) {
     if (IS_CONSTANT(bytes, 32)) {
         _mm256_storeu_si256(to, (__m256i)value);
@@ -55,8 +68,7 @@ INLINE void vi_store(void *to, vi value, int bytes) {
     } else if (IS_CONSTANT(bytes, 8)) {
         _mm_storel_epi64(to, _mm256_castsi256_si128((__m256i)value));
     } else {
-        const vi copy = value;
-        copy_few_bytes(to, &copy, bytes);
+        store_part(to, value, bytes);
     }
 }
 
@@ -68,7 +80,7 @@ INLINE void vi_stream(void *to, vi value, int bytes) {
     }
 }
 
-INLINE void simd_fence(void) {
+INLINE void simd_fence() {
     _mm_sfence();
 }
 
@@ -237,7 +249,7 @@ INLINE vu8 vu8_shuffle(vu8 value, vu8 from) {
 
 /* Sixteen entries at a time. A shuffle gives zero where the top bit of its index is set. */
 INLINE vu8 vu8_look_up(const uint8_t table[256], vu8 from) {
-    vu8 result = {0};
+    vu8 result = {};
     UNROLLED
     for (int first = 0; first < 256; first += 16, from -= 16) {
         result |= (vu8)_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(load_128(table + first, 16)),

@@ -64,7 +64,7 @@ INLINE void vi_stream(void *to, vi value, int bytes) {
     }
 }
 
-INLINE void simd_fence(void) {
+INLINE void simd_fence() {
     _mm_sfence();
 }
 
@@ -227,7 +227,7 @@ INLINE vi vu8_sum_eights(vu8 value) {
 
 /* A byte shuffle across the whole vector needs VBMI, which the first CPUs with AVX-512 lack. Its
  * instructions are in assembly, so that the compiler uses none of its own accord. */
-INLINE bool has_vbmi(void) {
+INLINE bool has_vbmi() {
     return __builtin_expect(__builtin_cpu_supports("avx512vbmi") != 0, 1);
 }
 

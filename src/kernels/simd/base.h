@@ -2,16 +2,16 @@
 #ifndef KERNELS_SIMD_BASE_H
 #define KERNELS_SIMD_BASE_H
 
-#include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* Loop bodies take their type, algorithm and lane count as arguments, and rely on inlining to turn
  * constant ones into specialised code. They are just as right without it, for a build that is only
  * checked. */
 #ifdef SIMD_OUT_OF_LINE
-#define INLINE static __attribute__((noinline, unused))
+#define INLINE [[gnu::noinline, maybe_unused]] static
 #else
-#define INLINE static inline __attribute__((always_inline))
+#define INLINE [[gnu::always_inline]] static inline
 #endif
 #ifdef __clang__ /* which would unroll 16 times before inlining, and take minutes over it */
 #define UNROLLED _Pragma("clang loop unroll(full)")
@@ -31,36 +31,36 @@
 
 enum { LANES = SIMD_BYTES / 4, DOUBLE_LANES = SIMD_BYTES / 8 };
 
-typedef float vf __attribute__((vector_size(SIMD_BYTES)));
-typedef double vd __attribute__((vector_size(SIMD_BYTES)));
-typedef int32_t vi __attribute__((vector_size(SIMD_BYTES))); /* also stands for raw bytes */
-typedef uint32_t vu __attribute__((vector_size(SIMD_BYTES)));
-typedef int64_t vi64 __attribute__((vector_size(SIMD_BYTES)));
-typedef int16_t vi16 __attribute__((vector_size(SIMD_BYTES)));
-typedef uint16_t vu16 __attribute__((vector_size(SIMD_BYTES)));
-typedef int8_t vi8 __attribute__((vector_size(SIMD_BYTES)));
-typedef uint8_t vu8 __attribute__((vector_size(SIMD_BYTES)));
-typedef int32_t vi_half __attribute__((vector_size(SIMD_BYTES / 2)));
+typedef float vf [[gnu::vector_size(SIMD_BYTES)]];
+typedef double vd [[gnu::vector_size(SIMD_BYTES)]];
+typedef int32_t vi [[gnu::vector_size(SIMD_BYTES)]]; /* also stands for raw bytes */
+typedef uint32_t vu [[gnu::vector_size(SIMD_BYTES)]];
+typedef int64_t vi64 [[gnu::vector_size(SIMD_BYTES)]];
+typedef int16_t vi16 [[gnu::vector_size(SIMD_BYTES)]];
+typedef uint16_t vu16 [[gnu::vector_size(SIMD_BYTES)]];
+typedef int8_t vi8 [[gnu::vector_size(SIMD_BYTES)]];
+typedef uint8_t vu8 [[gnu::vector_size(SIMD_BYTES)]];
+typedef int32_t vi_half [[gnu::vector_size(SIMD_BYTES / 2)]];
 
 /* Subtracting zero, unlike adding it, changes no value, so it compiles to a bare broadcast. */
 INLINE vf vf_splat(float value) {
-    return value - (vf){0};
+    return value - (vf){};
 }
 
 INLINE vd vd_splat(double value) {
-    return value - (vd){0};
+    return value - (vd){};
 }
 
 INLINE vi vi_splat(int32_t value) {
-    return value - (vi){0};
+    return value - (vi){};
 }
 
 INLINE vi16 vi16_splat(int value) {
-    return (int16_t)value - (vi16){0};
+    return (int16_t)value - (vi16){};
 }
 
 INLINE vu8 vu8_splat(int value) {
-    return (uint8_t)value - (vu8){0};
+    return (uint8_t)value - (vu8){};
 }
 
 /* Hides where a value came from. Without this gcc keeps two copies of an accumulator that is used
@@ -72,7 +72,7 @@ INLINE vi vi_opaque(vi value) {
     return value;
 }
 
-INLINE vi vi_lane_numbers(void) {
+INLINE vi vi_lane_numbers() {
     static const int32_t numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     vi result;
     __builtin_memcpy(&result, numbers, sizeof result);
@@ -122,18 +122,6 @@ INLINE vd vi_to_f64(vi value) {
     __builtin_memcpy(&low, &value, sizeof low);
     return __builtin_convertvector(low, vd);
 #endif
-}
-
-/* Copies up to a vector's bytes, for instruction sets without masked loads and stores. */
-INLINE void copy_few_bytes(void *to, const void *from, int bytes) {
-    int done = 0;
-    UNROLLED
-    for (int piece = SIMD_BYTES; piece > 0; piece /= 2) {
-        if (bytes & piece) {
-            __builtin_memcpy((char *)to + done, (const char *)from + done, (unsigned)piece);
-            done += piece;
-        }
-    }
 }
 
 #endif

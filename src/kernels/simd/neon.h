@@ -23,13 +23,13 @@ INLINE void vi_stream(void *to, vi value, int bytes) {
     vi_store(to, value, bytes);
 }
 
-INLINE void simd_fence(void) {}
+INLINE void simd_fence() {}
 
 /* Up to 8 bytes. For 4, gcc would zero a register and insert them, where one load does both. */
 INLINE uint8x8_t load_64(const void *from, int bytes) {
     if (IS_CONSTANT(bytes, 4)) {
         uint8x8_t value;
-        __asm__("ldr %s0, %1" : "=w"(value) : "m"(*(const uint8_t(*)[4])from));
+        __asm__("ldr %s0, %1" : "=w"(value) : "m"(*(const uint8_t (*)[4])from));
         return value;
     }
     return IS_CONSTANT(bytes, 8) ? vld1_u8(from) : vget_low_u8((uint8x16_t)vi_load(from, bytes));

@@ -38,15 +38,15 @@ INLINE int bytes_in_word(int bytes, int word) {
 }
 
 /* Out of line: tails would otherwise be most of the code. */
-static __attribute__((noinline, unused)) vi load_part(const uint8_t *from, int bytes) {
-    vi64 words = {0};
+[[gnu::noinline, maybe_unused]] static vi load_part(const uint8_t *from, int bytes) {
+    vi64 words = {};
     for (int word = 0; word < DOUBLE_LANES && word * 8 < bytes; word++) {
         words[word] = (int64_t)load_word(from + word * 8, bytes_in_word(bytes, word));
     }
     return (vi)words;
 }
 
-static __attribute__((noinline, unused)) void store_part(uint8_t *to, vi value, int bytes) {
+[[gnu::noinline, maybe_unused]] static void store_part(uint8_t *to, vi value, int bytes) {
     for (int word = 0; word < DOUBLE_LANES && word * 8 < bytes; word++) {
         store_word(to + word * 8, (uint64_t)((vi64)value)[word], bytes_in_word(bytes, word));
     }

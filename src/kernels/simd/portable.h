@@ -25,7 +25,7 @@ INLINE void vi_stream(void *to, vi value, int bytes) {
     vi_store(to, value, bytes);
 }
 
-INLINE void simd_fence(void) {}
+INLINE void simd_fence() {}
 
 /* Widening repeats each lane and shifts it down, which compilers turn into two instructions. */
 INLINE vi repeat_8(vi value) {
@@ -83,7 +83,7 @@ INLINE vi vi16_narrow(vi16 value) {
 /* Loops over the lanes, in the form that vectorisers recognise as one instruction. */
 #define LANEWISE(type, name, expression)                                                           \
     INLINE type type##_##name(type a, type b) {                                                    \
-        type result;                                                                               \
+        type result = {};                                                                          \
         for (unsigned i = 0; i < sizeof a / sizeof a[0]; i++) {                                    \
             result[i] = (expression);                                                              \
         }                                                                                          \
@@ -244,21 +244,17 @@ INLINE vi vi_shuffle_wrapping(vi value, vi from) {
     return vi_shuffle(value, from & (LANES - 1));
 }
 
-#define SHUFFLE_PAIR(type, lane)                                                                   \
+#define PICKED(i) both.lanes[from[i]]
+#define SHUFFLE_PAIR(type, lane, bits)                                                             \
     INLINE type type##_shuffle_pair(type a, type b, type from) {                                   \
         const union {                                                                              \
             type halves[2];                                                                        \
             lane lanes[2 * SIMD_BYTES / sizeof(lane)];                                             \
         } both = {{a, b}};                                                                         \
-        type result;                                                                               \
-        UNROLLED                                                                                   \
-        for (unsigned i = 0; i < SIMD_BYTES / sizeof(lane); i++) {                                 \
-            result[i] = both.lanes[from[i]];                                                       \
-        }                                                                                          \
-        return result;                                                                             \
+        return (type){EACH_##bits(PICKED)};                                                        \
     }
-SHUFFLE_PAIR(vi, int32_t)
-SHUFFLE_PAIR(vi16, int16_t)
-SHUFFLE_PAIR(vu8, uint8_t)
+SHUFFLE_PAIR(vi, int32_t, 32)
+SHUFFLE_PAIR(vi16, int16_t, 16)
+SHUFFLE_PAIR(vu8, uint8_t, 8)
 
 #endif

@@ -27,8 +27,8 @@ enum { PIECE_BYTES = 16, PIECES = SIMD_BYTES / PIECE_BYTES };
 #define EACH_16(f) FIRST_32(f, 0)
 #define EACH_32(f) FIRST_16(f, 0)
 #endif
-#define EVEN(i) ((i)*2)
-#define ODD(i) ((i)*2 + 1)
+#define EVEN(i) ((i) * 2)
+#define ODD(i) ((i) * 2 + 1)
 
 /* The even (or odd) lanes of a, then those of b. */
 INLINE vi vi16_evens(vi a, vi b) {
@@ -45,7 +45,7 @@ INLINE vi vi_join_halves(vi a, vi b) {
     return __builtin_shufflevector(a, b, EACH_32(JOINED));
 }
 
-#define ZIP(i, lanes) ((i) / (lanes) * (lanes) + (i) % (lanes) / 2 + (i) % 2 * (lanes)*PIECES)
+#define ZIP(i, lanes) ((i) / (lanes) * (lanes) + (i) % (lanes) / 2 + (i) % 2 * (lanes) * PIECES)
 #define ZIP_8(i) ZIP(i, 16)
 #define ZIP_16(i) ZIP(i, 8)
 #define ZIP_32(i) ZIP(i, 4)

@@ -30,7 +30,7 @@
 INLINE vi vi_load(const void *from, int bytes);
 INLINE void vi_store(void *to, vi value, int bytes);
 INLINE void vi_stream(void *to, vi value, int bytes);
-INLINE void simd_fence(void);
+INLINE void simd_fence();
 INLINE vi vi_load_s8(const void *from, int count);
 INLINE vi vi_load_u8(const void *from, int count);
 INLINE vi vi_load_u16(const void *from, int count);

@@ -107,7 +107,7 @@ static bool plan_phase(const stream_loop *loop, char *next[], char *const end[],
 }
 
 typedef struct {
-    stream_step *steps; /* NULL only to count them */
+    stream_step *steps; /* Null only to count them */
     int count;
 } step_list;
 
@@ -137,7 +137,7 @@ static int plan_share(const stream_loop *loop, size_t thread, stream_step *steps
         next[i] = begin + min64((int64_t)(-(uintptr_t)begin % CACHE_LINE), end[i] - begin);
         add_edge(&list, begin, next[i], i >= loop->read_count);
     }
-    for (stream_step step = {0}; plan_phase(loop, next, end, &step.phase);) {
+    for (stream_step step = {}; plan_phase(loop, next, end, &step.phase);) {
         add_step(&list, &step);
     }
     for (int i = 0; i < loop->count; i++) {
@@ -150,7 +150,7 @@ stream_loop *stream_create(const stream_job *job, const char *isa, int threads, 
     stream_loop head = {.loops = isa_find(isa)};
     decode_variant(job, threads, variant, &head);
     for (int thread = 0; thread < head.threads; thread++) {
-        head.steps_each = (int)max64(head.steps_each, plan_share(&head, (size_t)thread, NULL));
+        head.steps_each = (int)max64(head.steps_each, plan_share(&head, (size_t)thread, nullptr));
     }
     const size_t steps = (size_t)head.threads * (size_t)head.steps_each;
     stream_loop *loop = calloc(1, sizeof *loop + steps * sizeof(stream_step));

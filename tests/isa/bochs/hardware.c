@@ -21,7 +21,7 @@ void set_thread_pointer(uint64_t address) {
     write_msr(MSR_FS_BASE, address);
 }
 
-static void forget_translations(void) {
+static void forget_translations() {
     __asm__ volatile("mov %%cr3, %%rax; mov %%rax, %%cr3" : : : "rax", "memory");
 }
 
@@ -33,7 +33,7 @@ void set_accessible(uint64_t address, uint64_t bytes, bool is_accessible) {
     forget_translations();
 }
 
-static void map_small_pages(void) {
+static void map_small_pages() {
     set_accessible(0, MEMORY_BYTES, true);
     uint64_t *directory = at(BOOT_DIRECTORY);
     for (uint64_t table = 0; table < MEMORY_BYTES / PAGE / TABLE_ENTRIES; table++) {
@@ -42,32 +42,32 @@ static void map_small_pages(void) {
     set_accessible(0, PAGE, false);
 }
 
-static void catch_exceptions(void) {
+static void catch_exceptions() {
     static uint64_t gates[EXCEPTIONS][2];
     for (int i = 0; i < EXCEPTIONS; i++) { /* the handler lies in the first 64 KB */
         gates[i][0] = (uint64_t)on_exception | CODE_SEGMENT << 16 | (uint64_t)INTERRUPT_GATE << 40;
     }
-    const struct __attribute__((packed)) {
+    const struct [[gnu::packed]] {
         uint16_t limit;
         void *base;
     } table = {sizeof gates - 1, gates};
     __asm__ volatile("lidt %0" : : "m"(table) : "memory");
 }
 
-void prepare_processor(void) {
+void prepare_processor() {
     map_small_pages();
     catch_exceptions();
     write_msr(MSR_SYSCALL_SEGMENTS, (uint64_t)CODE_SEGMENT << 32);
     write_msr(MSR_SYSCALL_ENTRY, (uint64_t)on_syscall);
 }
 
-void power_off(void) {
+void power_off() {
     for (;;) {
         outsb(SHUTDOWN_PORT, "Shutdown", 8);
     }
 }
 
-static void wait_for_disk(void) {
+static void wait_for_disk() {
     while (inb(ATA_COMMAND) & ATA_BUSY) {
     }
 }

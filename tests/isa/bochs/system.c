@@ -34,7 +34,7 @@ static uint64_t whole_pages(uint64_t bytes) {
     return (bytes + PAGE - 1) / PAGE * PAGE;
 }
 
-static _Noreturn void finish(uint64_t status) {
+[[noreturn]] static void finish(uint64_t status) {
     uint64_t *report = at(REPORT_AT);
     report[0] = status;
     for (int file = 1; file <= 2; file++) {
@@ -57,7 +57,7 @@ static int64_t read_or_write(uint64_t file, uint64_t buffer, uint64_t bytes) {
     return (int64_t)bytes;
 }
 
-void crash(void) {
+void crash() {
     static const char message[] = "the emulated CPU raised an exception\n";
     read_or_write(2, (uint64_t)message, sizeof message - 1);
     finish(STATUS_CRASHED);
@@ -111,7 +111,7 @@ int64_t serve(uint64_t first, uint64_t second, uint64_t third, uint64_t number) 
     }
 }
 
-static const Elf64_Ehdr *load_program(void) {
+static const Elf64_Ehdr *load_program() {
     const Elf64_Ehdr *header = at(EXECUTABLE_AT);
     const Elf64_Phdr *parts = at(EXECUTABLE_AT + header->e_phoff);
     for (const Elf64_Phdr *part = parts; part < parts + header->e_phnum; part++) {
@@ -143,8 +143,8 @@ static uint64_t *build_stack(const Elf64_Ehdr *header, const char *arguments) {
     }
     stack[0] = count;
     stack[++count] = 0;
-    stack[++count] = (uint64_t) "OMP_THREAD_LIMIT=1";
-    stack[++count] = (uint64_t) "BOCHS_F16_TIES=1";
+    stack[++count] = (uint64_t)"OMP_THREAD_LIMIT=1";
+    stack[++count] = (uint64_t)"BOCHS_F16_TIES=1";
     stack[++count] = 0;
     const uint64_t auxiliary[][2] = {{AT_PAGESZ, PAGE},
                                      {AT_PHDR, PROGRAM_AT + header->e_phoff},
@@ -155,7 +155,7 @@ static uint64_t *build_stack(const Elf64_Ehdr *header, const char *arguments) {
     return stack;
 }
 
-void start_system(void) {
+void start_system() {
     prepare_processor();
     disk_read(REQUEST_AT, PAGE);
     const char *request = at(REQUEST_AT);

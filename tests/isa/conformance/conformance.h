@@ -8,11 +8,11 @@
 #include <math.h>
 #include <string.h>
 
-void check_memory(void);
-void check_floats(void);
-void check_integers(void);
-void check_conversions(void);
-void check_functions(void);
+void check_memory();
+void check_floats();
+void check_integers();
+void check_conversions();
+void check_functions();
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
 

@@ -26,7 +26,7 @@ static int next_lane(int *count) {
 static float load_one(rb_type type, uint32_t code) {
     int count;
     const int lane = next_lane(&count), size = (int)rb_type_size(type);
-    uint8_t stored[SIMD_BYTES] = {0};
+    uint8_t stored[SIMD_BYTES] = {};
     memcpy(stored + lane * size, &code, (size_t)size);
     return (count == LANES ? load_floats(type, stored, LANES)
                            : load_floats(type, stored, count))[lane];
@@ -35,7 +35,7 @@ static float load_one(rb_type type, uint32_t code) {
 static uint32_t store_one(const output_format *format, float value) {
     int count;
     const int lane = next_lane(&count), size = (int)rb_type_size(format->type);
-    vf values = {0};
+    vf values = {};
     values[lane] = value;
     uint8_t stored[2 * SIMD_BYTES]; /* gcc cannot tell that one vector is enough */
     store_finished(format->type, stored, finish_floats(format->type, format, values), count);
@@ -100,7 +100,7 @@ static void check_rounding(const narrow_float *format) {
 /* Every pair of codes, through each operation that may be packed with less care. */
 static void check_own_results(const narrow_float *format) {
     for (uint32_t pair = 0; pair < 256 * 256; pair += LANES) {
-        vf b = {0};
+        vf b = {};
         for (uint32_t lane = 0; lane < LANES; lane++) {
             b[lane] = value_of(format, (pair + lane) % 256);
         }
@@ -159,7 +159,7 @@ static void check_integer(const output_format *format) {
     }
 }
 
-void check_conversions(void) {
+void check_conversions() {
     for (int i = 0; i < COUNT_OF(formats); i++) {
         check_narrow_float(&formats[i]);
     }

@@ -17,7 +17,7 @@ static float value_at(int index) {
 }
 
 static vf values_from(int first) {
-    vf values = {0};
+    vf values = {};
     for (int lane = 0; lane < LANES; lane++) {
         values[lane] = value_at(first + lane);
     }
@@ -85,7 +85,7 @@ static void check_doubles(float x, float y) {
     }
 }
 
-void check_floats(void) {
+void check_floats() {
     for (int i = 0; i < VALUES; i++) {
         for (int j = 0; j < VALUES; j++) {
             for (int lane = 0; lane < LANES; lane++) {

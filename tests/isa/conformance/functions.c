@@ -6,7 +6,7 @@
 
 static float apply_to(int alg, float x) {
     vf v = vf_splat(x);
-    apply_function(alg, &(map_step){0}, 1, &v);
+    apply_function(alg, &(map_step){}, 1, &v);
     return v[LANES - 1];
 }
 
@@ -33,7 +33,7 @@ static void check_at(float x) {
     require_near(RB_GELU_ERF, x, x * of_erf, (4 + 2 * of_erf) * ROUNDOFF * fabsf(x));
 }
 
-void check_functions(void) {
+void check_functions() {
     /* From 2^-12 to 2^8, and then in long steps to the largest float. */
     for (uint32_t bits = 0x39800000; bits < 0x7f800000;
          bits += bits < 0x43800000 ? 40009 : 4000037) {

@@ -4,15 +4,15 @@
 
 enum { ROUNDS = 500 };
 
-static uint32_t next_random(void) {
+static uint32_t next_random() {
     static uint64_t state;
     state = state * UINT64_C(6364136223846793005) + 1;
     return (uint32_t)(state >> 32);
 }
 
-static vi random_vector(void) {
+static vi random_vector() {
     static const int32_t limits[] = {0, INT8_MAX, UINT8_MAX, INT16_MAX, UINT16_MAX, INT32_MAX};
-    vi result = {0};
+    vi result = {};
     for (int lane = 0; lane < LANES; lane++) {
         const uint32_t limit = (uint32_t)limits[next_random() % COUNT_OF(limits)];
         const uint32_t near = limit + next_random() % 3 - 1;
@@ -94,7 +94,7 @@ static void check_shuffles(vi a, vi b) {
         const int lanes = PIECE_BYTES / (size);                                                    \
         vi_zip(size, a, b, zipped);                                                                \
         for (int half = 0; half < 2; half++) {                                                     \
-            CHECK_LANES((type)zipped[half], lanes *PIECES,                                         \
+            CHECK_LANES((type)zipped[half], lanes * PIECES,                                        \
                         ((type)(i % 2 ? b : a))[i - i % lanes + (half * lanes + i % lanes) / 2])   \
         }                                                                                          \
     }
@@ -137,7 +137,7 @@ static void check_narrowing(const vi v[4]) {
                 saturated(v[i / LANES][i % LANES], 0, UINT8_MAX))
 }
 
-void check_integers(void) {
+void check_integers() {
     for (int round = 0; round < ROUNDS; round++) {
         vi vectors[4];
         for (int i = 0; i < 4; i++) {

@@ -81,7 +81,7 @@ INLINE void check_stream(int bytes, page_edge edge) {
     require(markers_intact(1), "vi_stream of %d bytes wrote beside them", bytes);
 }
 
-void check_memory(void) {
+void check_memory() {
     for (page_edge edge = AT_START; edge <= AT_END; edge++) {
         check_constant_lengths(edge);
         check_variable_lengths(edge);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 buffer_set buffers_allocate(const rb_problem *problem) {
-    buffer_set set = {0};
+    buffer_set set = {};
     for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
         if (arg == RB_DST && problem->inplace) {
             set.buffers[arg] = set.buffers[RB_SRC];

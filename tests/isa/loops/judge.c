@@ -59,7 +59,7 @@ static int run_command(char *const command[], FILE *input, FILE *output) {
     posix_spawn_file_actions_adddup2(&actions, fileno(output), STDOUT_FILENO);
     pid_t child = 0;
     int status = 0;
-    require(posix_spawnp(&child, command[0], &actions, NULL, command, environ) == 0 &&
+    require(posix_spawnp(&child, command[0], &actions, nullptr, command, environ) == 0 &&
                 waitpid(child, &status, 0) == child,
             "cannot run %s", command[0]);
     posix_spawn_file_actions_destroy(&actions);

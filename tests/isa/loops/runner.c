@@ -57,7 +57,7 @@ static int run_variant(trial *self, const rb_request *request) {
                    .threads = request->threads,
                    .variant = request->variant,
                    .edge = (self->number + request->variant) % 2 ? AT_START : AT_END};
-    void *kernel = NULL;
+    void *kernel = nullptr;
     const rb_status status = builtin_backend.create(request, &kernel, &run.info);
     /* Out before the kernel runs, so that the judge can name one that crashes. */
     require(fwrite(&run, sizeof run, 1, stdout) == 1 && fflush(stdout) == 0, "cannot write");
@@ -84,8 +84,7 @@ static void run_trial(trial *self, const char *isa) {
 
 int main(int argc, char **argv) {
     const char *isa = isa_to_test(argc, argv);
-    for (trial next = {0}; fread(&next.problem, sizeof next.problem, 1, stdin) == 1;
-         next.number++) {
+    for (trial next = {}; fread(&next.problem, sizeof next.problem, 1, stdin) == 1; next.number++) {
         next.inputs = buffers_allocate(&next.problem);
         next.reported = buffers_allocate(&next.problem);
         next.has_reported = false;

@@ -1,10 +1,10 @@
 # A project of its own, which a test cross-compiles: the kernels and the programs that try them,
 # without the harness and so without hwloc and libyaml.
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 4.4)
 project(ridgebench_neon_tests VERSION 0 LANGUAGES C)
 get_filename_component(top ${PROJECT_SOURCE_DIR}/../../.. ABSOLUTE)
 
-set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD 23)
 set(CMAKE_C_EXTENSIONS OFF)
 include(${top}/cmake/CompilerOptions.cmake)
 find_package(OpenMP REQUIRED COMPONENTS C)

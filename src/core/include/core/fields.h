@@ -61,7 +61,7 @@ extern const field_info field_infos[FIELD_COUNT];
 field field_find(const char *key);
 
 typedef struct {
-    const char *text[FIELD_COUNT]; /* NULL where not given */
+    const char *text[FIELD_COUNT]; /* Null where not given */
     /* A suite's default is dropped where it does not apply; any other value is an error there. */
     bool is_default[FIELD_COUNT];
 } field_values;

@@ -18,7 +18,7 @@ typedef struct {
 layout layout_row_major(int rank);
 layout layout_channels_last(int rank);
 
-/* Reads nchw, nChw16c, acdb, ABx32a16b and the like, in any letter case. Returns NULL, or what is
+/* Reads nchw, nChw16c, acdb, ABx32a16b and the like, in any letter case. Returns null, or what is
  * wrong with the tag. */
 const char *layout_parse(slice tag, int rank, layout *result);
 

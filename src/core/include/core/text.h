@@ -14,7 +14,7 @@ typedef struct {
 #define SLICE_ARGS(part) (int)((part).length < 80 ? (part).length : 80), (part).start
 
 /* Both drop surrounding white space. slice_cut takes what precedes the next separator off the front
- * of `rest`, whose start is NULL once the last part is gone. */
+ * of `rest`, whose start is null once the last part is gone. */
 slice slice_of(const char *string);
 slice slice_cut(slice *rest, char separator);
 /* The same for the links of `relu+linear:1e+3`, where the sign of a number separates nothing. */
@@ -41,7 +41,7 @@ typedef struct {
 
 text_buffer text_begin(char storage[PROBLEM_TEXT_SIZE]);
 void text_add(text_buffer *text, const char *string);
-void text_format(text_buffer *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
+[[gnu::format(printf, 2, 3)]] void text_format(text_buffer *text, const char *format, ...);
 void text_add_axes(text_buffer *text, const int64_t values[], int count);
 /* Few digits, but enough to read back as the same value of the type. */
 void text_add_real(text_buffer *text, double value, rb_type type);

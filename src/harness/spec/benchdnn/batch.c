@@ -32,10 +32,10 @@ static bool pick_case(const script_item *item, int64_t combination, picked_value
     given->owner = options->owner;
     for (swept key = 0; key < SWEPT_COUNT; key++) {
         given->values[key] =
-            options->axes[key] != NULL ? picked[key].text : given->owner->defaults[key];
+            options->axes[key] != nullptr ? picked[key].text : given->owner->defaults[key];
     }
     int64_t images = 0;
-    if (given->values[SWEPT_MB] != NULL &&
+    if (given->values[SWEPT_MB] != nullptr &&
         slice_to_whole(slice_of(given->values[SWEPT_MB]), &images) && images > 0) {
         given->shape.dims[0] = images;
     }
@@ -53,7 +53,7 @@ static bool translate(const script_item *item, const picked_value picked[], batc
         result->entry.skip_reason = outcome.skip_reason;
         return true;
     }
-    if (outcome.culprit != SWEPT_COUNT && item->options->axes[outcome.culprit] != NULL) {
+    if (outcome.culprit != SWEPT_COUNT && item->options->axes[outcome.culprit] != nullptr) {
         return fail_at(out, picked[outcome.culprit].where, "--%s, for %.80s: %s",
                        swept_options[outcome.culprit].name, item->descriptor, cause.text);
     }
@@ -73,14 +73,14 @@ void batch_write_prefix(const batch_controls *controls, text_buffer *text) {
 }
 
 static bool matches(const script_item *item, const char *line) {
-    if (item->options->match == NULL) {
+    if (item->options->match == nullptr) {
         return true;
     }
     char whole[2 * PROBLEM_TEXT_SIZE];
     text_buffer text = text_begin(whole);
     batch_write_prefix(&item->options->controls, &text);
     text_add(&text, line);
-    return regexec(&item->options->match->pattern, whole, 0, NULL, 0) == 0;
+    return regexec(&item->options->match->pattern, whole, 0, nullptr, 0) == 0;
 }
 
 static bool expand_item(batch *loaded, size_t index, error *out) {
@@ -114,7 +114,7 @@ static bool expand(batch *loaded, error *out) {
     for (size_t i = 0; valid && i < words->item_count; i++) {
         valid = expand_item(loaded, i, out);
     }
-    if (valid && words->pending != NULL) {
+    if (valid && words->pending != nullptr) {
         return fail_at(
             out, words->pending_where,
             "%.80s follows the last descriptor, so it would apply to nothing; move it forward",
@@ -128,20 +128,20 @@ static bool expand(batch *loaded, error *out) {
 
 static batch *begin(error *out) {
     batch *loaded = calloc(1, sizeof *loaded);
-    return allocated(loaded, out) ? loaded : NULL;
+    return allocated(loaded, out) ? loaded : nullptr;
 }
 
 static batch *finish(batch *loaded, bool valid, error *out) {
     if (!valid || !expand(loaded, out)) {
         batch_free(loaded);
-        return NULL;
+        return nullptr;
     }
     return loaded;
 }
 
 batch *batch_load(int count, const char *const words[], error *out) {
     batch *loaded = begin(out);
-    bool valid = loaded != NULL;
+    bool valid = loaded != nullptr;
     for (int i = 0; valid && i < count; i++) {
         valid = script_follow_word(&loaded->words, words[i], (position){"command line", 0, 0}, out);
     }
@@ -151,12 +151,12 @@ batch *batch_load(int count, const char *const words[], error *out) {
 batch *batch_parse(const char *file_name, const char *text, size_t length, error *out) {
     batch *loaded = begin(out);
     return finish(
-        loaded, loaded != NULL && script_follow_text(&loaded->words, file_name, text, length, out),
-        out);
+        loaded,
+        loaded != nullptr && script_follow_text(&loaded->words, file_name, text, length, out), out);
 }
 
 void batch_free(batch *loaded) {
-    if (loaded != NULL) {
+    if (loaded != nullptr) {
         script_free(&loaded->words);
         free(loaded);
     }
@@ -184,7 +184,7 @@ void batch_get(const batch *loaded, int64_t index, batch_problem *result) {
         !translate(item, picked, result, &unused)) {
         return;
     }
-    if (result->entry.skip_reason == NULL) {
+    if (result->entry.skip_reason == nullptr) {
         problem_id(&result->entry.problem, result->id);
         result->entry.id = result->id;
     }

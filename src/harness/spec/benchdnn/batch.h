@@ -15,7 +15,7 @@ typedef struct {
     int64_t start;
 } batch_globals;
 
-/* Options that hold for the descriptors after them, apart from the swept ones. Zero or NULL is the
+/* Options that hold for the descriptors after them, apart from the swept ones. Zero or null is the
  * default of each. */
 typedef struct {
     batch_mode mode;

@@ -11,7 +11,7 @@ void case_write_options(const benchdnn_case *given, swept first, bool canonical,
                         text_buffer *text) {
     for (swept key = first; key < SWEPT_COUNT; key++) {
         const char *value = given->values[key];
-        if (value == NULL || value[0] == '\0' || key == SWEPT_MB) {
+        if (value == nullptr || value[0] == '\0' || key == SWEPT_MB) {
             continue;
         }
         if (canonical || (given->owner->always_shown & MEMBER_BIT(key)) ||
@@ -48,7 +48,7 @@ static void set_axes(translator *state, field key, const int64_t values[], int c
 
 /* Gives each part of a value such as `s8:f32` to its field. FIELD_COUNT ends the list. */
 static void spread(translator *state, swept source, const field keys[]) {
-    if (state->given->values[source] == NULL) {
+    if (state->given->values[source] == nullptr) {
         return;
     }
     slice rest = slice_of(state->given->values[source]);
@@ -78,11 +78,11 @@ static void set_options(translator *state) {
     SPREAD(state, SWEPT_INPLACE, FIELD_INPLACE);
     SPREAD(state, SWEPT_POST_OPS, FIELD_POST_OPS);
     for (int i = 0; i < 3; i++) {
-        if (state->values.text[FIELD_SRC_STRIDES + i] != NULL) {
-            state->values.text[FIELD_LAYOUT + i] = NULL;
+        if (state->values.text[FIELD_SRC_STRIDES + i] != nullptr) {
+            state->values.text[FIELD_LAYOUT + i] = nullptr;
         }
     }
-    if (state->given->values[SWEPT_ALG] != NULL) {
+    if (state->given->values[SWEPT_ALG] != nullptr) {
         text_buffer alg = begin_field(state, FIELD_ALG, SWEPT_ALG);
         text_add(&alg, alg_name((rb_alg)forward_alg(state->given->values[SWEPT_ALG])));
     }
@@ -125,16 +125,17 @@ static void set_shapes(translator *state) {
 static bool build(translator *state, rb_problem *problem, translation *result, error *out) {
     field_fault fault;
     const char *inplace = state->values.text[FIELD_INPLACE];
-    const bool is_inplace = inplace != NULL && strcmp(inplace, "true") == 0;
-    state->values.text[FIELD_INPLACE] = NULL;
+    const bool is_inplace = inplace != nullptr && strcmp(inplace, "true") == 0;
+    state->values.text[FIELD_INPLACE] = nullptr;
     if (!problem_build(&state->values, problem, &fault)) {
-        result->culprit =
-            state->values.text[fault.culprit] != NULL ? state->sources[fault.culprit] : SWEPT_COUNT;
+        result->culprit = state->values.text[fault.culprit] != nullptr
+                              ? state->sources[fault.culprit]
+                              : SWEPT_COUNT;
         return fail(out, "%s", fault.text);
     }
     result->skip_reason = skip_for_problem(problem, is_inplace);
     state->values.text[FIELD_INPLACE] = inplace;
-    if (result->skip_reason == NULL && is_inplace &&
+    if (result->skip_reason == nullptr && is_inplace &&
         !problem_build(&state->values, problem, &fault)) {
         result->skip_reason = "Invalid case: in place with another destination type or tag";
     }
@@ -144,7 +145,7 @@ static bool build(translator *state, rb_problem *problem, translation *result, e
 bool case_to_problem(const benchdnn_case *given, rb_problem *problem, translation *result,
                      error *out) {
     *result = (translation){skip_for_options(given), SWEPT_COUNT};
-    if (result->skip_reason == NULL) {
+    if (result->skip_reason == nullptr) {
         translator state;
         state.given = given;
         state.values = (field_values){.text[FIELD_OP] = op_name(given->owner->op)};
@@ -156,7 +157,7 @@ bool case_to_problem(const benchdnn_case *given, rb_problem *problem, translatio
             return false;
         }
     }
-    if (result->skip_reason != NULL) {
+    if (result->skip_reason != nullptr) {
         memset(problem, 0, sizeof *problem);
     }
     return true;

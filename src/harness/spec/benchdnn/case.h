@@ -6,7 +6,7 @@
 
 typedef struct {
     const driver *owner;
-    const char *values[SWEPT_COUNT]; /* as a reproducer spells them; NULL if the driver lacks one */
+    const char *values[SWEPT_COUNT]; /* as a reproducer spells them; null if the driver lacks one */
     descriptor shape;
 } benchdnn_case;
 
@@ -17,7 +17,7 @@ void case_write(const benchdnn_case *given, bool canonical, text_buffer *text);
 void case_write_options(const benchdnn_case *given, swept first, bool canonical, text_buffer *text);
 
 typedef struct {
-    const char *skip_reason; /* NULL if it can run; otherwise the problem is left zeroed */
+    const char *skip_reason; /* Null if it can run; otherwise the problem is left zeroed */
     swept culprit; /* after a failure: the option at fault, or SWEPT_COUNT for the descriptor */
 } translation;
 

@@ -10,8 +10,7 @@
 enum { LONGEST_PATTERN = 1000 };
 
 #define CONTROL(name)                                                                              \
-    static bool name(script *state __attribute__((unused)), const char *value,                     \
-                     error *out __attribute__((unused)))
+    static bool name([[maybe_unused]] script *state, const char *value, [[maybe_unused]] error *out)
 
 /* An empty value leaves `number` at its default. */
 static bool read_count(const char *value, int64_t least, int64_t *number, error *out) {
@@ -78,7 +77,7 @@ CONTROL(check_engine) {
 }
 
 CONTROL(set_match) {
-    state->current.match = NULL;
+    state->current.match = nullptr;
     if (value[0] == '\0') {
         return true;
     }
@@ -101,12 +100,12 @@ CONTROL(set_match) {
 }
 
 CONTROL(set_template) {
-    state->current.controls.perf_template = value[0] != '\0' ? value : NULL;
+    state->current.controls.perf_template = value[0] != '\0' ? value : nullptr;
     return perf_check_template(value, out);
 }
 
 static bool read_impls(const char *value, const char **list, error *out) {
-    *list = value[0] != '\0' ? value : NULL;
+    *list = value[0] != '\0' ? value : nullptr;
     return strlen(value) < IMPL_LIST_SIZE ||
            fail(out, "the list is too long; the limit is %d bytes", IMPL_LIST_SIZE - 1);
 }
@@ -156,13 +155,13 @@ static const struct {
     {"summary", SCOPE_NEUTRAL, set_summary},
     {"verbose", SCOPE_NEUTRAL, set_verbosity},
     {"engine", SCOPE_NEUTRAL, check_engine},
-    {"allow-enum-tags-only", SCOPE_NEUTRAL, NULL},
-    {"attr-scratchpad", SCOPE_NEUTRAL, NULL},
-    {"attr-acc-mode", SCOPE_NEUTRAL, NULL},
-    {"check-ref-impl", SCOPE_NEUTRAL, NULL},
+    {"allow-enum-tags-only", SCOPE_NEUTRAL, nullptr},
+    {"attr-scratchpad", SCOPE_NEUTRAL, nullptr},
+    {"attr-acc-mode", SCOPE_NEUTRAL, nullptr},
+    {"check-ref-impl", SCOPE_NEUTRAL, nullptr},
 };
 enum { CONTROL_COUNT = sizeof controls / sizeof *controls };
-_Static_assert((int)CONTROL_COUNT <= (int)MAX_CONTROLS, "MAX_CONTROLS is too small");
+static_assert((int)CONTROL_COUNT <= (int)MAX_CONTROLS, "MAX_CONTROLS is too small");
 
 size_t control_names(const char *names[]) {
     for (size_t i = 0; i < CONTROL_COUNT; i++) {
@@ -177,7 +176,7 @@ control_result apply_control(script *state, slice name, const char *value, error
             continue;
         }
         const int64_t start = state->globals.start;
-        if (controls[i].apply != NULL && !controls[i].apply(state, value, out)) {
+        if (controls[i].apply != nullptr && !controls[i].apply(state, value, out)) {
             return CONTROL_BAD;
         }
         if (state->item_count > 0 && state->globals.start != start) {

@@ -23,10 +23,11 @@ static int64_t *slot_for(const char *key, descriptor *result, pool_axis axes[]) 
         return &result->dims[tolower((unsigned char)key[0]) == 'i'];
     }
     const char *quantity = strchr(quantities, tolower((unsigned char)key[0]));
-    const char *axis = key[1] != '\0' ? strchr(axis_letters, tolower((unsigned char)key[1])) : NULL;
-    return quantity != NULL && axis != NULL
+    const char *axis =
+        key[1] != '\0' ? strchr(axis_letters, tolower((unsigned char)key[1])) : nullptr;
+    return quantity != nullptr && axis != nullptr
                ? &axes[axis - axis_letters].values[quantity - quantities]
-               : NULL;
+               : nullptr;
 }
 
 static bool read_pool_keys(const char *text, descriptor *result, pool_axis axes[], error *out) {
@@ -36,13 +37,13 @@ static bool read_pool_keys(const char *text, descriptor *result, pool_axis axes[
             break;
         }
         int64_t *slot = slot_for(text, result, axes);
-        if (slot == NULL || !isdigit((unsigned char)text[2])) {
+        if (slot == nullptr || !isdigit((unsigned char)text[2])) {
             return fail(out,
                         "cannot read it from '%.20s' on; a pooling descriptor reads like "
                         "mb2ic16ih14kh3sh2ph1",
                         text);
         }
-        char *end = NULL;
+        char *end = nullptr;
         *slot = strtoll(text + 2, &end, 10);
         if (*slot > MAX_TENSOR_ELEMENTS) {
             return fail(out, "%.2s is too large; the limit is 2^48", text);
@@ -136,9 +137,9 @@ static bool parse_shapes(bool is_pair, const char *text, descriptor *result, err
         result->dims[axis] = result->dims1[axis] = 1;
     }
     const int rank = slice_to_axes(slice_cut(&rest, ':'), result->dims);
-    const int rank1 = rest.start != NULL ? slice_to_axes(rest, result->dims1) : 0;
+    const int rank1 = rest.start != nullptr ? slice_to_axes(rest, result->dims1) : 0;
     result->rank = rank > rank1 ? rank : rank1;
-    if (rank == 0 || (is_pair ? rank1 == 0 : rest.start != NULL)) {
+    if (rank == 0 || (is_pair ? rank1 == 0 : rest.start != nullptr)) {
         return fail(out, "expected an option, or %s",
                     is_pair ? "two shapes such as 8x16x7x7:1x16x1x1"
                             : "one shape such as 8x16x7x7");

@@ -9,8 +9,8 @@
 #include <string.h>
 
 #define SPELLER(name)                                                                              \
-    bool name(const driver *owner __attribute__((unused)), slice item, text_buffer *text,          \
-              error *out)
+    bool name([[maybe_unused]] const driver *owner, slice item, text_buffer *text,                 \
+              [[maybe_unused]] error *out)
 
 static bool add_choice(slice item, const char *const choices[], size_t count, text_buffer *text,
                        error *out) {
@@ -57,7 +57,7 @@ static SPELLER(spell_types) {
         return false;
     }
     text_add(text, ":");
-    return spell_type(owner, item.start != NULL ? item : first, text, out);
+    return spell_type(owner, item.start != nullptr ? item : first, text, out);
 }
 
 /* Whether a tag fits its problem's rank is known only later. */
@@ -67,12 +67,12 @@ static SPELLER(spell_tag) {
         return true;
     }
     const char *fault = "";
-    for (int rank = 1; rank <= RB_MAX_RANK && fault != NULL; rank++) {
+    for (int rank = 1; rank <= RB_MAX_RANK && fault != nullptr; rank++) {
         layout unused;
         fault = layout_parse(item, rank, &unused);
     }
     text_format(text, "%.*s", SLICE_ARGS(item));
-    return fault == NULL || fail(out, "'%.*s' %s", SLICE_ARGS(item), fault);
+    return fault == nullptr || fail(out, "'%.*s' %s", SLICE_ARGS(item), fault);
 }
 
 static SPELLER(spell_tags) {
@@ -80,7 +80,7 @@ static SPELLER(spell_tags) {
         return false;
     }
     text_add(text, ":");
-    return spell_tag(owner, item.start != NULL ? item : slice_of("any"), text, out);
+    return spell_tag(owner, item.start != nullptr ? item : slice_of("any"), text, out);
 }
 
 static SPELLER(spell_strides) {
@@ -90,7 +90,7 @@ static SPELLER(spell_strides) {
         const slice part = slice_cut(&rest, ':');
         const int count = slice_to_axes(part, strides);
         if ((count == 0 && part.length > 0) || count > RB_MAX_RANK ||
-            (rest.start == NULL) != (i == 2)) {
+            (rest.start == nullptr) != (i == 2)) {
             return fail(out, "'%.*s' is not SRC0:SRC1:DST, each empty or such as 64x8x1",
                         SLICE_ARGS(item));
         }
@@ -124,18 +124,19 @@ int forward_alg(const char *spelled) {
     return name_find(NAMES_ALG, slice_of(spelled));
 }
 
-/* `eltwise_exp_use_dst_for_bwd` is the long form of `exp_dst`. NULL if it is none of them. */
+/* `eltwise_exp_use_dst_for_bwd` is the long form of `exp_dst`. Null if it is none of them. */
 static const char *find_other_function(slice word) {
     slice_drop_prefix(&word, "eltwise_");
     for (size_t i = 0; i < OTHER_FUNCTION_COUNT; i++) {
         const char *name = other_functions[i].name;
         char long_form[64];
         snprintf(long_form, sizeof long_form, "%.*s_use_dst_for_bwd", (int)strlen(name) - 4, name);
-        if (slice_is(word, name) || (strstr(name, "_dst") != NULL && slice_is(word, long_form))) {
+        if (slice_is(word, name) ||
+            (strstr(name, "_dst") != nullptr && slice_is(word, long_form))) {
             return name;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 const char *benchdnn_alg_name(rb_alg alg) {
@@ -145,12 +146,12 @@ const char *benchdnn_alg_name(rb_alg alg) {
 static SPELLER(spell_alg) {
     const uint64_t algs = op_range_of(owner->op).algs;
     const int alg = name_find(NAMES_ALG, item);
-    const char *other = algs == FUNCTION_NAMES ? find_other_function(item) : NULL;
-    if (other == NULL && (alg < 0 || !(algs & NAME_BIT(alg)))) {
+    const char *other = algs == FUNCTION_NAMES ? find_other_function(item) : nullptr;
+    if (other == nullptr && (alg < 0 || !(algs & NAME_BIT(alg)))) {
         return fail(out, "'%.*s' is not an algorithm here; %s", SLICE_ARGS(item),
                     name_suggest(NAMES_ALG, item, algs).text);
     }
-    text_add(text, other != NULL ? other : benchdnn_alg_name((rb_alg)alg));
+    text_add(text, other != nullptr ? other : benchdnn_alg_name((rb_alg)alg));
     return true;
 }
 
@@ -165,7 +166,6 @@ static SPELLER(spell_real) {
 
 /* For an option that only ever leads to a skip. */
 static SPELLER(spell_as_given) {
-    (void)out;
     text_format(text, "%.*s", SLICE_ARGS(item));
     return true;
 }
@@ -189,7 +189,7 @@ static SPELLER(spell_flag) {
 }
 
 static SPELLER(spell_scales) {
-    for (slice rest = item; item.length > 0 && rest.start != NULL;) {
+    for (slice rest = item; item.length > 0 && rest.start != nullptr;) {
         slice link = slice_cut_link(&rest);
         const int arg = name_find(NAMES_ARG, slice_cut(&link, ':'));
         double scale = 0;
@@ -207,7 +207,7 @@ static SPELLER(spell_scales) {
 
 /* The core reads the rest of each post-op, once it knows the problem. */
 static SPELLER(spell_post_ops) {
-    for (slice rest = item; item.length > 0 && rest.start != NULL;) {
+    for (slice rest = item; item.length > 0 && rest.start != nullptr;) {
         slice link = slice_cut_link(&rest);
         const slice name = slice_cut(&link, ':');
         const int alg = name_find(NAMES_ALG, name);
@@ -216,9 +216,10 @@ static SPELLER(spell_post_ops) {
                         name_suggest(NAMES_ALG, name, POST_OP_NAMES).text);
         }
         text_format(text, "%s%s", text->length > 0 ? "+" : "", alg_name((rb_alg)alg));
-        while (link.start != NULL) {
+        while (link.start != nullptr) {
             const slice part = slice_cut(&link, ':');
-            if (link.start != NULL || !slice_is(part, "common") || !rb_alg_is_binary((rb_alg)alg)) {
+            if (link.start != nullptr || !slice_is(part, "common") ||
+                !rb_alg_is_binary((rb_alg)alg)) {
                 text_format(text, ":%.*s", (int)part.length, part.start);
             }
         }

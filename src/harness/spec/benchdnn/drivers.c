@@ -63,7 +63,7 @@ const driver *driver_named(slice name) {
             return each;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 const driver *driver_for(const rb_problem *problem) {
@@ -72,5 +72,5 @@ const driver *driver_for(const rb_problem *problem) {
             return each;
         }
     }
-    return NULL;
+    return nullptr;
 }

@@ -33,7 +33,7 @@ typedef enum {
 typedef struct {
     const char *name;
     rb_op op;                          /* its keys decide the form of a descriptor */
-    const char *defaults[SWEPT_COUNT]; /* NULL for an option that it lacks */
+    const char *defaults[SWEPT_COUNT]; /* Null for an option that it lacks */
     uint64_t always_shown;             /* options that a reproducer spells even at their default */
     const char *backward;              /* its --dir for a backward pass */
     const char *csv_template;          /* what --perf-template=csv means */
@@ -46,7 +46,7 @@ typedef struct {
 /* For messages and help. */
 #define DRIVER_OPTIONS "--pool, --binary, --prelu, --eltwise"
 
-/* Both give NULL if there is none. */
+/* Both give null if there is none. */
 const driver *driver_named(slice name);
 const driver *driver_for(const rb_problem *problem);
 

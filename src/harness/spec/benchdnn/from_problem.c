@@ -23,10 +23,10 @@ static const char *obstacle_in_values(const rb_problem *problem) {
             return "average that counts padding but not the overhang of ceil";
         }
     }
-    return NULL;
+    return nullptr;
 }
 
-/* What the problem has and the driver lacks; NULL if nothing. */
+/* What the problem has and the driver lacks; null if nothing. */
 static const char *obstacle(const rb_problem *problem, const driver *owner) {
     const uint64_t lacking = MEMBER_BIT(FIELD_CLAMP) | owner->lacking;
     for (field key = 0; key < FIELD_COUNT; key++) {
@@ -113,22 +113,22 @@ static descriptor descriptor_of(const rb_problem *problem, const char *name, cha
 bool problem_to_benchdnn(const rb_problem *problem, const char *name, text_buffer *line,
                          error *out) {
     benchdnn_case made = {.owner = driver_for(problem)};
-    if (made.owner == NULL) {
+    if (made.owner == nullptr) {
         return fail(out, "no benchdnn driver is known for %s", op_name(problem->op));
     }
     const char *missing = obstacle(problem, made.owner);
-    if (missing != NULL) {
+    if (missing != nullptr) {
         return fail(out, "benchdnn's %s driver has no %s", made.owner->name, missing);
     }
     const char *invalid = skip_for_problem(problem, problem->inplace);
-    if (invalid != NULL) {
+    if (invalid != nullptr) {
         return fail(out, "benchdnn would skip it (%s)", invalid);
     }
     char storage[SWEPT_COUNT][PROBLEM_TEXT_SIZE];
     text_buffer values[SWEPT_COUNT];
     for (swept key = 0; key < SWEPT_COUNT; key++) {
         values[key] = text_begin(storage[key]);
-        made.values[key] = made.owner->defaults[key] != NULL ? storage[key] : NULL;
+        made.values[key] = made.owner->defaults[key] != nullptr ? storage[key] : nullptr;
     }
     spell_options(problem, made.owner, values);
 

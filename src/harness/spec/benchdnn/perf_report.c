@@ -23,7 +23,7 @@ typedef struct {
 } template_field;
 
 const char *perf_template_of(const char *given, const driver *owner) {
-    if (given == NULL || strcasecmp(given, "def") == 0) {
+    if (given == nullptr || strcasecmp(given, "def") == 0) {
         return PERF_TEMPLATE("%prb%");
     }
     return strcasecmp(given, "csv") == 0 ? owner->csv_template : given;
@@ -33,12 +33,12 @@ const char *perf_template_of(const char *given, const driver *owner) {
 static bool read_field(const char **text, template_field *spec, error *out) {
     const char *start = *text + 1;
     const char *end = strchr(start, '%');
-    if (end == NULL) {
+    if (end == nullptr) {
         return fail(out, "'%.40s' lacks its closing %%", *text);
     }
     *text = end + 1;
-    spec->statistic = (char)(strchr("-0+", *start) != NULL ? *start++ : 0);
-    spec->unit = (char)(strchr("KMG", *start) != NULL ? *start++ : 0);
+    spec->statistic = (char)(strchr("-0+", *start) != nullptr ? *start++ : 0);
+    spec->unit = (char)(strchr("KMG", *start) != nullptr ? *start++ : 0);
     char name[32];
     snprintf(name, sizeof name, "%.*s", (int)(end - start), start);
     for (spec->name = 0; spec->name < NAME_COUNT; spec->name++) {
@@ -51,7 +51,7 @@ static bool read_field(const char **text, template_field *spec, error *out) {
 
 bool perf_check_template(const char *template, error *out) {
     template_field spec;
-    while ((template = strchr(template, '%')) != NULL) {
+    while ((template = strchr(template, '%')) != nullptr) {
         if (!read_field(&template, &spec, out)) {
             return false;
         }
@@ -106,7 +106,7 @@ static const char *option_of(const char *name, const benchdnn_case *given) {
     for (swept key = 0; key < SWEPT_COUNT; key++) {
         const bool is_named = is_type ? key >= SWEPT_DT && key <= SWEPT_SDT
                                       : strcmp(name, swept_options[key].name) == 0;
-        if (given->values[key] != NULL && is_named) {
+        if (given->values[key] != nullptr && is_named) {
             return given->values[key];
         }
     }
@@ -138,14 +138,14 @@ static void write_word(FILE *stream, size_t name, const perf_facts *facts) {
     fwrite(word.start, 1, word.length, stream);
 }
 
-/* Writes the header if `facts` is NULL. */
+/* Writes the header if `facts` is null. */
 static void write_line(FILE *stream, const char *template, const perf_facts *facts) {
     while (*template != '\0') {
-        template_field spec = {0};
+        template_field spec = {};
         error unused;
         if (*template != '%' || !read_field(&template, &spec, &unused)) {
-            fputc(*template ++, stream);
-        } else if (facts == NULL) {
+            fputc(*template++, stream);
+        } else if (facts == nullptr) {
             write_heading(stream, spec);
         } else if (spec.name >= FIRST_NUMBER) {
             fprintf(stream, "%g", number_of(spec, facts));
@@ -156,7 +156,7 @@ static void write_line(FILE *stream, const char *template, const perf_facts *fac
 }
 
 void perf_write_header(FILE *stream, const char *template) {
-    write_line(stream, template, NULL);
+    write_line(stream, template, nullptr);
 }
 
 void perf_write_row(FILE *stream, const char *template, const perf_facts *facts) {

@@ -18,7 +18,7 @@ typedef struct {
 
 bool perf_check_template(const char *template, error *out);
 
-/* The template itself, for NULL, "def" and "csv" too. */
+/* The template itself, for null, "def" and "csv" too. */
 const char *perf_template_of(const char *given, const driver *owner);
 
 /* Each writes one line without its newline, from a template that passed the check. */

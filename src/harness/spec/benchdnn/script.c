@@ -12,20 +12,20 @@
 size_t driver_axes(const driver_state *options, const sweep_axis *axes[SWEPT_COUNT]) {
     size_t count = 0;
     for (swept key = 0; key < SWEPT_COUNT; key++) {
-        if (options->axes[key] != NULL && key != SWEPT_INPLACE) {
+        if (options->axes[key] != nullptr && key != SWEPT_INPLACE) {
             axes[count++] = options->axes[key];
         }
     }
-    if (options->axes[SWEPT_INPLACE] != NULL) {
+    if (options->axes[SWEPT_INPLACE] != nullptr) {
         axes[count++] = options->axes[SWEPT_INPLACE];
     }
     return count;
 }
 
 static bool add_descriptor(script *state, const char *word, position where, error *out) {
-    if (state->frozen == NULL) {
+    if (state->frozen == nullptr) {
         driver_state *copy = arena_take(&state->memory, 1, sizeof *copy);
-        state->frozen = copy != NULL ? memcpy(copy, &state->current, sizeof *copy) : NULL;
+        state->frozen = copy != nullptr ? memcpy(copy, &state->current, sizeof *copy) : nullptr;
     }
     state->items =
         arena_grow(&state->memory, state->items, state->item_count, sizeof *state->items);
@@ -37,7 +37,7 @@ static bool add_descriptor(script *state, const char *word, position where, erro
     }
     state->items[state->item_count++] =
         (script_item){state->frozen, word, where, state->combinations - before};
-    state->pending = NULL;
+    state->pending = nullptr;
     return true;
 }
 
@@ -48,8 +48,8 @@ static bool apply_swept(script *state, swept key, const char *value, position wh
         return false;
     }
     axis->key = (int)key;
-    state->current.axes[key] = value[0] != '\0' ? axis : NULL;
-    for (slice rest = slice_of(value); value[0] != '\0' && rest.start != NULL;) {
+    state->current.axes[key] = value[0] != '\0' ? axis : nullptr;
+    for (slice rest = slice_of(value); value[0] != '\0' && rest.start != nullptr;) {
         char storage[PROBLEM_TEXT_SIZE];
         text_buffer text = text_begin(storage);
         error cause;
@@ -70,7 +70,7 @@ static bool apply_swept(script *state, swept key, const char *value, position wh
 
 static bool is_file(const char *path) {
     struct stat status;
-    return path != NULL && stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+    return path != nullptr && stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
 }
 
 /* As given, then beside the file that names it, then beside the others read so far. */
@@ -82,12 +82,12 @@ static const char *locate(script *state, const char *name) {
     for (size_t i = state->folder_count; i-- > 0 && !is_file(path);) {
         path = path_beside(&state->memory, state->folders[i], name);
     }
-    return is_file(path) ? path : NULL;
+    return is_file(path) ? path : nullptr;
 }
 
 static bool remember_folder(script *state, const char *path, error *out) {
     const char *folder = path_beside(&state->memory, path, "");
-    for (size_t i = 0; folder != NULL && i < state->folder_count; i++) {
+    for (size_t i = 0; folder != nullptr && i < state->folder_count; i++) {
         if (strcmp(state->folders[i], folder) == 0) {
             return true;
         }
@@ -114,7 +114,7 @@ static bool is_open(const script *state, const char *path) {
 
 static bool follow_file(script *state, const char *name, position where, error *out) {
     const char *path = strcmp(name, "-") == 0 ? name : locate(state, name);
-    if (path == NULL) {
+    if (path == nullptr) {
         return fail_at(out, where,
                        "--batch: no file '%.200s', here or beside the batch files read so far",
                        name);
@@ -128,10 +128,10 @@ static bool follow_file(script *state, const char *name, position where, error *
                        MAX_BATCH_DEPTH, MAX_BATCH_READS);
     }
     size_t length = 0;
-    char *text = remember_folder(state, path, out) ? read_whole_file(path, &length, out) : NULL;
+    char *text = remember_folder(state, path, out) ? read_whole_file(path, &length, out) : nullptr;
     state->open_files[state->depth++] = path;
     state->bytes_read += length;
-    const bool valid = text != NULL &&
+    const bool valid = text != nullptr &&
                        (state->bytes_read <= MAX_BATCH_BYTES ||
                         fail_at(out, where, "--batch: too much text; the limit is %d MiB in all",
                                 MAX_BATCH_BYTES >> 20)) &&
@@ -146,18 +146,18 @@ static bool reject_option(const script *state, slice name, position where, error
     const driver *owner = state->current.owner;
     size_t count = 2;
     for (swept key = 0; key < SWEPT_COUNT; key++) {
-        if (owner == NULL && slice_is(name, swept_options[key].name)) {
+        if (owner == nullptr && slice_is(name, swept_options[key].name)) {
             return fail_at(out, where, "--%s must follow a driver: " DRIVER_OPTIONS,
                            swept_options[key].name);
         }
         names[count] = swept_options[key].name;
-        count += owner != NULL && owner->defaults[key] != NULL;
+        count += owner != nullptr && owner->defaults[key] != nullptr;
     }
     count += control_names(names + count);
     char typed[96];
     snprintf(typed, sizeof typed, "%.*s", SLICE_ARGS(name));
     return fail_at(out, where, "unknown option --%s%s%s; %s", typed,
-                   owner != NULL ? " for the driver " : "", owner != NULL ? owner->name : "",
+                   owner != nullptr ? " for the driver " : "", owner != nullptr ? owner->name : "",
                    suggest(typed, names, count).text);
 }
 
@@ -166,8 +166,8 @@ static bool follow_option(script *state, const char *word, slice name, const cha
     const driver *owner = state->current.owner;
     control_result result = CONTROL_UNKNOWN;
     error cause;
-    for (swept key = 0; key < SWEPT_COUNT && owner != NULL; key++) {
-        if (owner->defaults[key] != NULL && slice_is(name, swept_options[key].name)) {
+    for (swept key = 0; key < SWEPT_COUNT && owner != nullptr; key++) {
+        if (owner->defaults[key] != nullptr && slice_is(name, swept_options[key].name)) {
             if (!apply_swept(state, key, value, where, out)) {
                 return false;
             }
@@ -181,8 +181,8 @@ static bool follow_option(script *state, const char *word, slice name, const cha
     if (result == CONTROL_BAD) {
         return fail_at(out, where, "--%.*s: %s", SLICE_ARGS(name), cause.text);
     }
-    state->frozen = NULL;
-    if (result == CONTROL_FOR_LATER && state->pending == NULL) {
+    state->frozen = nullptr;
+    if (result == CONTROL_FOR_LATER && state->pending == nullptr) {
         state->pending = word;
         state->pending_where = where;
     }
@@ -192,7 +192,7 @@ static bool follow_option(script *state, const char *word, slice name, const cha
 /* Naming a driver resets it, so that reproducers can stand one after another in a file. */
 static bool follow_bare_option(script *state, slice name, position where, error *out) {
     const driver *owner = driver_named(name);
-    if (owner == NULL && !slice_is(name, "reset")) {
+    if (owner == nullptr && !slice_is(name, "reset")) {
         return fail_at(out, where,
                        "--%.*s is not a driver that ridgebench has (" DRIVER_OPTIONS ") or "
                        "a known option; benchdnn's options take their value after =, and "
@@ -200,12 +200,12 @@ static bool follow_bare_option(script *state, slice name, position where, error 
                        SLICE_ARGS(name));
     }
     const driver_state before = state->current;
-    state->frozen = NULL;
-    if (before.owner != NULL) {
+    state->frozen = nullptr;
+    if (before.owner != nullptr) {
         state->current = (driver_state){.controls = before.controls};
-        state->current.controls.impl = state->current.controls.skip_impl = NULL;
+        state->current.controls.impl = state->current.controls.skip_impl = nullptr;
     }
-    state->current.owner = owner != NULL ? owner : before.owner;
+    state->current.owner = owner != nullptr ? owner : before.owner;
     return true;
 }
 
@@ -214,12 +214,12 @@ bool script_follow_word(script *state, const char *word, position where, error *
         return follow_option(state, word, slice_of("verbose"), word + 2, where, out);
     }
     if (strncmp(word, "--", 2) != 0) {
-        return state->current.owner != NULL
+        return state->current.owner != nullptr
                    ? add_descriptor(state, word, where, out)
                    : fail_at(out, where, "'%.80s' must follow a driver: " DRIVER_OPTIONS, word);
     }
     const char *equals = strchr(word, '=');
-    if (equals == NULL) {
+    if (equals == nullptr) {
         return follow_bare_option(state, slice_of(word + 2), where, out);
     }
     const slice name = {word + 2, (size_t)(equals - word - 2)};
@@ -232,14 +232,14 @@ bool script_follow_text(script *state, const char *file, const char *text, size_
     word_reader reader;
     position where;
     bool valid = words_open(&reader, file, text, length, &state->memory, out);
-    for (const char *word = NULL; valid && (word = words_next(&reader, &where)) != NULL;) {
+    for (const char *word = nullptr; valid && (word = words_next(&reader, &where)) != nullptr;) {
         valid = script_follow_word(state, word, where, out);
     }
     return valid;
 }
 
 void script_free(script *state) {
-    for (; state->filters != NULL; state->filters = state->filters->older) {
+    for (; state->filters != nullptr; state->filters = state->filters->older) {
         regfree(&state->filters->pattern);
     }
     arena_free(&state->memory);

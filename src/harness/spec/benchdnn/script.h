@@ -16,8 +16,8 @@ typedef struct line_filter {
 } line_filter;
 
 typedef struct {
-    const driver *owner;                 /* NULL until one is named */
-    const sweep_axis *axes[SWEPT_COUNT]; /* NULL for a default */
+    const driver *owner;                 /* Null until one is named */
+    const sweep_axis *axes[SWEPT_COUNT]; /* Null for a default */
     const line_filter *match;
     batch_controls controls;
 } driver_state;
@@ -34,7 +34,7 @@ typedef struct {
     arena memory;
     batch_globals globals;
     driver_state current;
-    const driver_state *frozen; /* a lasting copy of `current`, or NULL */
+    const driver_state *frozen; /* a lasting copy of `current`, or null */
     script_item *items;
     size_t item_count;
     int64_t combinations;

@@ -8,7 +8,7 @@ static bool has_foreign_type(const benchdnn_case *given) {
     static const swept keys[] = {SWEPT_DT, SWEPT_DT_PAIR, SWEPT_SDT, SWEPT_DDT, SWEPT_POST_OPS};
     bool found = false;
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
-        for (const char *word = given->values[keys[i]]; word != NULL && *word != '\0';) {
+        for (const char *word = given->values[keys[i]]; word != nullptr && *word != '\0';) {
             const size_t length = strcspn(word, ":+");
             found |= is_foreign_type((slice){word, length});
             word += length + strspn(word + length, ":+");
@@ -24,7 +24,7 @@ static const char *invalid_pooling(const rb_problem *problem) {
             return "Invalid case: avg_np with a pad of at least the kernel";
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static const char *invalid_reuse(const rb_problem *problem, bool inplace) {
@@ -34,11 +34,11 @@ static const char *invalid_reuse(const rb_problem *problem, bool inplace) {
     if ((inplace || has_sum) && rb_tensor_elements(src) != rb_tensor_elements(dst)) {
         return "Invalid case: a broadcast first source in place or with sum";
     }
-    return inplace && has_sum ? "Invalid case: in place with sum" : NULL;
+    return inplace && has_sum ? "Invalid case: in place with sum" : nullptr;
 }
 
 static bool is_set(const benchdnn_case *given, swept key) {
-    return given->values[key] != NULL && given->values[key][0] != '\0';
+    return given->values[key] != nullptr && given->values[key][0] != '\0';
 }
 
 static bool is_backward(const benchdnn_case *given) {
@@ -55,7 +55,7 @@ static const char *missing_feature(const benchdnn_case *given) {
     if (is_set(given, SWEPT_ALG) && forward_alg(given->values[SWEPT_ALG]) < 0) {
         return "Case not supported: ridgebench lacks this algorithm";
     }
-    return is_set(given, SWEPT_DROPOUT) ? "Case not supported: ridgebench has no dropout" : NULL;
+    return is_set(given, SWEPT_DROPOUT) ? "Case not supported: ridgebench has no dropout" : nullptr;
 }
 
 static const char *invalid_options(const benchdnn_case *given) {
@@ -63,15 +63,15 @@ static const char *invalid_options(const benchdnn_case *given) {
         return "Invalid case: attributes on a backward pass";
     }
     if (is_set(given, SWEPT_ALPHA) && forward_alg(given->values[SWEPT_ALG]) == RB_CLIP &&
-        strtod(given->values[SWEPT_ALPHA], NULL) > strtod(given->values[SWEPT_BETA], NULL)) {
+        strtod(given->values[SWEPT_ALPHA], nullptr) > strtod(given->values[SWEPT_BETA], nullptr)) {
         return "Invalid case: clip with alpha above beta";
     }
-    return NULL;
+    return nullptr;
 }
 
 const char *skip_for_options(const benchdnn_case *given) {
     const char *missing = missing_feature(given);
-    return missing != NULL ? missing : invalid_options(given);
+    return missing != nullptr ? missing : invalid_options(given);
 }
 
 const char *skip_for_problem(const rb_problem *problem, bool inplace) {

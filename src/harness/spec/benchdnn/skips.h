@@ -1,5 +1,5 @@
 /* Why a benchdnn line is skipped rather than refused: benchdnn skips it too, or it asks for what
- * ridgebench lacks. Both give NULL for a line that can run. */
+ * ridgebench lacks. Both give null for a line that can run. */
 #ifndef BENCHDNN_SKIPS_H
 #define BENCHDNN_SKIPS_H
 

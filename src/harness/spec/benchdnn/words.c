@@ -87,7 +87,7 @@ const char *words_next(word_reader *reader, position *where) {
         joined |= reader->next[0] == '\\' && is_gap(reader->next[1]);
     }
     if (end == word) {
-        return NULL;
+        return nullptr;
     }
     *end = '\0';
     return word;

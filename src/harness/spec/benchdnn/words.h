@@ -13,7 +13,7 @@ typedef struct {
 bool words_open(word_reader *reader, const char *file, const char *text, size_t length,
                 arena *memory, error *out);
 
-/* The next word, with comments dropped and backslashes joined; NULL at the end. It lives in the
+/* The next word, with comments dropped and backslashes joined; null at the end. It lives in the
  * arena. */
 const char *words_next(word_reader *reader, position *where);
 

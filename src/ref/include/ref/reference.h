@@ -24,7 +24,7 @@ typedef struct {
 
 typedef struct reference reference;
 
-/* The problem must outlive the reference. NULL when out of memory. */
+/* The problem must outlive the reference. Null when out of memory. */
 reference *ref_create(const rb_problem *problem, ref_reader *read, void *source);
 void ref_free(reference *ref);
 
