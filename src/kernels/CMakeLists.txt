@@ -59,6 +59,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   set(avx2_flags -mavx2 -mfma -mf16c -mbmi2
       # The few CPUs that have AVX2 and no PREFETCHW ignore it.
       -mprfchw
+      # This pass gathers a function's constants at its start, and then has to spill them.
+      $<$<C_COMPILER_ID:GNU>:-fdisable-rtl-x86_cse>
       # Spilling an address to a vector register takes the very pipes that the loops are short of.
       $<$<C_COMPILER_ID:GNU>:-mtune-ctrl=^inter_unit_moves_to_vec$<COMMA>^inter_unit_moves_from_vec>)
   add_isa(avx2 ${avx2_flags})

@@ -17,11 +17,12 @@ INLINE vi max_of_keys(int size, vi a, vi b) {
                        : vi_max(a, b);
 }
 
-/* `minuend - value` in the lanes where `tested < bound`, and `value` in the others. */
+/* `minuend - value` in the lanes where `tested < bound`, and `value` in the others. The bound is
+ * hidden, since gcc takes a comparison with 0 for a shift, and then no longer sees a selection. */
 INLINE vi subtract_below(int size, vi tested, int32_t bound, int32_t minuend, vi value) {
 #define SUBTRACT_BELOW(signed_lanes, unsigned_lanes)                                               \
     (vi) LANES_WHERE(                                                                              \
-        (signed_lanes)tested < (signed_lanes)splat_in(size, bound),                                \
+        (signed_lanes)tested < (signed_lanes)vi_opaque(splat_in(size, bound)),                     \
         (signed_lanes)((unsigned_lanes)splat_in(size, minuend) - (unsigned_lanes)value),           \
         (signed_lanes)value)
     return size == 1   ? SUBTRACT_BELOW(vi8, vu8)

@@ -37,10 +37,17 @@ bool is_beyond_private_caches(const kernel *k) {
     return exceeds(k, (double)k->request->caches.l2 * k->request->threads);
 }
 
+/* The rules for these were fitted on a Zen 5, and those for other CPUs on a Zen 3. */
+static bool has_line_wide_vectors() {
+    return isa_find("avx512") != nullptr;
+}
+
 double shared_cache_bytes(const kernel *k) {
     const rb_caches *caches = &k->request->caches;
-    return is_mesh_xeon() ? 1.35 * (double)caches->l2 * k->request->threads
-                          : (double)caches->last_level;
+    if (is_mesh_xeon()) {
+        return 1.35 * (double)caches->l2 * k->request->threads;
+    }
+    return (has_line_wide_vectors() ? 1 : .55) * (double)caches->last_level;
 }
 
 bool is_beyond_shared_cache(const kernel *k) {
@@ -94,15 +101,16 @@ bool streaming_pays(const kernel *k, double effort) {
                        : 0;
     }
     /* On one thread, about a third of the bytes: two inputs to an output. */
-    if ((2 * k->request->threads + .9) * (double)written <=
-        (double)problem_bytes(k->problem) * effort) {
+    const bool writes_little = (2 * k->request->threads + .9) * (double)written <=
+                               (double)problem_bytes(k->problem) * effort;
+    if (writes_little && has_line_wide_vectors()) {
         return exceeds(k, 1.2 * (double)caches->l2 * k->request->threads);
     }
     /* A team may have more than one shared cache. The less it stores, the sooner that stops
      * mattering. */
     const double stored = (double)written / (double)problem_bytes(k->problem) / effort;
     const double caches_full = k->request->threads > 1 ? fmin(fmax(3.2 * stored, 1.25), 1.6) : 0.85;
-    return exceeds(k, caches_full * (double)caches->last_level);
+    return exceeds(k, caches_full * shared_cache_bytes(k));
 }
 
 bool may_stream(const kernel *k, const rb_tensor *output) {

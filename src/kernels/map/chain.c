@@ -5,30 +5,30 @@
 #include <math.h>
 #include <string.h>
 
-static void emit(map_program *program, int code, map_step step) {
-    program->chain.code[program->chain.length++] = (chain_instruction){code, step};
+static chain_instruction *emit(map_program *program, map_step step, int reading) {
+    chain_instruction *added = &program->chain.code[program->chain.length++];
+    *added = (chain_instruction){CHAIN_CODE(step.alg, reading), .step = step};
+    return added;
 }
 
-static void emit_function(map_program *program, int code, float alpha, float beta) {
-    emit(program, code, (map_step){code, NO_INPUT, alpha, beta});
+static void emit_function(map_program *program, int alg, float alpha, float beta) {
+    emit(program, (map_step){alg, NO_INPUT, alpha, beta}, 0);
 }
 
-static void emit_combining(map_program *program, map_step step) {
-    const bool is_ready = program->chain.inputs[step.input].reading == READ_PATTERN;
-    emit(program, is_ready && step.alg != STEP_HOLD ? step.alg : CHAIN_COMBINE, step);
-}
-
-/* One multiply-add where that rounds as subtracting first would. Adding -0 keeps the sign of a zero
- * that is about to be a divisor. */
-static chain_input input_of(const map_operand *input, const map_scaling *scaling) {
+/* The input takes one multiply-add where that rounds as subtracting first would. Adding -0 keeps
+ * the sign of a zero that is about to be a divisor. */
+static void emit_reading(map_program *program, const map_operand inputs[], map_step step) {
+    const map_operand *input = &inputs[step.input];
     if (input->is_real) {
-        return (chain_input){.reading = input->feed == FEED_STAIRS ? READ_STAIRS : READ_PATTERN};
+        emit(program, step, input->feed == FEED_STAIRS ? READ_STAIRS : READ_PATTERN);
+        return;
     }
+    const map_scaling *scaling = &program->scalings[step.input];
     const double shift = -scaling->zero_point * scaling->scale;
     const bool subtracts = shift != (float)shift;
-    return (chain_input){(int)input->type,   subtracts,
-                         is_scaled(scaling), (float)scaling->zero_point,
-                         scaling->scale,     subtracts ? -0.F : (float)shift};
+    emit(program, step, (int)input->type)->input =
+        (chain_input){subtracts, is_scaled(scaling), (float)scaling->zero_point, scaling->scale,
+                      subtracts ? -0.F : (float)shift};
 }
 
 /* Of an input's real values; infinite if they may not be finite. */
@@ -67,7 +67,8 @@ static int end_of_functions(const map_program *program, int index) {
 
 /* The functions that follow a comparison see only two values, so they are applied here, as is the
  * output's format if nothing else follows. Returns the number of the next step. */
-static int emit_comparison(const isa_loops *loops, map_program *program, int index) {
+static int emit_comparison(const isa_loops *loops, map_program *program, const map_operand inputs[],
+                           int index) {
     const map_step *step = &program->steps[index];
     const int next = end_of_functions(program, index + 1);
     const output_format format =
@@ -76,20 +77,20 @@ static int emit_comparison(const isa_loops *loops, map_program *program, int ind
     evaluate_functions(loops, step + 1, next - index - 1, &format, (float[2]){0, 1}, codes);
     float bits[2];
     memcpy(bits, codes, sizeof bits);
-    emit_combining(program, (map_step){step->alg, step->input, bits[0], bits[1]});
+    emit_reading(program, inputs, (map_step){step->alg, step->input, bits[0], bits[1]});
     return next;
 }
 
 static void emit_store(map_program *program, const map_operand inputs[]) {
     const output_format *format = &program->output;
-    const int length = program->chain.length;
-    const map_step last = length > 0 ? program->chain.code[length - 1].step : program->steps[0];
+    const map_step last = program->chain.code[program->chain.length - 1].step;
     if (is_comparison(last.alg)) {
         const int size = element_size(format->type);
-        const int code = size == 1   ? CHAIN_PACK_8
-                         : size == 2 ? CHAIN_PACK_16
-                                     : CHAIN_STORE + RB_F32;
-        emit_function(program, code, 0, 0);
+        if (size == 4) {
+            emit(program, (map_step){CHAIN_STORE, .input = NO_INPUT}, RB_F32);
+        } else {
+            emit_function(program, size == 1 ? CHAIN_PACK_8 : CHAIN_PACK_16, 0, 0);
+        }
         return;
     }
     const bool scales = is_byte_integer(format->type) && last.alg == RB_LINEAR && last.beta == 0 &&
@@ -100,24 +101,21 @@ static void emit_store(map_program *program, const map_operand inputs[]) {
     } else if (format->clamps && !rb_type_is_integer(format->type)) {
         emit_function(program, CHAIN_CLAMP, format->float_low, format->float_high);
     }
-    emit_function(program, CHAIN_STORE + (int)format->type, scales ? last.alpha : 1, 0);
+    emit(program, (map_step){CHAIN_STORE, NO_INPUT, scales ? last.alpha : 1, 0}, (int)format->type);
 }
 
 static void emit_steps(const isa_loops *loops, map_program *program, const map_operand inputs[],
                        int next) {
-    for (int i = 0; i < program->input_count; i++) {
-        program->chain.inputs[i] = input_of(&inputs[i], &program->scalings[i]);
-    }
     while (next < program->step_count) {
         const map_step step = program->steps[next++];
         if (is_comparison(step.alg)) {
-            next = emit_comparison(loops, program, next - 1);
+            next = emit_comparison(loops, program, inputs, next - 1);
         } else if (step.input != NO_INPUT) {
-            emit_combining(program, step);
+            emit_reading(program, inputs, step);
         } else if (step.alg == RB_RELU && step.alpha == 0) {
             emit_function(program, CHAIN_CLAMP, 0, INFINITY);
         } else if (step.alg != RB_LINEAR || step.alpha != 1 || step.beta != 0) {
-            emit(program, step.alg, step);
+            emit(program, step, 0);
         }
     }
     emit_store(program, inputs);
@@ -130,7 +128,7 @@ static void fill_tables(const isa_loops *loops, map_program *program, const map_
     first.step_count = count;
     first.input_count = 1;
     first.output = output_format_of(RB_F32, 0);
-    emit_steps(loops, &first, inputs, 1);
+    emit_steps(loops, &first, inputs, 0);
     uint8_t bytes[256];
     uint8_t results[256][4];
     for (int i = 0; i < 256; i++) {
@@ -154,9 +152,9 @@ void compile_chain(const isa_loops *loops, map_program *program, const map_opera
                           loops->vector_bytes == WIDEST_VECTOR;
     if (looks_up) {
         fill_tables(loops, program, inputs, end);
+        emit_function(program, STEP_LOOK_UP, 0, 0);
     }
-    program->chain.looks_up = looks_up;
-    emit_steps(loops, program, inputs, looks_up ? end : 1);
+    emit_steps(loops, program, inputs, looks_up ? end : 0);
 }
 
 void evaluate_functions(const isa_loops *loops, const map_step steps[], int count,

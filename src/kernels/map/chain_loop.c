@@ -1,40 +1,38 @@
-/* Runs any program on any types, as a machine with one accumulator: a block of vectors that stays
- * in registers while the instructions are interpreted. So a switch is paid once a block, and the
- * code grows with the number of types plus the number of steps, not with their product. */
+/* Runs any program on any types, as a machine with one accumulator: a block of vectors. Each
+ * instruction is a function that ends by calling the next one's, with the block as its arguments.
+ * The compiler makes that a jump, and the block stays in registers from the load to the store. */
 #include "common/loops.h"
 #include "map/block.h"
 #include "map/functions.h"
 #include "map/lanes.h"
 #include "map/terms.h"
 
-enum { VECTORS = 2 * SIMD_UNROLL, CHAIN_LANES = VECTORS * LANES };
+/* Both x86-64 and AArch64 pass so many vectors in registers. */
+enum { VECTORS = 8, CHAIN_LANES = VECTORS * LANES };
 
 typedef vf block[VECTORS];
 
-INLINE void read_stored(rb_type type, const map_run *run, int input, int64_t done, vf x[]) {
-    map_cursor from = linear_cursor(type, run->cursors[input].data + done * element_size(type));
-    read_linear(type, &from, SIMD_UNROLL, LANES, run->program->prefetches, x);
+/* `done` counts the elements of the run before the block. */
+#define PARAMETERS                                                                                 \
+    const chain_instruction *at, const map_run *run, int64_t done, vf held[], vf v0, vf v1, vf v2, \
+        vf v3, vf v4, vf v5, vf v6, vf v7
+typedef void instruction(PARAMETERS);
+
+static instruction *const instructions[CHAIN_CODE(CHAIN_STORE + 1, 0)];
+
+INLINE void execute(const chain_instruction *at, const map_run *run, int64_t done, vf held[],
+                    const vf v[]) {
+    instructions[at->code](at, run, done, held, v[0], v[1], v[2], v[3], v[4], v[5], v[6], v[7]);
 }
 
-/* The real values of half a block. */
-INLINE void read_input(const map_run *run, int input, int64_t done, vf x[]) {
+/* The readers give the real values of SIMD_UNROLL vectors. */
+INLINE void read_stored(rb_type type, const chain_instruction *at, const map_run *run, int64_t done,
+                        vf x[]) {
     const int vectors = SIMD_UNROLL;
-    const chain_input *form = &run->program->chain.inputs[input];
-    switch (form->reading) {
-#define READ(TYPE)                                                                                 \
-    case TYPE:                                                                                     \
-        read_stored(TYPE, run, input, done, x);                                                    \
-        break;
-        EACH_TYPE(READ)
-    case READ_PATTERN:
-        read_pattern(&run->cursors[input], vectors, x);
-        return;
-    case READ_STAIRS:
-        read_stairs(&run->cursors[input], vectors, x);
-        return;
-    default:
-        unreachable();
-    }
+    const chain_input *form = &at->input;
+    map_cursor from =
+        linear_cursor(type, run->cursors[at->step.input].data + done * element_size(type));
+    read_linear(type, &from, vectors, LANES, run->program->prefetches, x);
     if (form->scales) {
         if (form->subtracts) {
             EACH_VECTOR(x[i] -= form->zero_point)
@@ -42,6 +40,16 @@ INLINE void read_input(const map_run *run, int input, int64_t done, vf x[]) {
         EACH_VECTOR(x[i] = vf_fma(x[i], vf_splat(form->scale), vf_splat(form->shift)))
     }
 }
+
+#define DEFINE_READER(READING, statement)                                                          \
+    INLINE void read_##READING(const chain_instruction *at, const map_run *run,                    \
+                               [[maybe_unused]] int64_t done, vf x[]) {                            \
+        statement;                                                                                 \
+    }
+#define DEFINE_TYPE_READER(TYPE) DEFINE_READER(TYPE, read_stored(TYPE, at, run, done, x))
+EACH_TYPE(DEFINE_TYPE_READER)
+DEFINE_READER(READ_PATTERN, read_pattern(&run->cursors[at->step.input], SIMD_UNROLL, x))
+DEFINE_READER(READ_STAIRS, read_stairs(&run->cursors[at->step.input], SIMD_UNROLL, x))
 
 /* Four vectors. The bytes are first put in the order that the zips undo. */
 INLINE void look_up_reals(const map_run *run, int64_t done, vf v[]) {
@@ -58,14 +66,9 @@ INLINE void look_up_reals(const map_run *run, int64_t done, vf v[]) {
     EACH_VECTOR(v[i] = (vf)parts[i])
 }
 
-INLINE void load_block(const map_run *run, int64_t done, vf v[]) {
-    if (SIMD_BYTES == WIDEST_VECTOR && run->program->chain.looks_up) {
-        const int vectors = VECTORS / 4;
-        EACH_VECTOR(look_up_reals(run, done + i * SIMD_BYTES, v + 4 * i))
-    } else {
-        read_input(run, 0, done, v);
-        read_input(run, 0, done + BLOCK_LANES, v + SIMD_UNROLL);
-    }
+INLINE void look_up_block(const map_run *run, int64_t done, vf v[]) {
+    const int vectors = SIMD_BYTES == WIDEST_VECTOR ? VECTORS / 4 : 0;
+    EACH_VECTOR(look_up_reals(run, done + i * SIMD_BYTES, v + 4 * i))
 }
 
 /* Adding the ruler rounds to a whole number, and leaves bits that are ordered as the values are,
@@ -112,112 +115,69 @@ INLINE vf bits_of(const float *value) {
     return (vf)repeat_element(4, (const char *)value);
 }
 
-INLINE void combine_as(int alg, const map_step *step, const map_run *run, int64_t done,
-                       const vf held[], const vf x[], vf v[]) {
+/* Of SIMD_UNROLL vectors. */
+INLINE void take_input(int alg, const map_step *step, const map_run *run, int64_t done, vf held[],
+                       const vf x[], vf v[]) {
     const int vectors = SIMD_UNROLL;
     if (alg == STEP_PRELU_GRADIENT && run->terms) {
         write_terms(run->terms + done * 4, run->program->has_integer_terms, vectors, v, held);
     }
-    EACH_VECTOR(v[i] = is_comparison(alg) ? compare_reals(alg, v[i], x[i], bits_of(&step->beta),
-                                                          bits_of(&step->alpha))
-                                          : combine(alg, v[i], x[i], held[i]))
-}
-
-/* By halves, for which the input's values fit in the other registers. */
-INLINE void combine_half(const map_step *step, const map_run *run, int64_t done, vf held[],
-                         vf v[]) {
-    const int vectors = SIMD_UNROLL;
-    vf x[SIMD_UNROLL];
-    read_input(run, step->input, done, x);
-    switch (step->alg) {
-#define COMBINE(ALG)                                                                               \
-    case ALG:                                                                                      \
-        combine_as(ALG, step, run, done, held, x, v);                                              \
-        break;
-        EACH_COMBINING_STEP(COMBINE)
-    case STEP_HOLD:
+    if (alg == STEP_HOLD) {
         EACH_VECTOR(held[i] = x[i])
-        break;
-    default:
-        unreachable();
+    } else if (is_comparison(alg)) {
+        EACH_VECTOR(v[i] =
+                        compare_reals(alg, v[i], x[i], bits_of(&step->beta), bits_of(&step->alpha)))
+    } else {
+        EACH_VECTOR(v[i] = combine(alg, v[i], x[i], uses_held(alg) ? held[i] : x[i]))
     }
 }
 
-/* Straight from memory, which saves the switches of two halves. */
-INLINE void combine_pattern(int alg, const map_step *step, const map_run *run, int64_t done,
-                            const vf held[], vf v[]) {
-    const int vectors = SIMD_UNROLL;
-    const char *from = take_elements(&run->cursors[step->input], 4, CHAIN_LANES);
-    UNROLLED
-    for (int first = 0; first < VECTORS; first += vectors) {
-        vf x[SIMD_UNROLL];
-        EACH_VECTOR(x[i] = vf_load(from + (first + i) * SIMD_BYTES, LANES))
-        combine_as(alg, step, run, done + first * LANES, held + first, x, v + first);
+#define DEFINE_INSTRUCTION(name, goes_on, ...)                                                     \
+    static void name(PARAMETERS) {                                                                 \
+        block v = {v0, v1, v2, v3, v4, v5, v6, v7};                                                \
+        __VA_ARGS__;                                                                               \
+        if (goes_on) {                                                                             \
+            execute(at + 1, run, done, held, v);                                                   \
+        }                                                                                          \
     }
-}
+#define DEFINE_READING(ALG, READING)                                                               \
+    DEFINE_INSTRUCTION(                                                                            \
+        do_##ALG##_##READING, true, UNROLLED for (int i = 0; i < VECTORS; i += SIMD_UNROLL) {      \
+            vf x[SIMD_UNROLL];                                                                     \
+            read_##READING(at, run, done + i * LANES, x);                                          \
+            take_input(ALG, &at->step, run, done + i * LANES, held + i, x, v + i);                 \
+        })
+#define DEFINE_FUNCTION(ALG)                                                                       \
+    DEFINE_INSTRUCTION(do_##ALG, true, apply_function(ALG, &at->step, VECTORS, v))
+#define DEFINE_STORE(TYPE)                                                                         \
+    DEFINE_INSTRUCTION(store_##TYPE, false, store_block(TYPE, &at->step, run, done, v))
 
-/* Transcendental functions need most registers for themselves, so half of the block waits in
- * memory. */
-INLINE void apply_by_halves(int alg, const map_step *step, volatile vf waiting[], vf v[]) {
-    const int vectors = SIMD_UNROLL;
-    EACH_VECTOR(waiting[i] = v[vectors + i])
-    apply_function(alg, step, vectors, v);
-    EACH_VECTOR(waiting[vectors + i] = v[i])
-    EACH_VECTOR(v[vectors + i] = waiting[i])
-    apply_function(alg, step, vectors, v + vectors);
-    EACH_VECTOR(v[i] = waiting[vectors + i])
-}
+#define EACH_READING(X, ALG) EACH_TYPE_WITH(X, ALG) X(ALG, READ_PATTERN) X(ALG, READ_STAIRS)
+#define EACH_READING_STEP(X) X(STEP_LOAD) X(STEP_HOLD) EACH_COMBINING_STEP(X)
+#define EACH_FUNCTION(X) EACH_SIMPLE_FUNCTION(X) EACH_TRANSCENDENTAL(X)
 
-/* Returns false after the block's last instruction, its store. */
-INLINE bool execute(const chain_instruction *instruction, const map_run *run, int64_t done,
-                    block held, vf v[]) {
-    const map_step *step = &instruction->step;
-    switch (instruction->code) {
-#define STORE(TYPE)                                                                                \
-    case CHAIN_STORE + (TYPE):                                                                     \
-        store_block(TYPE, step, run, done, v);                                                     \
-        return false;
-#define APPLY(ALG)                                                                                 \
-    case ALG:                                                                                      \
-        apply_function(ALG, step, VECTORS, v);                                                     \
-        return true;
-#define COMBINE_PATTERN(ALG)                                                                       \
-    case ALG:                                                                                      \
-        combine_pattern(ALG, step, run, done, held, v);                                            \
-        return true;
-#define APPLY_BY_HALVES(ALG)                                                                       \
-    case ALG:                                                                                      \
-        apply_by_halves(ALG, step, held, v);                                                       \
-        return true;
-        EACH_TYPE(STORE)
-        EACH_SIMPLE_FUNCTION(APPLY)
-        EACH_COMBINING_STEP(COMBINE_PATTERN)
-        EACH_TRANSCENDENTAL(APPLY_BY_HALVES)
-    case CHAIN_COMBINE:
-        combine_half(step, run, done, held, v);
-        combine_half(step, run, done + BLOCK_LANES, held + SIMD_UNROLL, v + SIMD_UNROLL);
-        return true;
-    case CHAIN_PACK_8:
-        store_low_bits(1, run, done, v);
-        return false;
-    case CHAIN_PACK_16:
-        store_low_bits(2, run, done, v);
-        return false;
-    default:
-        unreachable();
-    }
-}
+#define DEFINE_READINGS(ALG) EACH_READING(DEFINE_READING, ALG)
+EACH_READING_STEP(DEFINE_READINGS)
+EACH_FUNCTION(DEFINE_FUNCTION)
+EACH_TYPE(DEFINE_STORE)
+DEFINE_INSTRUCTION(do_look_up, true, look_up_block(run, done, v))
+DEFINE_INSTRUCTION(pack_8, false, store_low_bits(1, run, done, v))
+DEFINE_INSTRUCTION(pack_16, false, store_low_bits(2, run, done, v))
 
-/* `held` is an argument so that it stays in memory. Only the step after a hold needs it, so it is
- * also where functions leave what waits. */
-[[gnu::noinline]] static void run_blocks(const map_run *run, int64_t count, block held) {
+#define LIST_READING(ALG, READING) [CHAIN_CODE(ALG, READING)] = do_##ALG##_##READING,
+#define LIST_READINGS(ALG) EACH_READING(LIST_READING, ALG)
+#define LIST_FUNCTION(ALG) [CHAIN_CODE(ALG, 0)] = do_##ALG,
+#define LIST_STORE(TYPE) [CHAIN_CODE(CHAIN_STORE, TYPE)] = store_##TYPE,
+static instruction *const instructions[CHAIN_CODE(CHAIN_STORE + 1, 0)] = {
+    [CHAIN_CODE(STEP_LOOK_UP, 0)] = do_look_up,
+    [CHAIN_CODE(CHAIN_PACK_8, 0)] = pack_8,
+    [CHAIN_CODE(CHAIN_PACK_16, 0)] = pack_16,
+    EACH_READING_STEP(LIST_READINGS) EACH_FUNCTION(LIST_FUNCTION) EACH_TYPE(LIST_STORE)};
+
+static void run_blocks(const map_run *run, int64_t count) {
+    block held;
     for (int64_t done = 0; done < count; done += CHAIN_LANES) {
-        vf v[VECTORS];
-        load_block(run, done, v);
-        for (const chain_instruction *next = run->program->chain.code;
-             execute(next, run, done, held, v);) {
-            next++;
-        }
+        execute(run->program->chain.code, run, done, held, (block){});
     }
 }
 
@@ -230,7 +190,7 @@ INLINE void copy_bytes(char *to, const char *from, int bytes) {
 }
 
 /* What is less than a block runs as a whole one, on copies that zeros fill up. */
-static void run_tail(const map_run *run, int64_t done, block held) {
+static void run_tail(const map_run *run, int64_t done) {
     block copies[MAP_MAX_INPUTS];
     const int count = (int)(run->count - done);
     for (int input = 0; input < run->program->input_count; input++) {
@@ -248,18 +208,17 @@ static void run_tail(const map_run *run, int64_t done, block held) {
     }
     const map_run tail = {run->program, .cursors = run->cursors, .output = (char *)copies[0],
                           .terms = run->terms ? run->terms + done * 4 : nullptr};
-    run_blocks(&tail, CHAIN_LANES, held);
+    run_blocks(&tail, CHAIN_LANES);
     const int size = element_size(run->program->output.type);
     copy_bytes(run->output + done * size, tail.output, count * size);
 }
 
 void PER_ISA(map_chain)(const map_run *run) {
-    block held;
     const int64_t whole = run->count - run->count % CHAIN_LANES;
     if (whole > 0) {
-        run_blocks(run, whole, held);
+        run_blocks(run, whole);
     }
     if (whole < run->count) {
-        run_tail(run, whole, held);
+        run_tail(run, whole);
     }
 }

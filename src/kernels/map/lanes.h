@@ -24,7 +24,7 @@ LANES_EXTREME(min)
 LANES_EXTREME(max)
 
 INLINE vi lanes_select(vi truth, vi if_true, vi otherwise) {
-    return (truth & if_true) | (~truth & otherwise);
+    return LANES_WHERE(truth, if_true, otherwise);
 }
 
 INLINE vi lanes_clamp(rb_type type, vi value, vi low, vi high) {
@@ -52,35 +52,35 @@ INLINE vi lanes_highest(rb_type type) {
     (element_size(type) == 1   ? (vi)(EXPRESSION(vi8))                                             \
      : element_size(type) == 2 ? (vi)(EXPRESSION(vi16))                                            \
                                : (vi)(EXPRESSION(vi)))
-#define CHOICE(T, truth, if_true, otherwise)                                                       \
-    ((T)(otherwise) ^ ((truth) & ((T)(if_true) ^ (T)(otherwise))))
+#define CHOICE(T, truth, if_true, otherwise) LANES_WHERE(truth, (T)(if_true), (T)(otherwise))
 
 /* Signed integers that are ordered as the values are; NaNs lie beyond the infinities. It is its own
  * inverse. */
 INLINE vi lanes_key(rb_type type, vi value) {
-#define KEY(T) CHOICE(T, (T)value < 0, (T)~lanes_highest(type) - (T)value, value)
-    return rb_type_is_integer(type) ? value : IN_SIGNED_LANES(type, KEY);
+    return rb_type_is_integer(type)
+               ? value
+               : subtract_below(element_size(type), value, 0, negative_zero(type), value);
 }
 
-/* The keys of a narrow float's lowest and highest values. */
+/* The keys of the NaNs just beyond a narrow float's lowest and highest values. */
 typedef struct {
-    vi low;
-    vi high;
+    vi below;
+    vi above;
 } key_range;
 
 /* NaN is taken from either. */
 INLINE vi keys_extreme(rb_type type, bool is_max, key_range numbers, vi a, vi b) {
     const vi low = lanes_min(type, a, b);
     const vi high = lanes_max(type, a, b);
-#define HIGHER(T) CHOICE(T, (T)low < (T)numbers.low, low, high)
-#define LOWER(T) CHOICE(T, (T)high > (T)numbers.high, high, low)
+#define HIGHER(T) CHOICE(T, (T)low > (T)numbers.below, high, low)
+#define LOWER(T) CHOICE(T, (T)high < (T)numbers.above, low, high)
     return is_max ? IN_SIGNED_LANES(type, HIGHER) : IN_SIGNED_LANES(type, LOWER);
 }
 
 /* NaN stays. */
 INLINE vi keys_clamp(rb_type type, key_range numbers, vi key, vi low, vi high) {
     const vi clamped = lanes_clamp(type, key, low, high);
-#define KEPT(T) CHOICE(T, ((T)key >= (T)numbers.low) & ((T)key <= (T)numbers.high), clamped, key)
+#define KEPT(T) CHOICE(T, ((T)key > (T)numbers.below) & ((T)key < (T)numbers.above), clamped, key)
     return IN_SIGNED_LANES(type, KEPT);
 }
 
@@ -88,7 +88,7 @@ INLINE vi keys_clamp(rb_type type, key_range numbers, vi key, vi low, vi high) {
  * Then neither is NaN unless a is too low or b too high. */
 INLINE vi keys_compare(rb_type type, int alg, key_range numbers, vi a, vi b, const vi codes[2]) {
 #define CODE(T, OP)                                                                                \
-    CHOICE(T, ((T)a OP(T) b) & ((T)a >= (T)numbers.low) & ((T)b <= (T)numbers.high), codes[1],     \
+    CHOICE(T, ((T)a OP(T) b) & ((T)a > (T)numbers.below) & ((T)b < (T)numbers.above), codes[1],    \
            codes[0])
 #define CODE_LT(T) CODE(T, <)
 #define CODE_LE(T) CODE(T, <=)

@@ -153,8 +153,8 @@ INLINE void native_block(rb_type type, int alg, native_state *state, char *to, i
 
 INLINE void native_run(rb_type type, int alg, const map_run *run) {
     const map_native *native = run->native;
-    native_state state = {.numbers = {splat_in(element_size(type), -native->largest),
-                                      splat_in(element_size(type), native->largest)},
+    native_state state = {.numbers = {splat_in(element_size(type), -native->largest - 1),
+                                      splat_in(element_size(type), native->largest + 1)},
                           .clamps = native->clamps,
                           .streams = run->streams,
                           .prefetches = run->program->prefetches};

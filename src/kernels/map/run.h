@@ -9,7 +9,7 @@
 
 enum {
     MAP_BLOCK = 256,    /* the most elements that a loop takes at once */
-    HALF_BLOCK = 128,   /* more are taken only of bytes, or of patterns by the chain */
+    HALF_BLOCK = 128,   /* more are taken only of bytes */
     SHORTEST_STAIR = 3, /* one vector of values then covers two of elements */
     MAP_MAX_INPUTS = RB_MAX_POST_OPS + 4,
     MAP_MAX_STEPS = RB_MAX_POST_OPS + 6,
@@ -29,18 +29,20 @@ enum {
     STEP_LOOK_UP                /* the run's table at the stored byte */
 };
 
-/* The chain's instructions are the functions, the steps whose input is a pattern, and these. */
+/* The chain's instructions are the steps, and these. */
 enum {
-    CHAIN_COMBINE = STEP_LOOK_UP + 1, /* does a step with any other input */
-    CHAIN_CLAMP,                      /* within [alpha, beta]; NaN stays */
+    CHAIN_CLAMP = STEP_LOOK_UP + 1, /* within [alpha, beta]; NaN stays */
     CHAIN_ZERO_NANS,
     CHAIN_PACK_8, /* stores the low bits of each lane, whose others are zero */
     CHAIN_PACK_16,
-    CHAIN_STORE /* plus a type. For 8-bit integers it stores v * alpha, and v is not NaN. */
+    CHAIN_STORE /* For 8-bit integers it stores v * alpha, and v is not NaN. */
 };
 
 /* The chain reads an input as stored elements of a type, or as one of these. */
-enum { READ_PATTERN = RB_TYPE_COUNT, READ_STAIRS };
+enum { READ_PATTERN = RB_TYPE_COUNT, READ_STAIRS, READINGS };
+
+/* `reading` is the type for CHAIN_STORE, and 0 for the others that take no input. */
+#define CHAIN_CODE(alg, reading) ((int)(alg) * READINGS + (int)(reading))
 
 static inline bool is_function(int alg) {
     return alg >= RB_RELU && alg < RB_ALG_COUNT;
@@ -104,7 +106,6 @@ static inline map_cursor linear_cursor(rb_type type, const char *data) {
 
 /* The real value of x is (x - zero_point) * scale + shift. */
 typedef struct {
-    int reading;
     bool subtracts; /* the zero point */
     bool scales;    /* and shifts */
     float zero_point;
@@ -116,14 +117,14 @@ typedef struct {
 typedef struct {
     int code;
     map_step step;
+    chain_input input;
 } chain_instruction;
 
 typedef struct {
-    /* Each has one byte of the f32 that the first steps make of the first input, itself a byte. */
+    /* Each has one byte of the f32 that the first steps make of the first input, itself a byte.
+     * STEP_LOOK_UP stands for those steps, which only the widest vectors gain from. */
     alignas(CACHE_LINE) uint8_t tables[4][256];
-    bool looks_up; /* only the widest vectors do that faster than the steps */
-    chain_input inputs[MAP_MAX_INPUTS];
-    chain_instruction code[MAP_MAX_STEPS + 2]; /* after the load or the look-up */
+    chain_instruction code[MAP_MAX_STEPS + 2];
     int length;
 } map_chain_code;
 

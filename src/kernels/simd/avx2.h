@@ -247,15 +247,28 @@ INLINE vu8 vu8_shuffle(vu8 value, vu8 from) {
                                    (__m256i)((vi8)from > 15));
 }
 
-/* Sixteen entries at a time. A shuffle gives zero where the top bit of its index is set. */
+/* Of a table's sixteen entries from `first` on, and the sixteen before them in its half. */
+INLINE vu8 differences(const uint8_t table[256], int first) {
+    const vu8 entries = (vu8)_mm256_broadcastsi128_si256(load_128(table + first, 16));
+    return first % 128 == 0
+               ? entries
+               : entries ^ (vu8)_mm256_broadcastsi128_si256(load_128(table + first - 16, 16));
+}
+
+/* A shuffle gives zero once its index is negative, so the differences add up to the entry. */
 INLINE vu8 vu8_look_up(const uint8_t table[256], vu8 from) {
-    vu8 result = {};
+    vu8 halves[2] = {};
+    vu8 index = from & 127;
     UNROLLED
-    for (int first = 0; first < 256; first += 16, from -= 16) {
-        result |= (vu8)_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(load_128(table + first, 16)),
-                                           _mm256_adds_epu8((__m256i)from, _mm256_set1_epi8(0x70)));
+    for (int first = 0; first < 128; first += 16, index -= 16) {
+        const int vectors = 2;
+        EACH_VECTOR(halves[i] = (vu8)vi_opaque(
+                        (vi)halves[i] ^
+                        (vi)_mm256_shuffle_epi8((__m256i)differences(table, 128 * i + first),
+                                                (__m256i)index)))
+        index = (vu8)vi_opaque((vi)index);
     }
-    return result;
+    return (vu8)_mm256_blendv_epi8((__m256i)halves[0], (__m256i)halves[1], (__m256i)from);
 }
 
 INLINE vi vi_shuffle_wrapping(vi value, vi from) {

@@ -13,7 +13,9 @@
 #else
 #define INLINE [[gnu::always_inline]] static inline
 #endif
-#ifdef __clang__ /* which would unroll 16 times before inlining, and take minutes over it */
+#ifdef SIMD_OUT_OF_LINE
+#define UNROLLED
+#elifdef __clang__ /* which would unroll 16 times before inlining, and take minutes over it */
 #define UNROLLED _Pragma("clang loop unroll(full)")
 #else
 #define UNROLLED _Pragma("GCC unroll 16")
