@@ -1,4 +1,4 @@
-/* Reading and writing a block of a run: SIMD_UNROLL whole vectors, or `count` lanes of one. */
+/* Reading and writing a block of a run: some whole vectors, or `count` lanes of one. */
 #ifndef KERNELS_MAP_BLOCK_H
 #define KERNELS_MAP_BLOCK_H
 
@@ -7,7 +7,8 @@
 #include "common/typed.h"
 #include "map/run.h"
 
-enum { BLOCK_LANES = SIMD_UNROLL * LANES };
+/* An input is read SIMD_UNROLL vectors at a time, which leaves registers for the block. */
+enum { BLOCK_VECTORS = 8 };
 
 /* Compilers reorder plain loads, and lines that are asked for out of order come slower from L2. */
 INLINE vi load_in_order(const char *from) {
@@ -48,6 +49,16 @@ INLINE const char *take_elements(map_cursor *from, int size, int count) {
 INLINE void read_pattern(map_cursor *from, int vectors, vf x[]) {
     const char *values = take_elements(from, 4, vectors * LANES);
     EACH_VECTOR(x[i] = vf_load(values + i * SIMD_BYTES, LANES))
+}
+
+/* Moves on, and gives the value, if one stair lasts beyond that many elements. */
+INLINE bool stays_on_stair(map_cursor *from, int count, vf *value) {
+    if (from->phase + count >= from->period) {
+        return false;
+    }
+    from->phase += count;
+    *value = vf_splat(*(const float *)from->data);
+    return true;
 }
 
 /* Many stairs to a block. The vectors pick their lanes from one vector of values. */

@@ -8,7 +8,7 @@
 #include "map/terms.h"
 
 /* Both x86-64 and AArch64 pass so many vectors in registers. */
-enum { VECTORS = 8, CHAIN_LANES = VECTORS * LANES };
+enum { VECTORS = BLOCK_VECTORS, CHAIN_LANES = VECTORS * LANES };
 
 typedef vf block[VECTORS];
 

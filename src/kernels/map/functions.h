@@ -7,7 +7,7 @@
 #include "map/run.h"
 #include "simd/simd.h"
 
-enum { FUNCTION_VECTORS = SIMD_UNROLL / 2 }; /* the most at once */
+enum { FUNCTION_VECTORS = 4 }; /* the most at once */
 
 static constexpr double LN_2 = 0.693147180559945309;
 

@@ -23,27 +23,13 @@ typedef struct {
     char *terms;
 } fused_state;
 
-INLINE void read_second(rb_type type, int alg, fused_state *state, int vectors, int count, vf b[]) {
-    if (state->second.kind == CURSOR_PATTERN) {
-        read_pattern(&state->second, vectors, b);
-    } else if (state->second.kind == CURSOR_STAIRS) {
-        read_stairs(&state->second, vectors, b);
-    } else {
-        read_linear(type, &state->second, vectors, count, state->prefetches, b);
-        if (is_byte_integer(type) && !uses_held(alg)) {
-            EACH_VECTOR(
-                b[i] = vf_fma(b[i], vf_splat(state->second_scale), vf_splat(state->second_bias)))
-        }
-    }
-}
-
 INLINE vi pack_fused(rb_type type, const output_format *format, const vi finished[]) {
     return clamp_bytes(type, format, pack_own(type, finished));
 }
 
 INLINE void store_block(rb_type type, const output_format *format, bool streams, char *to,
                         int vectors, int count, const vf v[]) {
-    vi finished[SIMD_UNROLL] = {};
+    vi finished[BLOCK_VECTORS] = {};
     if (is_byte_integer(type)) {
         EACH_VECTOR(finished[i] = vf_to_s32(v[i]))
         if (format->zero_point != 0) {
@@ -57,7 +43,7 @@ INLINE void store_block(rb_type type, const output_format *format, bool streams,
         return;
     }
     const int group = 4 / element_size(type);
-    vi stored[SIMD_UNROLL];
+    vi stored[BLOCK_VECTORS];
     vectors /= group;
     EACH_VECTOR(stored[i] = pack_fused(type, format, finished + group * i))
     put_vectors(to, stored, vectors, streams);
@@ -78,21 +64,43 @@ INLINE void give_terms(rb_type type, fused_state *state, int vectors, int count,
     state->terms += vectors * count * element_size(type);
 }
 
+INLINE void combine_second(rb_type type, int alg, const fused_state *state, int vectors,
+                           const vf b[], const vf held[], vf v[]){
+    EACH_VECTOR(v[i] = is_byte_integer(type) && alg == RB_ADD
+                           ? vf_fma(v[i], vf_splat(state -> first_scale), b[i])
+                           : combine(alg, v[i], b[i], held[i]))}
+
+/* `kind` is the second input's, and a constant. */
+INLINE void take_second(rb_type type, int alg, cursor_kind kind, fused_state *state, int block,
+                        int count, const vf held[], vf v[]) {
+    const int vectors = (int)min64(block, SIMD_UNROLL);
+    UNROLLED
+    for (int first = 0; first < block; first += vectors) {
+        vf b[SIMD_UNROLL];
+        if (kind == CURSOR_PATTERN) {
+            read_pattern(&state->second, vectors, b);
+        } else if (kind == CURSOR_STAIRS) {
+            read_stairs(&state->second, vectors, b);
+        } else {
+            read_linear(type, &state->second, vectors, count, state->prefetches, b);
+        }
+        if (kind == CURSOR_LINEAR && is_byte_integer(type) && !uses_held(alg)) {
+            EACH_VECTOR(
+                b[i] = vf_fma(b[i], vf_splat(state->second_scale), vf_splat(state->second_bias)))
+        }
+        combine_second(type, alg, state, vectors, b, held + first, v + first);
+    }
+}
+
 INLINE void combine_block(rb_type type, int alg, fused_state *state, int vectors, int count,
                           vf v[]) {
-    vf b[SIMD_UNROLL];
-    vf held[SIMD_UNROLL] = {};
-    read_second(type, alg, state, vectors, count, b);
-    read_linear(type, &state->first, vectors, count, state->prefetches, v);
+    vf held[BLOCK_VECTORS] = {};
     if (uses_held(alg)) {
         read_linear(type, &state->held, vectors, count, state->prefetches, held);
         if (state->terms) {
             give_terms(type, state, vectors, count, v, held);
         }
-    } else if (is_byte_integer(type) && alg == RB_ADD) {
-        EACH_VECTOR(v[i] = vf_fma(v[i], vf_splat(state->first_scale), b[i]))
-        return;
-    } else if (is_byte_integer(type)) {
+    } else if (is_byte_integer(type) && alg != RB_ADD) {
         if (state->first_zero_point != 0) {
             EACH_VECTOR(v[i] -= state->first_zero_point)
         }
@@ -100,13 +108,23 @@ INLINE void combine_block(rb_type type, int alg, fused_state *state, int vectors
             EACH_VECTOR(v[i] *= state->first_scale)
         }
     }
-    EACH_VECTOR(v[i] = combine(alg, v[i], b[i], held[i]))
+    vf b[BLOCK_VECTORS];
+    if (state->second.kind == CURSOR_PATTERN) {
+        take_second(type, alg, CURSOR_PATTERN, state, vectors, count, held, v);
+    } else if (state->second.kind == CURSOR_LINEAR) {
+        take_second(type, alg, CURSOR_LINEAR, state, vectors, count, held, v);
+    } else if (vectors > SIMD_UNROLL && stays_on_stair(&state->second, vectors * LANES, b)) {
+        EACH_VECTOR(b[i] = b[0])
+        combine_second(type, alg, state, vectors, b, held, v);
+    } else {
+        take_second(type, alg, CURSOR_STAIRS, state, vectors, count, held, v);
+    }
 }
 
 INLINE void compute_block(rb_type type, int alg, fused_state *state, int vectors, int count,
                           vf v[]) {
+    read_linear(type, &state->first, vectors, count, state->prefetches, v);
     if (is_function(alg)) {
-        read_linear(type, &state->first, vectors, count, state->prefetches, v);
         apply_function(alg, &state->step, vectors, v);
     } else {
         combine_block(type, alg, state, vectors, count, v);
@@ -134,10 +152,18 @@ INLINE void fuse_run(rb_type type, int alg, const map_run *run) {
     }
     char *to = run->output;
     int64_t left = run->count;
-    vf v[SIMD_UNROLL];
-    for (; left >= BLOCK_LANES; left -= BLOCK_LANES, to += BLOCK_LANES * element_size(type)) {
-        compute_block(type, alg, &state, SIMD_UNROLL, LANES, v);
-        store_block(type, &state.output, state.streams, to, SIMD_UNROLL, LANES, v);
+    /* The others have work enough to hide a block's tests, and need the registers. */
+    const bool is_light = !uses_held(alg) && !is_transcendental(alg) && !is_f8(type);
+    const int vectors = is_light ? BLOCK_VECTORS : SIMD_UNROLL;
+    vf v[BLOCK_VECTORS];
+    for (; left >= vectors * LANES;
+         left -= vectors * LANES, to += vectors * LANES * element_size(type)) {
+        compute_block(type, alg, &state, vectors, LANES, v);
+        store_block(type, &state.output, state.streams, to, vectors, LANES, v);
+    }
+    for (; !SIMD_MASKED_TAILS && left >= LANES; left -= LANES, to += LANES * element_size(type)) {
+        compute_block(type, alg, &state, 1, LANES, v);
+        store_block(type, &state.output, state.streams, to, 1, LANES, v);
     }
     for (int64_t done = 0; done < left; done += LANES) {
         const int count = (int)min64(left - done, LANES);

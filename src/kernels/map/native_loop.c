@@ -129,13 +129,13 @@ INLINE void read_lanes(int stored, int size, map_cursor *from, bool prefetches, 
 INLINE void native_block(rb_type type, int alg, native_state *state, char *to, int vectors,
                          int count) {
     const int size = element_size(type);
-    vi in[3][SIMD_UNROLL] = {};
+    vi in[3][BLOCK_VECTORS] = {};
     UNROLLED
     for (int input = 0; input < inputs_of(alg); input++) {
         read_lanes(input == 2 && alg == RB_SELECT ? 1 : size, size, &state->cursors[input],
                    state->prefetches, vectors, count, in[input]);
     }
-    vi v[SIMD_UNROLL];
+    vi v[BLOCK_VECTORS];
     EACH_VECTOR(v[i] = compute(type, alg, state, in[0][i], in[1][i], in[2][i]))
     const bool are_keys = is_keyed(type) && (alg == RB_MIN || alg == RB_MAX);
     if (!is_comparison(alg) && alg != STEP_AND && alg != STEP_LOOK_UP && state->clamps) {
@@ -172,7 +172,9 @@ INLINE void native_run(rb_type type, int alg, const map_run *run) {
         state.table = __builtin_memcpy(table, run->table, sizeof table);
     }
     const int lanes = SIMD_BYTES / element_size(type);
-    const int vectors = (int)min64(SIMD_UNROLL, element_size(type) == 4 ? 8 : 4);
+    const int vectors =
+        (int)min64(alg == STEP_LOAD ? BLOCK_VECTORS : SIMD_UNROLL,
+                   element_size(type) == 4 ? BLOCK_VECTORS : MAP_BLOCK / SIMD_BYTES);
     char *to = run->output;
     int64_t left = run->count;
     for (; left >= vectors * lanes; left -= vectors * lanes, to += vectors * SIMD_BYTES) {
