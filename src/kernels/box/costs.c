@@ -25,10 +25,10 @@ static double shuffle_steps(const pass_shape *shape) {
     const box_plan *plan = shape->plan;
     const isa_loops *loops = plan->owner->loops;
     const int size = form_size(plan->form);
-    const double one = !loops->shuffles            ? 3. * plan->lanes
-                       : size < loops->word        ? byte_shuffle_steps(loops)
-                       : loops->vector_bytes == 32 ? 4
-                                                   : 1.5;
+    const double one = !loops->shuffles     ? 3. * plan->lanes
+                       : loops->two_pieces  ? 1
+                       : size < loops->word ? byte_shuffle_steps(loops)
+                                            : 1.5;
     const bool has_two =
         plan->form == ROUTES || (holds_numbers(plan->form) && shape->type == TYPE_LANES);
     return has_two ? 2 * one : one;
@@ -49,7 +49,7 @@ double move_cycles(const pass_shape *shape, move_kind kind, int64_t offset) {
     case MOVE_MASKED:
         return fmax(load + .15, (converting + taking + masking) / pace);
     case MOVE_LOAD:
-        return fmax(load, converting / pace);
+        return fmax(load, converting / pace) + (has_two_pieces(shape) ? .7 * arrays : 0);
     default:
         return (shuffle_steps(shape) + taking + masking) / pace;
     }

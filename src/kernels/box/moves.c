@@ -143,6 +143,12 @@ static void add_vectors(const wanted_taps *wanted, pattern_draft *draft, const i
                      takes ? places[lane] * parts + i % parts : 0);
         }
     }
+    for (int i = 0; shuffles && has_two_pieces(wanted->shape) && i < bytes; i++) {
+        const int lane = i / form_size(plan->form);
+        const bool takes = lane < wanted->width && places[lane] >= 0;
+        vectors[(count - 1) * bytes + i] =
+            (char)(takes ? places[lane] * form_size(plan->form) + i % form_size(plan->form) : 128);
+    }
     draft->vector_count += count;
 }
 
@@ -198,35 +204,61 @@ static bool draft_shifted(wanted_taps *wanted, pattern_draft *draft, double most
     return false;
 }
 
-/* Where to load the first source from `least` on that is some lane's next but for those before it;
- * INT32_MAX if there is none. */
-static int32_t next_load(const wanted_taps *wanted, int32_t least) {
+/* The sources in each of a pair's two loads. */
+static int load_length(const pass_shape *shape) {
+    return shape->plan->lanes / (has_two_pieces(shape) ? 2 : 1);
+}
+
+/* Where to load the first source from `least` on that is the next of one of these lanes, but for
+ * those before it; INT32_MAX if there is none. */
+static int32_t next_load(const wanted_taps *wanted, range lanes, int32_t least) {
     const pass_shape *shape = wanted->shape;
     int64_t source = INT32_MAX;
-    for (int lane = 0; lane < wanted->width; lane++) {
+    for (int64_t lane = lanes.first; lane < min64(lanes.first + lanes.count, wanted->width);
+         lane++) {
         const box_tap *tap = wanted->next[lane];
         while (tap < wanted->end[lane] && tap->source < least) {
             tap++;
         }
         source = tap < wanted->end[lane] ? min64(source, tap->source) : source;
     }
-    const int64_t last = shape->room.first + shape->room.count - shape->plan->lanes;
+    const int64_t last = shape->room.first + shape->room.count - load_length(shape);
     return (int32_t)(source == INT32_MAX ? source : min64(source, last));
+}
+
+/* A load that no lane wants repeats the other. False if no lane has a tap left. */
+static bool next_pair(const wanted_taps *wanted, pass_move *pair) {
+    const int length = load_length(wanted->shape);
+    const range lanes = {0, length};
+    const int32_t first = next_load(wanted, lanes, INT32_MIN);
+    const int32_t second = has_two_pieces(wanted->shape)
+                               ? next_load(wanted, (range){length, length}, INT32_MIN)
+                           : first < INT32_MAX ? next_load(wanted, lanes, first + length)
+                                               : first;
+    *pair = (pass_move){first < INT32_MAX ? first : second,
+                        .second = second < INT32_MAX ? second : first};
+    return pair->offset < INT32_MAX;
+}
+
+/* Where a lane finds a source in the pair; -1 if it does not. */
+static int place_in_pair(const pass_shape *shape, const pass_move *pair, int lane, int64_t source) {
+    const int length = load_length(shape);
+    const int64_t in_first =
+        source - (has_two_pieces(shape) && lane >= length ? pair->second : pair->offset);
+    const int64_t in_second = has_two_pieces(shape) ? -1 : source - pair->second;
+    return in_first >= 0 && in_first < length     ? (int)in_first
+           : in_second >= 0 && in_second < length ? (int)in_second + length
+                                                  : -1;
 }
 
 /* Takes every lane's next tap that the pair holds. False if there is none. */
 static bool add_shuffle(wanted_taps *wanted, pattern_draft *draft, const pass_move *pair) {
-    const int lanes = wanted->shape->plan->lanes;
     int places[WIDEST_VECTOR] = {};
     bool takes = false;
     for (int lane = 0; lane < wanted->width; lane++) {
         const box_tap *tap = wanted->next[lane];
-        const int64_t source = tap < wanted->end[lane] ? tap->source : INT32_MIN;
-        const int64_t in_first = source - pair->offset;
-        const int64_t in_second = source - pair->second;
-        places[lane] = in_first >= 0 && in_first < lanes     ? (int)in_first
-                       : in_second >= 0 && in_second < lanes ? (int)in_second + lanes
-                                                             : -1;
+        places[lane] =
+            tap < wanted->end[lane] ? place_in_pair(wanted->shape, pair, lane, tap->source) : -1;
         wanted->next[lane] += places[lane] >= 0;
         takes |= places[lane] >= 0;
     }
@@ -240,16 +272,15 @@ static bool add_shuffle(wanted_taps *wanted, pattern_draft *draft, const pass_mo
 static void draft_shuffled(wanted_taps *wanted, pattern_draft *draft) {
     const pass_shape *shape = wanted->shape;
     begin_draft(wanted, draft);
-    for (int32_t first = 0; (first = next_load(wanted, INT32_MIN)) != INT32_MAX;) {
-        const int32_t second = next_load(wanted, first + shape->plan->lanes);
-        pass_move pair = {first, .second = second == INT32_MAX ? first : second};
+    for (pass_move pair; next_pair(wanted, &pair);) {
         while (add_shuffle(wanted, draft, &pair)) {
             pair.shuffles++;
         }
         draft->pattern->moves[draft->move_count++] = pair;
         draft->pattern->pairs++;
-        draft->cycles += move_cycles(shape, MOVE_LOAD, first) +
-                         (second == INT32_MAX ? 0 : move_cycles(shape, MOVE_LOAD, second));
+        const bool is_one_load = has_two_pieces(shape) || pair.second == pair.offset;
+        draft->cycles += move_cycles(shape, MOVE_LOAD, pair.offset) +
+                         (is_one_load ? 0 : move_cycles(shape, MOVE_LOAD, pair.second));
     }
 }
 
@@ -269,8 +300,8 @@ static pattern_draft *count_from_origin(pattern_draft *draft, int lanes) {
     int64_t origin = draft->move_count > 0 ? INT32_MAX : 0;
     int64_t last = draft->move_count > 0 ? INT32_MIN : -lanes;
     for (int64_t i = 0; i < draft->move_count; i++) {
-        origin = min64(origin, moves[i].offset);
-        last = max64(last, moves[i].second);
+        origin = min64(origin, min64(moves[i].offset, moves[i].second));
+        last = max64(last, max64(moves[i].offset, moves[i].second));
     }
     draft->origin = (int32_t)origin;
     draft->reach = (int32_t)(last + lanes - origin);

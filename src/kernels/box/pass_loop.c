@@ -27,19 +27,40 @@ INLINE int source_size(pass_kind kind) {
     return kind.type == TYPE_LANES ? form_size(kind.form) : element_size(kind.type);
 }
 
-INLINE void load_taps(pass_kind kind, const pass_state *state, int64_t offset, tap_lanes taps[]) {
-    const int vectors = BATCH;
+/* Of a vector of lanes, whose elements are `size` bytes. Returns where they are. They come in two
+ * halves if the second is `apart` elements from the first, and else whole. */
+INLINE const char *gather_lanes([[maybe_unused]] lane_form form, const char *from,
+                                [[maybe_unused]] int size, [[maybe_unused]] const int64_t *apart,
+                                [[maybe_unused]] vi *room) {
+#if SIMD_TWO_PIECES
+    if (apart) {
+        *room = vi_load_two(from, from + *apart * size, PIECE_BYTES / form_size(form) * size);
+        return (const char *)room;
+    }
+#endif
+    return from;
+}
+
+INLINE void load_taps(pass_kind kind, const pass_state *state, int64_t offset, const int64_t *apart,
+                      tap_lanes taps[]) {
     const int size = source_size(kind);
-    EACH_VECTOR(taps[i] = (tap_lanes){.values = load_values(kind.form, kind.type,
-                                                            state->sources[i] + offset * size,
-                                                            state->zero_point)})
-    if (holds_numbers(kind.form) && kind.type == TYPE_LANES) {
-        const int64_t beyond = offset * size + state->job->box_numbers;
-        EACH_VECTOR(taps[i].numbers = vi_load(state->sources[i] + beyond, SIMD_BYTES))
-    } else if (kind.form == ROUTES) {
-        const char *numbers = state->job->workspace + offset;
-        EACH_VECTOR(taps[i].numbers = vi_load_u8(
-                        numbers + ((state->sources[i] - state->job->from) >> size / 2), LANES))
+    UNROLLED
+    for (int i = 0; i < BATCH; i++) {
+        const char *from = state->sources[i] + offset * size;
+        vi room;
+        taps[i] =
+            (tap_lanes){.values = load_values(kind.form, kind.type,
+                                              gather_lanes(kind.form, from, size, apart, &room),
+                                              state->zero_point)};
+        if (holds_numbers(kind.form) && kind.type == TYPE_LANES) {
+            from += state->job->box_numbers;
+            taps[i].numbers =
+                vi_load(gather_lanes(kind.form, from, size, apart, &room), SIMD_BYTES);
+        } else if (kind.form == ROUTES) {
+            from = state->job->workspace + offset +
+                   ((state->sources[i] - state->job->from) >> size / 2);
+            taps[i].numbers = vi_load_u8(gather_lanes(kind.form, from, 1, apart, &room), LANES);
+        }
     }
 }
 
@@ -52,7 +73,7 @@ INLINE void move_straight(pass_kind kind, pass_state *state, const pass_move *mo
     const int vectors = BATCH;
     const vi number = splat_in(form_size(kind.form), move->number);
     tap_lanes taps[BATCH];
-    load_taps(kind, state, move->offset, taps);
+    load_taps(kind, state, move->offset, nullptr, taps);
     EACH_VECTOR(take_in(kind.form, &state->totals[i], renumbered(kind.form, taps[i], number),
                         state->number_span))
 }
@@ -73,7 +94,9 @@ INLINE void move_lanes(pass_kind kind, pass_state *state, const tap_lanes first[
         if (second && (form == ROUTES || (holds_numbers(form) && kind.type == TYPE_LANES))) {
             tap.numbers = shuffle_pair(form, tap.numbers, second[i].numbers, from);
         }
-        take_in(form, &state->totals[i], masked(form, renumbered(form, tap, numbers), keeps),
+        tap = renumbered(form, tap, numbers);
+        const bool is_masked = SIMD_TWO_PIECES && second && !holds_keys(form);
+        take_in(form, &state->totals[i], is_masked ? tap : masked(form, tap, keeps),
                 state->number_span);
     }
 }
@@ -87,15 +110,16 @@ INLINE void make_moves(pass_kind kind, pass_state *state, const pass_pattern *pa
         move_straight(kind, state, move);
     }
     for (int32_t left = pattern->masked; left > 0; left--, move++) {
-        load_taps(kind, state, move->offset, first);
-        move_lanes(kind, state, first, 0);
+        load_taps(kind, state, move->offset, nullptr, first);
+        move_lanes(kind, state, first, nullptr);
     }
     for (int32_t left = pattern->pairs; left > 0; left--, move++) {
-        load_taps(kind, state, move->offset, first);
-        if (move->second == move->offset) {
+        const int64_t apart = move->second - move->offset;
+        load_taps(kind, state, move->offset, SIMD_TWO_PIECES ? &apart : nullptr, first);
+        if (SIMD_TWO_PIECES || apart == 0) {
             EACH_VECTOR(second[i] = first[i])
         } else {
-            load_taps(kind, state, move->second, second);
+            load_taps(kind, state, move->second, nullptr, second);
         }
         int32_t shuffles = move->shuffles;
         do {

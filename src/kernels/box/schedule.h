@@ -12,7 +12,10 @@
  *
  *   straight  one tap for every lane, side by side
  *   masked    the same for some of the lanes
- *   pair      one or two vectors, from which each of several shuffles takes a tap for some lanes */
+ *   pair      one or two vectors, from which each of several shuffles takes a tap for some lanes
+ *
+ * With SIMD_TWO_PIECES a pair is two halves of one vector, and each serves that half of the
+ * results. Its shuffles are of bytes, and give zero in the other lanes. */
 typedef struct {
     int32_t offset;
     int32_t number;   /* of a straight move's tap */

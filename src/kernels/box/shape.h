@@ -32,6 +32,10 @@ static inline bool pools_axis(const pass_shape *shape, int axis) {
     return shape->pass->axes >> axis & 1;
 }
 
+static inline bool has_two_pieces(const pass_shape *shape) {
+    return shape->plan->owner->loops->two_pieces;
+}
+
 /* One for each pass. `tiles` are those of one kind along each axis. Returns what tile_program calls
  * `copied`. */
 int64_t shape_passes(const box_plan *plan, const range tiles[], pass_shape shapes[]);

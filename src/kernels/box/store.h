@@ -61,6 +61,14 @@ INLINE void store_floats(rb_type type, const box_pass *job, const pass_batch *ba
     if (rb_type_is_integer(type) || __builtin_expect(job->output.stored.clamps, 0)) {
         EACH_VECTOR(values[i] = finish_floats(type, &job->output.stored, (vf)values[i]))
     }
+    if (size < 4 && width == LANES) {
+        int64_t offsets[BATCH];
+        char *to[BATCH];
+        load_offsets(batch->to, offsets);
+        EACH_VECTOR(to[i] = job->to + (offsets[i] + part * LANES) * size)
+        store_apart(type, to, values);
+        return;
+    }
     if (size == 1) {
         const vi packed = pack_bytes(type, values);
         EACH_VECTOR(values[i] = quarter_of(packed, i))

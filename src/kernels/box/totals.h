@@ -98,11 +98,17 @@ INLINE tap_lanes masked(lane_form form, tap_lanes tap, vi keeps) {
                        LANES_WHERE(keeps, tap.numbers, identity_of(form))};
 }
 
+#if SIMD_TWO_PIECES
+INLINE vi shuffle_pair(lane_form, vi both, vi, vi from) {
+    return (vi)vu8_shuffle_pieces((vu8)both, (vu8)from);
+}
+#else
 INLINE vi shuffle_pair(lane_form form, vi first, vi second, vi from) {
     return form_size(form) == 1   ? (vi)vu8_shuffle_pair((vu8)first, (vu8)second, (vu8)from)
            : form_size(form) == 2 ? (vi)vi16_shuffle_pair((vi16)first, (vi16)second, (vi16)from)
                                   : vi_shuffle_pair(first, second, from);
 }
+#endif
 
 #define TAKE_WINNER(max, best, best_number, key, number)                                           \
     (best_number) = LANES_WHERE((key) == (best), max(best_number, number),                         \

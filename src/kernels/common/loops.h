@@ -39,6 +39,7 @@ typedef struct {
     bool masked_tails;
     bool streams;
     bool shuffles;
+    bool two_pieces;
     int word;
     void (*fence)(); /* after streaming stores */
     /* Prefetches for writing; for reading, where the instruction set has no such hint. */

@@ -212,6 +212,20 @@ INLINE vi pack_own(rb_type type, const vi finished[]) {
                            : pack_whole(type, finished);
 }
 
+/* Four whole finished vectors, each to a place of its own. */
+INLINE void store_apart(rb_type type, char *const to[4], const vi finished[4]) {
+    const int bytes = LANES * element_size(type);
+    const int group = type == RB_F16 ? 1 : 4 / element_size(type);
+    UNROLLED
+    for (int first = 0; first < 4; first += group) {
+        const vi packed =
+            group == 1 ? pack_finished(type, finished[first]) : pack_whole(type, finished + first);
+        const int vectors = group;
+        EACH_VECTOR(
+            __builtin_memcpy(to[first + i], (const char *)&packed + i * bytes, (unsigned)bytes))
+    }
+}
+
 /* Stores a whole or half vector, past the caches if `streams`. */
 INLINE void put_vector(void *to, vi value, int bytes, bool streams) {
     if (SIMD_STREAMS && streams) {

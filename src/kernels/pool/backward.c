@@ -3,6 +3,8 @@
 
 #include "common/tuning.h"
 
+#include <math.h>
+
 static int64_t phase_count(const pool_axis *axis) {
     return min64(axis->window.stride, axis->along.size);
 }
@@ -29,11 +31,10 @@ static const phase *phases_of(kernel *k, const pool_axis *axis) {
     return phases;
 }
 
-/* Ends a span where a tap would pass to a window of another weight. */
-static pool_span with_even_weights(const spread_layout *layout, pool_span span) {
-    const axis_weights *weights = &layout->weights;
+pool_span with_even_weights(const backward_plan *plan, int axis, pool_span span) {
+    const axis_weights *weights = &plan->weights[axis];
     for (int64_t tap = 0; weights->values && tap < span.taps; tap++) {
-        const int64_t first = span.input + tap * layout->window_step;
+        const int64_t first = span.input + tap * plan->phases[axis]->over.window.dilation;
         int64_t count = 1;
         while (count < span.count &&
                weight_of(weights, first + count) == weight_of(weights, first)) {
@@ -54,7 +55,7 @@ static int64_t list_stretches(const backward_plan *plan, spread_stretch *stretch
     for (int64_t p = 0; p < phase_count(width); p++) {
         const phase *own = &plan->phases[WIDTH][p];
         for (int64_t column = 0; column < own->over.outputs; count++) {
-            const pool_span span = with_even_weights(layout, span_at(&own->over, column));
+            const pool_span span = with_even_weights(plan, WIDTH, span_at(&own->over, column));
             const int64_t joined = is_joined ? span.count : 1;
             if (stretches) {
                 stretches[count] =
@@ -100,6 +101,13 @@ static bool plan_layout(kernel *k, backward_plan *plan) {
                         .tap_step = (int32_t)plan->tap_steps[WIDTH]};
     plan->plane_windows = plan->shape.axes[DEPTH].outputs * plan->shape.axes[HEIGHT].outputs *
                           width->outputs * layout->inner;
+    const pool_axis *height = &plan->shape.axes[HEIGHT];
+    const int result_size = element_size(layout->output.type);
+    layout->gradient_row = height->dst_stride * element_size(layout->type);
+    layout->number_row = width->outputs * layout->inner * layout->number_size;
+    layout->result_row = height->src_stride * height->window.stride * result_size;
+    plan->band = max64(
+        (int64_t)k->request->caches.l2 / 8 / (width->along.size * layout->inner * result_size), 1);
     layout->weights = plan->weights[WIDTH];
     layout->stretch_count = list_stretches(plan, nullptr);
     spread_stretch *stretches =
@@ -113,8 +121,11 @@ static void choose_stores(kernel *k, backward_plan *plan) {
     const rb_tensor *result = &k->problem->tensors[RB_DIFF_SRC];
     const bool fills_lines =
         element_size(result->type) == 4 && plan->shape.inner % (CACHE_LINE / 4) == 0;
-    plan->layout.streams =
-        fills_lines && may_stream(k, result) && kernel_choose(k, 2, streaming_pays(k, 1));
+    /* Lone lines with gaps between them stream slowly. */
+    const bool has_runs =
+        plan->shape.axes[WIDTH].window.stride == 1 || plan->shape.inner * 4 > CACHE_LINE;
+    plan->layout.streams = fills_lines && may_stream(k, result) &&
+                           kernel_choose(k, 2, has_runs && streaming_pays(k, 1));
     if (plan->layout.streams) {
         kernel_name(k, "stream");
     }
@@ -149,7 +160,11 @@ double backward_cycles(const kernel *k, const pool_geometry *shape) {
     const double tap = is_general                                          ? 12
                        : element_size(type) == 1 && !is_byte_integer(type) ? 2.8
                                                                            : 1;
-    return rows * (100 + 10 * (double)borders + vectors * (2 + tap * (taps + .5)));
+    const pool_axis *height = &shape->axes[HEIGHT];
+    const double unlike_rows =
+        fmin((double)(2 * window_reach(&height->window)) / (double)height->along.size, 1);
+    return rows *
+           (20 + 80 * unlike_rows + 10 * (double)borders + vectors * (2 + tap * (taps + .5)));
 }
 
 bool plan_backward(kernel *k, const pool_geometry *shape) {
@@ -178,7 +193,8 @@ bool plan_backward(kernel *k, const pool_geometry *shape) {
                           min64(axes[HEIGHT].window.kernel, axes[HEIGHT].outputs);
     plan->lines_scratch = kernel_reserve_scratch(k, lines * (int64_t)sizeof(spread_line));
     const int64_t taps = min64(axes[WIDTH].window.kernel, axes[WIDTH].outputs);
-    plan->moves_scratch = kernel_reserve_scratch(k, lines * taps * (int64_t)sizeof(spread_move));
+    plan->moves_scratch =
+        kernel_reserve_scratch(k, (LISTED_MOVES + lines * taps) * (int64_t)sizeof(spread_move));
     choose_stores(k, plan);
     const int64_t rows =
         space_size(&shape->planes) * axes[DEPTH].along.size * axes[HEIGHT].along.size;

@@ -25,8 +25,11 @@ typedef struct {
     size_t lines_scratch;
     size_t moves_scratch;
     int64_t plane_windows;
+    int64_t band; /* rows that are made a phase at a time, and stay in the cache meanwhile */
 } backward_plan;
 
+/* Ends a span of one phase where a tap would pass to a window of another weight. */
+pool_span with_even_weights(const backward_plan *plan, int axis, pool_span span);
 void run_backward(const void *context, const share *work);
 
 #endif

@@ -14,9 +14,8 @@ static cover cover_of(const backward_plan *plan, int axis, int64_t input) {
     return (cover){windows, own->last_tap - windows.first_tap * plan->tap_steps[axis]};
 }
 
-static int64_t find_lines(const backward_plan *plan, cover deep, int64_t row, spread_line *lines) {
+static int64_t find_lines(const backward_plan *plan, cover deep, cover high, spread_line *lines) {
     const pool_axis *axes = plan->shape.axes;
-    const cover high = cover_of(plan, HEIGHT, row);
     int64_t count = 0;
     for (int64_t i = 0; i < deep.windows.taps; i++) {
         const int64_t d = deep.windows.input + i * plan->phases[DEPTH]->over.window.dilation;
@@ -41,6 +40,24 @@ static int64_t find_lines(const backward_plan *plan, cover deep, int64_t row, sp
     return count;
 }
 
+/* Rows [begin, end) of the slice that starts at element `origin`. */
+static void run_band(const backward_plan *plan, pool_spread *job, spread_line *lines, cover deep,
+                     int64_t origin, int64_t begin, int64_t end) {
+    const pool_axis *height = &plan->shape.axes[HEIGHT];
+    const int64_t stride = height->window.stride;
+    for (int64_t first = begin; first < min64(begin + stride, end); first++) {
+        for (int64_t row = first; row < end; row += job->rows * stride) {
+            cover high = cover_of(plan, HEIGHT, row);
+            high.windows.count = min64(high.windows.count, divide_up(end - row, stride));
+            job->rows = with_even_weights(plan, HEIGHT, high.windows).count;
+            job->line_count = find_lines(plan, deep, high, lines);
+            job->row = (char *)plan->owner->buffers[RB_DIFF_SRC] +
+                       (origin + row * height->src_stride) * element_size(plan->layout.output.type);
+            plan->owner->loops->pool_gradient(job);
+        }
+    }
+}
+
 /* Rows [begin, end) of a plane, counted through its depth. */
 static void run_rows(const backward_plan *plan, pool_spread *job, spread_line *lines, int64_t plane,
                      int64_t begin, int64_t end) {
@@ -53,20 +70,13 @@ static void run_rows(const backward_plan *plan, pool_spread *job, spread_line *l
         job->numbers = (const char *)plan->workspace->numbers +
                        plane * plan->plane_windows * plan->workspace->size;
     }
-    int64_t depth = begin / axes[HEIGHT].along.size;
-    int64_t row = begin % axes[HEIGHT].along.size;
-    cover deep = cover_of(plan, DEPTH, depth);
-    for (int64_t unit = begin; unit < end; unit++, row++) {
-        if (row == axes[HEIGHT].along.size) {
-            row = 0;
-            deep = cover_of(plan, DEPTH, ++depth);
-        }
-        const int64_t offset =
-            origin + depth * axes[DEPTH].src_stride + row * axes[HEIGHT].src_stride;
-        job->line_count = find_lines(plan, deep, row, lines);
-        job->row =
-            (char *)k->buffers[RB_DIFF_SRC] + offset * element_size(plan->layout.output.type);
-        k->loops->pool_gradient(job);
+    const int64_t height = axes[HEIGHT].along.size;
+    for (int64_t unit = begin, count = 0; unit < end; unit += count) {
+        const int64_t depth = unit / height;
+        const int64_t row = unit % height;
+        count = min64(min64(height - row, end - unit), plan->band);
+        run_band(plan, job, lines, cover_of(plan, DEPTH, depth),
+                 origin + depth * axes[DEPTH].src_stride, row, row + count);
     }
 }
 

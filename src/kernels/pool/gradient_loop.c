@@ -20,14 +20,15 @@ typedef struct {
 typedef struct {
     spread_layout layout;
     pool_spread job;
+    const spread_move *moves; /* of one stretch */
     const spread_move *moves_end;
     bool streams;
 } spread_state;
 
-/* One for each window that covers the stretch's first column. */
-INLINE void list_moves(spread_state *state, const spread_stretch *stretch) {
+/* One for each window that covers the stretch's first column. Returns where they end. */
+INLINE spread_move *list_moves(const spread_state *state, const spread_stretch *stretch,
+                               spread_move *move) {
     const spread_layout *layout = &state->layout;
-    spread_move *move = state->job.moves;
     for (int32_t tap = 0; tap < stretch->taps; tap++) {
         const int64_t window = stretch->window + tap * layout->window_step;
         const double weight = layout->is_max ? 0 : weight_of(&layout->weights, window);
@@ -39,7 +40,7 @@ INLINE void list_moves(spread_state *state, const spread_stretch *stretch) {
                                     (float)(line->weight * weight)};
         }
     }
-    state->moves_end = move;
+    return move;
 }
 
 INLINE vi load_numbers(spread_shape shape, const spread_state *state, int64_t offset, int count) {
@@ -54,7 +55,7 @@ INLINE void sum_moves(spread_shape shape, const spread_state *state, spread_plac
     const int vectors = shape.vectors;
     const int size = element_size(shape.type);
     const char *const gradient = state->job.gradient + at.gradient * size;
-    for (const spread_move *move = state->job.moves; move < state->moves_end; move++) {
+    for (const spread_move *move = state->moves; move < state->moves_end; move++) {
         const char *from = gradient + move->gradient_offset * size;
         vf values[SPREAD_VECTORS];
         vi won[SPREAD_VECTORS];
@@ -74,7 +75,7 @@ INLINE void sum_moves(spread_shape shape, const spread_state *state, spread_plac
                                          spread_place at, int count) {
     const rb_type type = state->layout.type;
     int64_t sums[LANES] = {};
-    for (const spread_move *move = state->job.moves; move < state->moves_end; move++) {
+    for (const spread_move *move = state->moves; move < state->moves_end; move++) {
         const vi values = load_integers(
             type, state->job.gradient + (move->gradient_offset + at.gradient) * element_size(type),
             count);
@@ -99,18 +100,21 @@ INLINE void spread_tile(spread_shape shape, const spread_state *state, spread_pl
     if (!is_exact) {
         sum_moves(shape, state, at, count, sums);
     }
-    UNROLLED
-    for (int i = 0; i < shape.vectors; i++) {
-        char *to = state->job.row + results[i] * element_size(shape.result_type);
-        const vi finished = is_exact ? sum_integers(shape, state, at, count)
-                            : rb_type_is_integer(shape.result_type)
-                                ? finish_floats(shape.result_type, &state->layout.output, sums[i])
-                                : (vi)sums[i];
-        if (element_size(shape.result_type) == 4 && IS_CONSTANT(count, LANES)) {
-            put_vector(to, finished, SIMD_BYTES, state->streams);
-        } else {
-            store_finished(shape.result_type, to, finished, count);
-        }
+    const int vectors = shape.vectors;
+    const rb_type type = shape.result_type;
+    char *to[SPREAD_VECTORS];
+    vi finished[SPREAD_VECTORS];
+    EACH_VECTOR(to[i] = state->job.row + results[i] * element_size(type))
+    EACH_VECTOR(finished[i] = is_exact ? sum_integers(shape, state, at, count)
+                              : rb_type_is_integer(type)
+                                  ? finish_floats(type, &state->layout.output, sums[i])
+                                  : (vi)sums[i])
+    if (element_size(type) == 4 && IS_CONSTANT(count, LANES)) {
+        EACH_VECTOR(put_vector(to[i], finished[i], SIMD_BYTES, state->streams))
+    } else if (vectors == 4) {
+        store_apart(type, to, finished);
+    } else {
+        store_finished(type, to[0], finished[0], count);
     }
 }
 
@@ -170,22 +174,43 @@ INLINE void spread_stretch_of(spread_shape shape, const spread_state *state,
     }
 }
 
-INLINE void spread_row(spread_shape shape, const pool_spread *given) {
+/* The stretches from `first` up to `end`, whose moves are listed, of every row. */
+INLINE void spread_listed(spread_shape shape, spread_state *state, const pool_spread *job,
+                          const spread_stretch *first, const spread_stretch *end) {
+    const spread_layout *layout = &state->layout;
+    for (int64_t row = 0; row < job->rows; row++) {
+        state->job.gradient = job->gradient + row * layout->gradient_row;
+        state->job.numbers = layout->is_max ? job->numbers + row * layout->number_row : nullptr;
+        state->job.row = job->row + row * layout->result_row;
+        state->moves_end = job->moves;
+        const uintptr_t offsets = (uintptr_t)state->job.row | (uintptr_t)layout->result_pixel * 4;
+        for (const spread_stretch *next = first; next < end; next++) {
+            const spread_stretch stretch = *next;
+            state->streams =
+                layout->streams && (offsets | (uintptr_t)stretch.offset * 4) % SIMD_BYTES == 0;
+            state->moves = state->moves_end;
+            state->moves_end += stretch.taps * state->job.line_count;
+            spread_stretch_of(shape, state, &stretch);
+        }
+    }
+}
+
+INLINE void spread_rows(spread_shape shape, const pool_spread *job) {
     /* Copies, which no store can be taken to change. */
-    spread_state state = {.layout = *given->layout, .job = *given};
-    const uintptr_t offsets = (uintptr_t)given->row | (uintptr_t)state.layout.result_pixel * 4;
-    for (int64_t s = 0; s < state.layout.stretch_count; s++) {
-        const spread_stretch stretch = state.layout.stretches[s];
-        state.streams =
-            state.layout.streams && (offsets | (uintptr_t)stretch.offset * 4) % SIMD_BYTES == 0;
-        list_moves(&state, &stretch);
-        spread_stretch_of(shape, &state, &stretch);
+    spread_state state = {.layout = *job->layout, .job = *job};
+    const spread_stretch *const last = state.layout.stretches + state.layout.stretch_count;
+    for (const spread_stretch *first = state.layout.stretches, *end = first; first < last;
+         first = end) {
+        for (spread_move *move = job->moves; end < last && move - job->moves < LISTED_MOVES;) {
+            move = list_moves(&state, end++, move);
+        }
+        spread_listed(shape, &state, job, first, end);
     }
 }
 
 #define DEFINE_LOOP(NAME, IS_MAX, TYPE)                                                            \
     static void NAME##_##TYPE(const pool_spread *job) {                                            \
-        spread_row((spread_shape){IS_MAX, TYPE, TYPE, SPREAD_VECTORS, false}, job);                \
+        spread_rows((spread_shape){IS_MAX, TYPE, TYPE, SPREAD_VECTORS, false}, job);               \
     }
 #define DEFINE_LOOPS(TYPE) DEFINE_LOOP(max, true, TYPE) DEFINE_LOOP(average, false, TYPE)
 EACH_TYPE(DEFINE_LOOPS)
@@ -198,6 +223,7 @@ void PER_ISA(pool_gradient)(const pool_spread *job) {
     if (layout->type == layout->output.type && !layout->sums_integers && layout->number_size <= 1) {
         loops[layout->type][layout->is_max](job);
     } else {
-        spread_row((spread_shape){layout->is_max, layout->type, layout->output.type, 1, true}, job);
+        spread_rows((spread_shape){layout->is_max, layout->type, layout->output.type, 1, true},
+                    job);
     }
 }

@@ -1,5 +1,5 @@
-/* What the backward loop takes. It makes one row of the source's gradient at a time, gathering from
- * every window that covers it, so no two threads ever add to the same element.
+/* What the backward loop takes. It makes rows of the source's gradient, gathering from
+ * every window that covers them, so no two threads ever add to the same element.
  *
  * Along a row, the columns with one remainder by the stride, a phase, are covered by the same taps
  * of consecutive windows. A phase is thus a stride-1 pooling of the output's gradient. */
@@ -8,7 +8,10 @@
 
 #include "pool/sweep.h"
 
-enum { SPREAD_VECTORS = 4 }; /* made at once */
+enum {
+    SPREAD_VECTORS = 4, /* made at once */
+    LISTED_MOVES = 256  /* after which no further stretch is listed */
+};
 
 /* An average's factor for each window along an axis. Whole windows all have the same, so only the
  * first of them is listed. */
@@ -59,6 +62,9 @@ typedef struct {
     int64_t inner;
     int64_t gradient_pixel; /* elements */
     int64_t result_pixel;
+    int64_t gradient_row; /* bytes, from a row to the next of its phase */
+    int64_t number_row;
+    int64_t result_row;
     int64_t window_step;  /* windows from one covering tap to the next */
     int32_t tap_step;     /* and how many taps earlier that is */
     axis_weights weights; /* along the row */
@@ -67,6 +73,7 @@ typedef struct {
     int64_t stretch_count;
 } spread_layout;
 
+/* Rows of one phase that the same taps cover. The lines and addresses are those of the first. */
 typedef struct pool_spread {
     const spread_layout *layout;
     const spread_line *lines;
@@ -74,7 +81,8 @@ typedef struct pool_spread {
     const char *gradient;
     const char *numbers;
     char *row;
-    spread_move *moves; /* room for each line's share of each tap along the row */
+    int64_t rows;
+    spread_move *moves; /* room for LISTED_MOVES, and for one stretch's more */
 } pool_spread;
 
 #endif

@@ -182,7 +182,11 @@ double reduce_cycles(const kernel *k, const pool_geometry *shape) {
                         : plan.block.lines > 1                              ? 1.6
                                                                             : 1.2;
     const double line = plan.is_planar ? 0 : 30;
-    const double output = plan.fold.kind == SUM_EXACT ? 1.5 : .2;
+    /* Totals go through f32 or doubles to the epilogue, whatever the type. */
+    const double finishing = plan.fold.kind == SUM_EXACT           ? 24
+                             : size < 4 && !k->loops->masked_tails ? 6.4
+                                                                   : 3.2;
+    const double output = finishing * 4 / k->loops->vector_bytes;
     const double row_start = sums_bytes(plan.fold.kind) ? 5 : size < 4 && stays_narrow ? 14 : 9;
     const double start = plan.is_planar ? row_start : 130 + (double)plan.inner * output;
     return (double)plan.plane_count *

@@ -6,6 +6,8 @@
 #include "common/prefetch.h"
 #include "reduce/block.h"
 
+enum { SHORT_ROWS = 4 };
+
 /* `type` is the source's. Bytes are folded as 32-bit integers, and all else as the totals are. */
 typedef struct {
     rb_type type;
@@ -81,22 +83,36 @@ INLINE vi sum_bytes(rb_type type, const char *row, int64_t width, bool prefetche
     return total;
 }
 
+/* The elements of a row that come before its last 1 to shape.lanes. */
+INLINE int64_t whole_part(row_shape shape, int64_t width) {
+    return (int64_t)((uint64_t)(width - 1) / (unsigned)shape.lanes) * shape.lanes;
+}
+
+INLINE vi load_tail(row_shape shape, const char *row, int64_t width) {
+    const int lanes = shape.lanes;
+    const vi identity = fold_identity(
+        is_byte_integer(shape.type) && shape.totals == MAX_ANY ? MAX_S32 : shape.totals);
+    const vi numbers = vi_lane_numbers() / (LANES / lanes);
+    const int64_t whole = whole_part(shape, width);
+    const int tail = (int)(width - whole);
+    return SIMD_MASKED_TAILS || whole == 0
+               ? vi_select(vi_lt(numbers, vi_splat(tail)), load(shape, row, whole, tail), identity)
+               : vi_select(vi_lt(numbers, vi_splat(lanes - tail)), identity,
+                           load(shape, row, width - lanes, lanes));
+}
+
+INLINE bool sums_row_of_bytes(row_shape shape) {
+    return is_byte_integer(shape.type) && shape.totals == SUM_ANY;
+}
+
 INLINE vi fold_row(row_shape shape, const char *row, int64_t width, bool prefetches) {
-    if (is_byte_integer(shape.type) && shape.totals == SUM_ANY) {
+    if (sums_row_of_bytes(shape)) {
         return sum_bytes(shape.type, row, width, prefetches);
     }
     const int lanes = shape.lanes;
     const int size = element_size(shape.type);
-    const vi identity = fold_identity(
-        is_byte_integer(shape.type) && shape.totals == MAX_ANY ? MAX_S32 : shape.totals);
-    const vi numbers = vi_lane_numbers() / (LANES / lanes);
-    const int tail = (int)((uint64_t)(width - 1) % (unsigned)lanes) + 1;
-    const int64_t whole = width - tail;
-    vi folded =
-        SIMD_MASKED_TAILS || whole == 0
-            ? vi_select(vi_lt(numbers, vi_splat(tail)), load(shape, row, whole, tail), identity)
-            : vi_select(vi_lt(numbers, vi_splat(lanes - tail)), identity,
-                        load(shape, row, width - lanes, lanes));
+    const int64_t whole = whole_part(shape, width);
+    vi folded = load_tail(shape, row, width);
     int64_t done = 0;
     const int64_t narrow = (int64_t)((uint64_t)whole * (unsigned)size / SIMD_BYTES);
     if (size < 4 && shape.totals == MAX_ANY && narrow > 0) {
@@ -126,13 +142,62 @@ INLINE vi fold_row(row_shape shape, const char *row, int64_t width, bool prefetc
     return folded;
 }
 
-/* Folds each pair of neighbouring lanes of a, and then of b. */
-INLINE vi fold_pairs(row_shape shape, vi a, vi b) {
-    if (shape.lanes == LANES) {
-        return combine(shape, vi_evens(a, b), vi_odds(a, b));
+/* Where finding the way through a row would take longer than folding it. */
+INLINE bool are_short(row_shape shape, int64_t width) {
+    const bool has_keys = element_size(shape.type) < 4 && shape.totals == MAX_ANY;
+    return !sums_row_of_bytes(shape) && width <= (has_keys ? 5 : 24) * shape.lanes;
+}
+
+/* SHORT_ROWS rows go side by side. */
+INLINE void fold_short_rows(row_shape shape, const reduce_block *job, const char *row,
+                            vi folded[]) {
+    const int vectors = SHORT_ROWS;
+    vi totals[SHORT_ROWS];
+    if (job->prefetches) {
+        prefetch_ahead(row, (int)min64(vectors * job->row_step, PREFETCH_DISTANCE));
     }
-    const vi evens = vi_lane_numbers() + (vi_lane_numbers() & ~1);
-    return combine(shape, vi_shuffle_pair(a, b, evens), vi_shuffle_pair(a, b, evens + 2));
+    EACH_VECTOR(totals[i] = load_tail(shape, row + i * job->row_step, job->width))
+    for (int64_t done = 0; done < whole_part(shape, job->width); done += shape.lanes) {
+        EACH_VECTOR(totals[i] = combine(shape, totals[i],
+                                        load(shape, row + i * job->row_step, done, shape.lanes)))
+    }
+    EACH_VECTOR(folded[i] = totals[i])
+}
+
+INLINE vi fold_zipped(row_shape shape, vi a, vi b) {
+    vi zipped[2];
+    vi_zip(4, a, b, zipped);
+    return combine(shape, zipped[0], zipped[1]);
+}
+
+/* Folds each pair of neighbouring groups of 32-bit lanes of a, and then of b. */
+INLINE vi fold_pairs(row_shape shape, vi a, vi b) {
+#define EVEN_GROUP(i, group) ((i) + (i) / (group) * (group))
+#define EVEN_PIECE(i) EVEN_GROUP(i, 4) % (2 * LANES)
+#define ODD_PIECE(i) (EVEN_GROUP(i, 4) + 4) % (2 * LANES)
+#define EVEN_DOUBLE(i) EVEN_GROUP(i, 2)
+#define ODD_DOUBLE(i) (EVEN_GROUP(i, 2) + 2)
+    return shape.lanes == LANES
+               ? combine(shape, __builtin_shufflevector(a, b, EACH_32(EVEN_PIECE)),
+                         __builtin_shufflevector(a, b, EACH_32(ODD_PIECE)))
+               : combine(shape, __builtin_shufflevector(a, b, EACH_32(EVEN_DOUBLE)),
+                         __builtin_shufflevector(a, b, EACH_32(ODD_DOUBLE)));
+}
+
+/* Lane i of the result is the total of rows[i]. Lanes of 32 bits first fold within their pieces. */
+INLINE vi fold_across(row_shape shape, const vi rows[]) {
+    int vectors = shape.lanes == LANES ? PIECES : shape.lanes;
+    vi folded[LANES];
+    EACH_VECTOR(folded[i] =
+                    shape.lanes < LANES
+                        ? rows[i]
+                        : fold_zipped(shape, fold_zipped(shape, rows[4 * i], rows[4 * i + 2]),
+                                      fold_zipped(shape, rows[4 * i + 1], rows[4 * i + 3])))
+    UNROLLED
+    for (vectors /= 2; vectors > 0; vectors /= 2) {
+        EACH_VECTOR(folded[i] = fold_pairs(shape, folded[2 * i], folded[2 * i + 1]))
+    }
+    return folded[0];
 }
 
 INLINE void reduce(rb_type type, fold_kind totals, const reduce_block *given) {
@@ -141,21 +206,18 @@ INLINE void reduce(rb_type type, fold_kind totals, const reduce_block *given) {
     vi rows[LANES] = {};
     for (int64_t first = 0; first < job.rows; first += shape.lanes) {
         const int count = (int)min64(job.rows - first, shape.lanes);
-        for (int i = 0; i < count; i++) {
+        int i = 0;
+        for (; shape.lanes >= SHORT_ROWS && are_short(shape, job.width) && i + SHORT_ROWS <= count;
+             i += SHORT_ROWS) {
+            fold_short_rows(shape, &job, job.src + (first + i) * job.row_step, rows + i);
+        }
+        for (; i < count; i++) {
             rows[i] =
                 fold_row(shape, job.src + (first + i) * job.row_step, job.width, job.prefetches);
         }
-        vi folded[LANES / 2];
-        UNROLLED
-        for (int pairs = shape.lanes / 2; pairs > 0; pairs /= 2) {
-            const vi *from = pairs == shape.lanes / 2 ? rows : folded;
-            UNROLLED
-            for (int i = 0; i < pairs; i++) {
-                folded[i] = fold_pairs(shape, from[2 * i], from[2 * i + 1]);
-            }
-        }
+        const vi folded = fold_across(shape, rows);
         vi_store((char *)job.totals + first * traits_of(totals).size,
-                 is_byte_integer(type) ? (vi)vi_to_f32(folded[0]) : folded[0], SIMD_BYTES);
+                 is_byte_integer(type) ? (vi)vi_to_f32(folded) : folded, SIMD_BYTES);
     }
 }
 

@@ -7,6 +7,7 @@
 #define SIMD_MASKED_TAILS 0
 #define SIMD_STREAMS 1
 #define SIMD_SHUFFLES 1
+#define SIMD_TWO_PIECES 1
 #define SIMD_WORD 4
 #define SIMD_F16 1
 #define SIMD_FMA 1
@@ -110,6 +111,15 @@ INLINE vf vf_load_bf16(const void *from, int count) {
 
 INLINE vi vi_load_pieces(const char *const from[]) {
     return (vi)_mm256_set_m128i(load_128(from[1], 16), load_128(from[0], 16));
+}
+
+INLINE vi vi_load_two(const char *low, const char *high, int bytes) {
+    if (bytes == 16) {
+        return vi_load_pieces((const char *const[]){low, high});
+    }
+    return (vi)_mm256_castsi128_si256(
+        bytes == 8 ? _mm_unpacklo_epi64(_mm_loadu_si64(low), _mm_loadu_si64(high))
+                   : _mm_unpacklo_epi32(_mm_loadu_si32(low), _mm_loadu_si32(high)));
 }
 
 /* Puts the 64-bit quarters of a result made within 128-bit lanes in order. */
@@ -237,6 +247,10 @@ INLINE vf vf_select(vmask mask, vf if_set, vf otherwise) {
 
 INLINE vi vu8_sum_eights(vu8 value) {
     return (vi)_mm256_sad_epu8((__m256i)value, _mm256_setzero_si256());
+}
+
+INLINE vu8 vu8_shuffle_pieces(vu8 value, vu8 from) {
+    return (vu8)_mm256_shuffle_epi8((__m256i)value, (__m256i)from);
 }
 
 INLINE vu8 vu8_shuffle(vu8 value, vu8 from) {

@@ -7,6 +7,7 @@
 #define SIMD_MASKED_TAILS 0
 #define SIMD_STREAMS 0 /* Arm cores notice long runs of stores by themselves */
 #define SIMD_SHUFFLES 1
+#define SIMD_TWO_PIECES 0
 #define SIMD_WORD 2
 #define SIMD_F16 1
 #define SIMD_FMA 1

@@ -9,6 +9,7 @@
 #define SIMD_MASKED_TAILS 0
 #define SIMD_STREAMS 0
 #define SIMD_SHUFFLES 0
+#define SIMD_TWO_PIECES 0
 #define SIMD_WORD 4
 #define SIMD_F16 0
 #define SIMD_FMA 0

@@ -10,6 +10,7 @@
  *   SIMD_MASKED_TAILS  1 if part of a vector loads and stores about as fast as a whole one
  *   SIMD_STREAMS       1 if vi_stream bypasses the caches
  *   SIMD_SHUFFLES      1 if vi_shuffle is one instruction, not one for each lane
+ *   SIMD_TWO_PIECES    1 if a vector is two pieces, and shuffles within them are much the fastest
  *   SIMD_WORD          the narrowest lanes, of 2 or 4 bytes, that shuffle as fast as any
  *   SIMD_F16           1 if it has vf_load_f16 and vf_to_f16
  *   SIMD_FMA           1 if vf_fma rounds once
@@ -107,6 +108,12 @@ INLINE vi vi_shuffle_wrapping(vi value, vi from);
 INLINE vi vi_shuffle_pair(vi a, vi b, vi from);
 INLINE vi16 vi16_shuffle_pair(vi16 a, vi16 b, vi16 from);
 INLINE vu8 vu8_shuffle_pair(vu8 a, vu8 b, vu8 from);
+#if SIMD_TWO_PIECES
+/* As vu8_shuffle, within each piece. A from[i] of 128 gives zero. */
+INLINE vu8 vu8_shuffle_pieces(vu8 value, vu8 from);
+/* A constant 4, 8 or 16 bytes from each address, side by side in the low bytes. */
+INLINE vi vi_load_two(const char *low, const char *high, int bytes);
+#endif
 /* Lane i of the result is table[from[i]]. */
 INLINE vu8 vu8_look_up(const uint8_t table[256], vu8 from);
 /* The even (or odd) lanes of a, then those of b. */

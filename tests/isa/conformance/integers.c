@@ -78,6 +78,11 @@ static void check_shuffles(vi a, vi b) {
     CHECK_LANES(vi_shuffle(a, lanes), LANES, a[lanes[i]])
     CHECK_LANES(vi_shuffle_wrapping(a, b), LANES, a[(uint32_t)b[i] % LANES])
     CHECK_LANES(vu8_shuffle((vu8)a, bytes), SIMD_BYTES, ((vu8)a)[bytes[i]])
+#if SIMD_TWO_PIECES
+    const vu8 within = (bytes & 15) | (vu8)(bytes > 27) << 7;
+    CHECK_LANES(vu8_shuffle_pieces((vu8)a, within), SIMD_BYTES,
+                bytes[i] > 27 ? 0 : ((vu8)a)[i / PIECE_BYTES * PIECE_BYTES + within[i]])
+#endif
     CHECK_LANES(vi_shuffle_pair(a, b, of_both), LANES,
                 (of_both[i] < LANES ? a : b)[of_both[i] % LANES])
     CHECK_LANES(vi16_shuffle_pair((vi16)a, (vi16)b, words), 2 * LANES,
@@ -122,6 +127,12 @@ static void check_tables(vu8 from) {
     }
     CHECK_LANES((vu8)vi_load_pieces(pieces), SIMD_BYTES,
                 (uint8_t)pieces[i / PIECE_BYTES][i % PIECE_BYTES])
+#if SIMD_TWO_PIECES
+    for (int size = 4; size <= PIECE_BYTES; size *= 2) {
+        CHECK_LANES((vu8)vi_load_two(pieces[0], pieces[1], size), 2 * size,
+                    (uint8_t)pieces[i / size][i % size])
+    }
+#endif
 }
 
 static int32_t saturated(int32_t value, int32_t low, int32_t high) {
