@@ -67,7 +67,7 @@ double result_cycles(const pass_shape *shape, int width) {
     static const double steps[TYPE_F64 + 1] = {
         [RB_F32] = 1, [RB_F16] = 3,      [RB_BF16] = 7,     [RB_S32] = 8,  [RB_S8] = 11,
         [RB_U8] = 11, [RB_F8_E5M2] = 11, [RB_F8_E4M3] = 12, [TYPE_F64] = 3};
-    const double finishing = plan->recasts ? 3. * plan->lanes
+    const double finishing = plan->recasts ? 6 + 32. / form_size(plan->form)
                              : holds_keys(plan->form)
                                  ? 2.5 * !rb_type_is_integer(type) + 4 * (arrays - 1)
                              : splits_words(plan->form, type) ? 14

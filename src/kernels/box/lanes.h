@@ -25,7 +25,7 @@
 typedef enum { EACH_LANE_FORM(FORM_NAME) FORM_COUNT } lane_form;
 
 /* In place of an element type: lanes as they are, which only pass from one pass to the next. */
-#define TYPE_LANES (TYPE_F64 + 1)
+static constexpr rb_type TYPE_LANES = TYPE_F64 + 1;
 
 [[gnu::always_inline]] static inline int form_size(lane_form form) {
 #define FORM_SIZE(FORM, size) size,

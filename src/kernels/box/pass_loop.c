@@ -128,29 +128,8 @@ INLINE void make_moves(pass_kind kind, pass_state *state, const pass_pattern *pa
     }
 }
 
-/* Only maxima with empty windows come this way, so nothing here is a constant. */
-[[gnu::noinline, gnu::cold]] static void recast_keys(const box_pass *job, const pass_batch *batch,
-                                                     const vi keys[]) {
-    const box_output *how = &job->output;
-    int64_t offsets[BATCH];
-    load_offsets(batch->to, offsets);
-    for (int done = 0; done < job->schedule.width; done += LANES) {
-        vf factors[BATCH];
-        load_factors(job->tables, batch, done / LANES, factors);
-        for (int i = 0; i < BATCH; i++) {
-            const vi codes = elements_of_keys(job->form, how->recast, keys[i]);
-            const char *from = (const char *)&codes + done * element_size(how->recast);
-            const vf real = load_floats(how->recast, from, LANES) - (float)how->recast_zero_point;
-            vf_store(
-                (float *)job->to + offsets[i] + done,
-                vf_select(vf_eq(factors[i], vf_splat(0)), vf_splat(how->empty), real * factors[i]),
-                (int)min64(job->schedule.width - done, LANES));
-        }
-    }
-}
-
 INLINE void put_results(lane_form form, const box_pass *job, const pass_batch *batch,
-                        const total totals[]) {
+                        converter *convert, const total totals[]) {
     const int vectors = BATCH;
     vi values[BATCH];
     EACH_VECTOR(values[i] = lanes_of(form, &totals[i]).numbers)
@@ -158,10 +137,10 @@ INLINE void put_results(lane_form form, const box_pass *job, const pass_batch *b
         store_numbers(form, job, batch, values);
     }
     EACH_VECTOR(values[i] = lanes_of(form, &totals[i]).values)
-    if (holds_keys(form) && __builtin_expect(job->output.recasts, 0)) {
-        recast_keys(job, batch, (vi[]){values[0], values[1], values[2], values[3]});
+    if (convert) {
+        convert(job, batch, values[0], values[1], values[2], values[3]);
     } else if (!holds_winners(form) || job->to) {
-        store_values(form, job, batch, values);
+        store_lanes(form, job, batch, values);
     }
 }
 
@@ -169,6 +148,7 @@ INLINE void run_pass(pass_kind kind, const box_pass *job) {
     const int vectors = BATCH;
     pass_state state = {splat_zero_point(kind.form, job->zero_point),
                         (vu)vi_splat((int32_t)job->schedule.number_span), .job = job};
+    converter *const convert = converter_of(kind.form, &job->output);
     const pass_batch *batch = job->schedule.batches;
     for (int64_t left = job->schedule.count; left > 0; left--, batch++) {
         const pass_pattern *pattern = (const pass_pattern *)(job->tables + batch->pattern);
@@ -178,7 +158,7 @@ INLINE void run_pass(pass_kind kind, const box_pass *job) {
         EACH_VECTOR(state.totals[i] = total_of(no_tap(kind.form)))
         state.vectors = job->tables + pattern->vectors;
         make_moves(kind, &state, pattern);
-        put_results(kind.form, job, batch, state.totals);
+        put_results(kind.form, job, batch, convert, state.totals);
     }
 }
 
@@ -189,23 +169,22 @@ INLINE bool needs_converting(lane_form form, rb_type type) {
 }
 
 /* The form is fixed in a step of its own, which halves the time to compile. */
-#define RUN_TYPE(FORM, TYPE)                                                                       \
-    if (can_hold(FORM, TYPE) && needs_converting(FORM, TYPE) && job->type == (TYPE)) {             \
-        run_##FORM(TYPE, job);                                                                     \
-        return;                                                                                    \
+#define DEFINE_LOOP(FORM, TYPE)                                                                    \
+    static void pass_##FORM##_##TYPE(const box_pass *job) {                                        \
+        if ((TYPE) == TYPE_LANES || (can_hold(FORM, TYPE) && needs_converting(FORM, TYPE))) {      \
+            run_##FORM(TYPE, job);                                                                 \
+        }                                                                                          \
     }
-#define DEFINE_LOOP(FORM, size)                                                                    \
+#define DEFINE_LOOPS(FORM, size)                                                                   \
     INLINE void run_##FORM(rb_type type, const box_pass *job) {                                    \
         run_pass((pass_kind){FORM, type}, job);                                                    \
     }                                                                                              \
-    static void pass_##FORM(const box_pass *job) {                                                 \
-        EACH_TYPE_WITH(RUN_TYPE, FORM)                                                             \
-        run_##FORM(TYPE_LANES, job);                                                               \
-    }
-EACH_LANE_FORM(DEFINE_LOOP)
+    EACH_TYPE_WITH(DEFINE_LOOP, FORM) DEFINE_LOOP(FORM, TYPE_LANES)
+EACH_LANE_FORM(DEFINE_LOOPS)
 
 void PER_ISA(box_fold)(const box_pass *job) {
-#define LIST_LOOP(FORM, size) pass_##FORM,
-    static void (*const loops[])(const box_pass *) = {EACH_LANE_FORM(LIST_LOOP)};
-    loops[job->form](job);
+#define LIST_LOOP(FORM, TYPE) [FORM][TYPE] = pass_##FORM##_##TYPE,
+#define LIST_LOOPS(FORM, size) EACH_TYPE_WITH(LIST_LOOP, FORM) LIST_LOOP(FORM, TYPE_LANES)
+    static void (*const loops[][TYPE_LANES + 1])(const box_pass *) = {EACH_LANE_FORM(LIST_LOOPS)};
+    loops[job->form][needs_converting(job->form, job->type) ? job->type : TYPE_LANES](job);
 }

@@ -113,7 +113,12 @@ void outline_boxes(const rb_problem *problem, box_plan *plan, int vector_bytes, 
     plan->list = axes_of(problem);
     plan->is_backward = problem->dir == RB_BACKWARD && !finds_maxima;
     plan->has_results = !finds_maxima;
-    plan->recasts = is_max && problem->dir != RB_BACKWARD && plan->list.has_empty;
+    /* An integer's least key is already what an empty window has to store. */
+    const bool has_lowest_key = rb_type_is_integer(problem->tensors[RB_SRC].type) &&
+                                keeps_type_and_units(problem) && problem->dir == RB_FORWARD &&
+                                !has_padding(&problem->tensors[RB_DST]);
+    plan->recasts =
+        is_max && problem->dir != RB_BACKWARD && plan->list.has_empty && !has_lowest_key;
     const rb_type type = problem->tensors[plan->is_backward ? RB_DIFF_DST : RB_SRC].type;
     plan->form = (is_max ? form_of_maxima : form_of_sums)(problem, plan, type);
     if (plan->form == FORM_COUNT) {

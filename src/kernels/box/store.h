@@ -78,8 +78,7 @@ INLINE void store_floats(rb_type type, const box_pass *job, const pass_batch *ba
     store_batch(job->to + part * LANES * size, batch, size, width, LANES, values);
 }
 
-INLINE void store_sums(const box_pass *job, const pass_batch *batch, int part, int width,
-                       vi sums[]) {
+INLINE void scale_sums(const box_pass *job, const pass_batch *batch, int part, vi sums[]) {
     const int vectors = BATCH;
     vf factors[BATCH];
     if (job->output.scaling != SCALE_NONE) {
@@ -93,12 +92,21 @@ INLINE void store_sums(const box_pass *job, const pass_batch *batch, int part, i
             EACH_VECTOR(sums[i] = (vi)((vf)sums[i] / factors[i] * job->output.scale))
         }
     }
-#define STORE_FLOATS(TYPE)                                                                         \
-    if (job->output.stored.type == (TYPE)) {                                                       \
-        store_floats(TYPE, job, batch, part, width, sums);                                         \
-        return;                                                                                    \
+}
+
+/* One vector of f32 at a time, for types that are not bytes. */
+INLINE void store_wide_words(rb_type type, const box_pass *job, const pass_batch *batch,
+                             const vi sums[]) {
+    const int vectors = BATCH;
+    for (int part = 0; part * LANES < job->schedule.width; part++) {
+        vi wide[BATCH];
+        EACH_VECTOR(wide[i] = vi_shuffle(sums[i], (vi_lane_numbers() + part * LANES) >> 1))
+        EACH_VECTOR(wide[i] = (vi)((vu)wide[i] << (vu)((~vi_lane_numbers() & 1) * 16)) >> 16)
+        EACH_VECTOR(wide[i] = (vi)vi_to_f32(wide[i]))
+        scale_sums(job, batch, part, wide);
+        store_floats(type, job, batch, part, (int)min64(job->schedule.width - part * LANES, LANES),
+                     wide);
     }
-    EACH_TYPE(STORE_FLOATS)
 }
 
 /* Adding the last ruler rounds to a whole number, and leaves it in the low bits. */
@@ -110,19 +118,7 @@ INLINE vu round_to_word(const box_output *how, vi sums, vf factors) {
                       (vi)vf_splat(0x1.8p23F + how->stored.float_high));
 }
 
-INLINE void store_words(const box_pass *job, const pass_batch *batch, vi sums[]) {
-    const int vectors = BATCH;
-    if (!splits_words(SUMS_16, job->output.stored.type)) {
-        for (int part = 0; part * LANES < job->schedule.width; part++) {
-            vi wide[BATCH];
-            EACH_VECTOR(wide[i] = vi_shuffle(sums[i], (vi_lane_numbers() + part * LANES) >> 1))
-            EACH_VECTOR(wide[i] = (vi)((vu)wide[i] << (vu)((~vi_lane_numbers() & 1) * 16)) >> 16)
-            EACH_VECTOR(wide[i] = (vi)vi_to_f32(wide[i]))
-            store_sums(job, batch, part, (int)min64(job->schedule.width - part * LANES, LANES),
-                       wide);
-        }
-        return;
-    }
+INLINE void store_split_words(const box_pass *job, const pass_batch *batch, vi sums[]) {
     vf factors[2][BATCH];
     load_factors(job->tables, batch, 0, factors[0]);
     load_factors(job->tables, batch, 1, factors[1]);
@@ -162,30 +158,74 @@ INLINE void store_doubles(const box_pass *job, const pass_batch *batch, vi sums[
     }
 }
 
-/* These are not repeated in the loop of each source type. The vectors are separate arguments so
- * that they stay in registers. */
-#define DEFINE_STORE(name, statement)                                                              \
-    [[gnu::noinline]] static void name(const box_pass *job, const pass_batch *batch, vi first,     \
-                                       vi second, vi third, vi fourth) {                           \
-        vi sums[] = {first, second, third, fourth};                                                \
-        statement;                                                                                 \
+/* Keys of maxima with empty windows become f32. */
+INLINE void recast_keys(rb_type type, const box_pass *job, const pass_batch *batch, vi keys[]) {
+    const int vectors = BATCH;
+    const box_output *how = &job->output;
+    const lane_form winners = element_size(type) == 4 ? WINNERS_32 : WINNERS_16;
+    if (holds_winners(job->form)) {
+        EACH_VECTOR(keys[i] = elements_of_keys(winners, type, keys[i]))
+    } else {
+        EACH_VECTOR(keys[i] = swap_keys(type, keys[i]))
     }
-DEFINE_STORE(convert_floats, store_sums(job, batch, 0, job->schedule.width, sums))
-DEFINE_STORE(convert_words, store_words(job, batch, sums))
-DEFINE_STORE(convert_doubles, store_doubles(job, batch, sums))
+    for (int part = 0; part * LANES < job->schedule.width; part++) {
+        vf factors[BATCH];
+        vi reals[BATCH];
+        load_factors(job->tables, batch, part, factors);
+        UNROLLED
+        for (int i = 0; i < BATCH; i++) {
+            const char *from = (const char *)&keys[i] + part * LANES * element_size(type);
+            const vf real = load_floats(type, from, LANES) - (float)how->recast_zero_point;
+            reals[i] = (vi)vf_select(vf_eq(factors[i], vf_splat(0)), vf_splat(how->empty),
+                                     real * factors[i]);
+        }
+        store_batch(job->to + part * SIMD_BYTES, batch, 4,
+                    (int)min64(job->schedule.width - part * LANES, LANES), LANES, reals);
+    }
+}
 
-INLINE void store_values(lane_form form, const box_pass *job, const pass_batch *batch,
-                         vi values[]) {
-    if (job->output.stored.type == TYPE_LANES) {
+/* Converters are not repeated in the loop of each source type. The vectors are separate arguments
+ * so that they stay in registers. */
+typedef void converter(const box_pass *job, const pass_batch *batch, vi first, vi second, vi third,
+                       vi fourth);
+
+#define DEFINE_CONVERTER(name, ...)                                                                \
+    static void name(const box_pass *job, const pass_batch *batch, vi first, vi second, vi third,  \
+                     vi fourth) {                                                                  \
+        vi lanes[] = {first, second, third, fourth};                                               \
+        __VA_ARGS__;                                                                               \
+    }
+#define DEFINE_CONVERTERS(TYPE)                                                                    \
+    DEFINE_CONVERTER(floats_to_##TYPE, scale_sums(job, batch, 0, lanes),                           \
+                     store_floats(TYPE, job, batch, 0, job->schedule.width, lanes))                \
+    DEFINE_CONVERTER(words_to_##TYPE, splits_words(SUMS_16, TYPE)                                  \
+                                          ? store_split_words(job, batch, lanes)                   \
+                                          : store_wide_words(TYPE, job, batch, lanes))             \
+    DEFINE_CONVERTER(recast_##TYPE, recast_keys(TYPE, job, batch, lanes))
+EACH_TYPE(DEFINE_CONVERTERS)
+DEFINE_CONVERTER(convert_doubles, store_doubles(job, batch, lanes))
+
+/* Null if store_lanes will do. */
+INLINE converter *converter_of(lane_form form, const box_output *how) {
+#define LIST_CONVERTERS(TYPE) [TYPE] = {floats_to_##TYPE, words_to_##TYPE, recast_##TYPE},
+    static const struct {
+        converter *from_floats;
+        converter *from_words;
+        converter *recast;
+    } of_type[] = {EACH_TYPE(LIST_CONVERTERS)};
+    if (holds_keys(form) || how->stored.type == TYPE_LANES) {
+        return how->recasts ? of_type[how->recast].recast : nullptr;
+    }
+    return form == SUMS_F64  ? convert_doubles
+           : form == SUMS_16 ? of_type[how->stored.type].from_words
+                             : of_type[how->stored.type].from_floats;
+}
+
+/* As they are, or keys as their elements. */
+INLINE void store_lanes(lane_form form, const box_pass *job, const pass_batch *batch, vi values[]) {
+    if (!holds_keys(form) || job->output.stored.type == TYPE_LANES) {
         store_batch(job->to, batch, form_size(form), job->schedule.width,
                     SIMD_BYTES / form_size(form), values);
-        return;
-    }
-    if (!holds_keys(form)) {
-        (form == SUMS_F64 ? convert_doubles
-         : form == SUMS_16
-             ? convert_words
-             : convert_floats)(job, batch, values[0], values[1], values[2], values[3]);
         return;
     }
 #define STORE_KEYS(TYPE)                                                                           \

@@ -88,18 +88,29 @@ INLINE void shuffle_slices(int grain, const map_route *route, cell_layout cells,
     }
 }
 
-/* Reads a piece from each of a vector's worth of rows, and returns the columns. */
-INLINE void read_columns(int size, source from, int64_t offset, const uint32_t rows[],
-                         vi columns[]) {
+INLINE void read_pieces(int size, bool checks, source from, int64_t offset, const uint32_t rows[],
+                        vi columns[]) {
     const int vectors = PIECE_BYTES / size;
     UNROLLED
     for (int i = 0; i < vectors; i++) {
         const char *pieces[PIECES];
         UNROLLED
         for (int piece = 0; piece < PIECES; piece++) {
-            pieces[piece] = address_in(from, true, offset + rows[piece * vectors + i]);
+            pieces[piece] = address_in(from, checks, offset + rows[piece * vectors + i]);
         }
         columns[i] = vi_load_pieces(pieces);
+    }
+}
+
+/* Reads a piece from each of a vector's worth of rows, and returns the columns. No row is beyond
+ * `reach`. */
+INLINE void read_columns(int size, source from, int64_t offset, const uint32_t rows[],
+                         int64_t reach, vi columns[]) {
+    const int vectors = PIECE_BYTES / size;
+    if (offset + reach < from.edge) {
+        read_pieces(size, false, from, offset, rows, columns);
+    } else {
+        read_pieces(size, true, from, offset, rows, columns);
     }
     UNROLLED
     for (int round = 1; round < vectors; round *= 2) {
@@ -120,6 +131,7 @@ INLINE void transpose_slices(int size, const map_route *route, source from, int6
     for (int64_t next = 0; next < slice; next += SIMD_BYTES / size) {
         const int64_t row = min64(next, last);
         const uint32_t *rows = route->slice_offsets + row;
+        const int64_t reach = route->reaches[next * size / SIMD_BYTES];
         for (int64_t done = 0; done < slices; done += vectors) {
             if (route->prefetches && done * size % CACHE_LINE == 0) {
                 for (int i = 0; i < SIMD_BYTES / size; i++) {
@@ -128,7 +140,7 @@ INLINE void transpose_slices(int size, const map_route *route, source from, int6
                 }
             }
             vi columns[PIECE_BYTES];
-            read_columns(size, from, offset + done * size, rows, columns);
+            read_columns(size, from, offset + done * size, rows, reach, columns);
             char *place = to + (done * slice + row) * size;
             const int64_t left = slices - done;
             EACH_VECTOR(
@@ -150,7 +162,8 @@ INLINE void transpose_to_tensor(int size, const map_route *route, source from, i
         const uint32_t *places = route->slice_offsets + column;
         for (int64_t done = 0; done < slices * size; done += SIMD_BYTES) {
             vi columns[PIECE_BYTES];
-            read_columns(size, from, offset + done * slice + column * size, rows, columns);
+            read_columns(size, from, offset + done * slice + column * size, rows,
+                         rows[SIMD_BYTES / size - 1], columns);
             const int bytes = (int)min64(slices * size - done, SIMD_BYTES);
             for (int i = 0; i < min64(slice - column, vectors); i++) {
                 vi_store(to + places[i] + done, columns[i], bytes);

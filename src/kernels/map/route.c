@@ -164,7 +164,7 @@ static void try_transpose(kernel *k, const view *where, map_route route, bool ga
     }
     const bool fits = route.tile * size <= LARGEST_TRANSPOSE && route.span * size <= UINT32_MAX;
     uint32_t *offsets = fits && route.cycles < best->cycles
-                            ? kernel_allocate(k, sizeof *offsets * (size_t)rows)
+                            ? kernel_allocate(k, sizeof *offsets * (size_t)(rows + rows / lanes))
                             : nullptr;
     if (!offsets) {
         return;
@@ -172,7 +172,13 @@ static void try_transpose(kernel *k, const view *where, map_route route, bool ga
     for (int64_t i = 0; i < route.slice; i++) {
         offsets[i] = (uint32_t)(min64(view_offset(where, i), route.span) * size);
     }
+    uint32_t *reaches = offsets + rows;
+    for (int64_t i = 0; i < rows; i++) { /* the last vector overlaps the one before */
+        const int64_t first = min64(i - i % lanes, max64(route.slice - lanes, 0));
+        reaches[i / lanes] = (uint32_t)max64(reaches[i / lanes], offsets[first + i % lanes]);
+    }
     route.kind = ROUTE_TRANSPOSE;
+    route.reaches = reaches;
     route.slice_offsets = offsets;
     route.cell = 1;
     route.grain = size;

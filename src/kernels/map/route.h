@@ -41,6 +41,7 @@ typedef struct {
     int depth;
     int64_t slice;
     const uint32_t *slice_offsets; /* to transpose: each element's, in bytes */
+    const uint32_t *reaches;       /* and the highest of them in each vector of a slice */
     int64_t cell;                  /* to shuffle: how many slices the windows cover */
     int64_t reach;                 /* to gather: the highest offset of a window */
     int grain;

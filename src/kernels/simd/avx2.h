@@ -49,7 +49,8 @@ INLINE vi vi_load(const void *from, int bytes) {
 
 /* A first and a last piece, which may overlap. AMD's masked stores are slower. */
 INLINE void store_part(char *to, vi value, int bytes) {
-    const char *from = (const char *)&value;
+    const vi copy = vi_opaque(value); /* else gcc keeps the caller's accumulator in memory */
+    const char *from = (const char *)&copy;
     UNROLLED
     for (int piece = SIMD_BYTES / 2; piece > 0; piece /= 2) {
         if (bytes >= piece) {
