@@ -37,8 +37,7 @@ bool is_beyond_private_caches(const kernel *k) {
     return exceeds(k, (double)k->request->caches.l2 * k->request->threads);
 }
 
-/* The rules for these were fitted on a Zen 5, and those for other CPUs on a Zen 3. */
-static bool has_line_wide_vectors() {
+bool has_line_wide_vectors() {
     return isa_find("avx512") != nullptr;
 }
 
@@ -47,7 +46,7 @@ double shared_cache_bytes(const kernel *k) {
     if (is_mesh_xeon()) {
         return 1.35 * (double)caches->l2 * k->request->threads;
     }
-    return (has_line_wide_vectors() ? 1 : .55) * (double)caches->last_level;
+    return (has_line_wide_vectors() ? 1 : .5) * (double)caches->last_level;
 }
 
 bool is_beyond_shared_cache(const kernel *k) {

@@ -7,6 +7,10 @@
 /* Bytes that one call reads and writes. */
 int64_t problem_bytes(const rb_problem *problem);
 
+/* Whether the CPU has vectors as wide as a cache line, whichever a kernel uses. Rules that ask were
+ * fitted on a Zen 5, which has, and on a Zen 3. */
+bool has_line_wide_vectors();
+
 /* Of the shared cache, as far as it is faster than memory. */
 double shared_cache_bytes(const kernel *k);
 /* Whether most of those bytes come from further away than the team's own or shared caches. */

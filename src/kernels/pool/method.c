@@ -46,6 +46,7 @@ static bool may_go_singly(const window_plan *plan, window_method method) {
 static bool suits_single_rows(const window_plan *plan) {
     const int64_t vectors = divide_up(plan->shape.inner, plan->lanes);
     return plan->shape.inner >= plan->lanes && (!slides(plan) || is_crowded(plan)) &&
+           (plan->src_size == 4 || has_line_wide_vectors()) &&
            (is_beyond_shared_cache(plan->owner) || (vectors > 4 && vectors % 4 == 0) ||
             vectors > 12);
 }
@@ -104,8 +105,11 @@ bool prefetching_pays(const window_plan *plan) {
     const bool has_many_lines =
         shares_strides(plan) && plan->shape.axes[HEIGHT].window.kernel > 2 * row_lines(plan);
     const kernel *k = plan->owner;
-    if (plan->method == WINDOW_DIRECT && is_mesh_xeon()) {
-        return sums_bytes(plan->fold.kind) && !hardware_fetches_ahead(k);
+    if (plan->method == WINDOW_DIRECT && (is_mesh_xeon() || !has_line_wide_vectors())) {
+        return sums_bytes(plan->fold.kind) && crowds_shared_cache(k) && !hardware_fetches_ahead(k);
+    }
+    if (plan->method == WINDOW_ROLLING && !has_line_wide_vectors()) {
+        return 3. * (double)problem_bytes(k->problem) > shared_cache_bytes(k) || k->request->cold;
     }
     return is_beyond_shared_cache(k) || (plan->method == WINDOW_STRIPS && plan->src_size == 4) ||
            (crowds_shared_cache(k) && (plan->method == WINDOW_ROLLING || has_many_lines));
