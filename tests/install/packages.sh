@@ -14,7 +14,8 @@ cd "$work"
 unset ONEDNN_ROOT XNNPACK_ROOT
 
 git clone --quiet "file://$1" clone
-clone/scripts/bench --version
+# Specialising the loops would take minutes, and has no bearing on what is installed.
+CFLAGS=-DSIMD_OUT_OF_LINE clone/scripts/bench --version
 cmake --install clone/build --prefix "$work/from-git" >/dev/null
 cpack --config clone/build/CPackConfig.cmake -B packages >/dev/null
 rm -rf clone

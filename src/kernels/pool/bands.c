@@ -117,7 +117,9 @@ static void run_share(const void *context, const share *work) {
     const int64_t slices = work->begin / rows / plan->chunk_count;
     place at = {slices / axes[DEPTH].outputs, slices % axes[DEPTH].outputs,
                 work->begin / rows % plan->chunk_count, work->begin % rows};
+    alignas(CACHE_LINE) char held_lines[GROUP_ROWS][CACHE_LINE];
     pool_sweep job = {.fold = &plan->fold,
+                      .held_lines = held_lines,
                       .pass = &plan->results,
                       .index_size = plan->dst_size,
                       .plane_taps =

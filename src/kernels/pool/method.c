@@ -15,12 +15,6 @@ static bool stores_whole_vectors(const window_plan *plan, window_method method) 
     return method != WINDOW_STRIPS && !plan->epilogue && inner % plan->lanes == 0;
 }
 
-/* A group leaves a line of each row half written, and those evict each other if the rows lie so. */
-static bool streams_collide(const window_plan *plan) {
-    return plan->lanes * plan->dst_size < CACHE_LINE &&
-           plan->shape.axes[HEIGHT].dst_stride * plan->dst_size % (32 * CACHE_LINE) == 0;
-}
-
 /* Whether a pixel has as many vectors as a group has rows. */
 static bool fills_a_tile(const window_plan *plan) {
     return plan->shape.inner * plan->src_size >= GROUP_ROWS * plan->owner->loops->vector_bytes;
@@ -135,8 +129,7 @@ static double way_cost(const window_plan *plan, window_way way) {
     const rb_tensor *dst = &k->problem->tensors[RB_DST];
     const bool is_slight =
         12 * rb_tensor_elements(dst) * plan->dst_size < problem_bytes(k->problem);
-    const bool collides = !way.is_single && streams_collide(plan);
-    cost *= way.streams == (streaming_pays(k, effort) && !is_slight && !collides) ? 1 : 1.2;
+    cost *= way.streams == (streaming_pays(k, effort) && !is_slight) ? 1 : 1.2;
     return cost * (way.is_single ? single_row_cost(plan) : 1);
 }
 

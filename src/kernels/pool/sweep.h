@@ -74,6 +74,7 @@ typedef struct pool_sweep {
     const char *src; /* input row 0 at the first tap in depth; for pool_across, row_begin's */
     char *dst;       /* row_begin's */
 
+    char (*held_lines)[CACHE_LINE]; /* GROUP_ROWS of them, for a pass that streams */
     /* pool_across: null, or a factor for each output of the row's one stretch. */
     const float *weights;
     /* pool_columns: 0, or how many bytes at `dst` to fill with the fold's identity first. */

@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     finisher finish;
     divider by;
+    char (*held_lines)[CACHE_LINE]; /* one for each row, while it waits to be streamed whole */
     const pool_pass *pass;
     fold_spec fold;
     int64_t planes;
@@ -31,6 +32,7 @@ typedef struct {
     int64_t taps;
     const float *weights;
     bool streams;
+    bool fills_lines;
     uintptr_t prefetched;
     uintptr_t prefetch_end;
 } tile_state;

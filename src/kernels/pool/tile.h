@@ -16,6 +16,7 @@ INLINE tile_state begin_rows(tile_shape shape, const pool_sweep *job, const pool
                         .fold = *job->fold,
                         .planes = job->depth->taps,
                         .lines = span->taps,
+                        .held_lines = job->held_lines,
                         .weights = job->weights};
     if (shape.pass != PASS_COLUMNS) {
         state.finish = finisher_of(shape.kind, job->fold);
@@ -67,8 +68,34 @@ INLINE bool begin_stretch(tile_shape shape, tile_state *state, const pool_sweep 
                                 (stretch->pixels > 1 ? pass->dst_pixel : 0) |
                                 stretch->length * shape.dst_size;
         state->streams = pass->streams && offsets % (shape.lanes * shape.dst_size) == 0;
+        state->fills_lines = offsets % CACHE_LINE == 0;
     }
     return true;
+}
+
+/* If a group's rows each had part of a line on its way to memory, those could evict each other. So
+ * the parts are held back until the line is whole. */
+INLINE void stream_results(tile_shape shape, const tile_state *state, char *to, const vi folded[]) {
+    const int rows = shape.rows;
+    const int bytes = shape.lanes * shape.dst_size;
+    if (rows == 1 || SIMD_BYTES == CACHE_LINE || !state->fills_lines) {
+        EACH_ROW(vi_stream(to + row * state->pass->dst_row, folded[row], bytes))
+        return;
+    }
+    const int earlier = CACHE_LINE - bytes;
+    const int place = (int)((uintptr_t)to % CACHE_LINE);
+    if (place < earlier) {
+        EACH_ROW(vi_store(state->held_lines[row] + place, folded[row], bytes))
+        return;
+    }
+    UNROLLED
+    for (int row = 0; row < rows; row++, to += state->pass->dst_row) {
+        UNROLLED
+        for (int done = 0; done < earlier; done += bytes) {
+            vi_stream(to - earlier + done, vi_load(state->held_lines[row] + done, bytes), bytes);
+        }
+        vi_stream(to, folded[row], bytes);
+    }
 }
 
 INLINE void store_results(tile_shape shape, const tile_state *state, char *to, int64_t position,
@@ -87,7 +114,7 @@ INLINE void store_results(tile_shape shape, const tile_state *state, char *to, i
     }
     const int bytes = outputs * shape.dst_size;
     if (SIMD_STREAMS && IS_CONSTANT(outputs, shape.lanes) && state->streams) {
-        EACH_ROW(vi_stream(to + row * pass->dst_row, folded[row], bytes))
+        stream_results(shape, state, to, folded);
     } else {
         EACH_ROW(vi_store(to + row * pass->dst_row, folded[row], bytes))
     }
