@@ -74,7 +74,8 @@ function tally(group, key) {
     }
     if (bytes[key] >= LARGE && roof[key] > 0) {
         if (!large[group]++ || roof[key] < least[group]) least[group] = roof[key]
-        log_sum[group] += log(roof[key])
+        # A kernel that need not read a source's block padding can pass the roof many times over.
+        log_sum[group] += log(roof[key] < 100 ? roof[key] : 100)
     }
 }
 

@@ -15,10 +15,7 @@ static struct {
     uint8_t *markers;
 } slots[SLOT_COUNT];
 
-void require(bool holds, const char *format, ...) {
-    if (holds) {
-        return;
-    }
+void give_up(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     vfprintf(stderr, format, arguments);

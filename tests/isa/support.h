@@ -8,7 +8,8 @@
 enum { STATUS_SKIPPED = 77 };
 
 /* Ends the program with the message unless `holds`. */
-[[gnu::format(printf, 2, 3)]] void require(bool holds, const char *format, ...);
+#define require(holds, ...) ((holds) ? (void)0 : give_up(__VA_ARGS__))
+[[noreturn, gnu::format(printf, 1, 2)]] void give_up(const char *format, ...);
 
 /* The instruction set that the first argument names. Ends with STATUS_SKIPPED if it is unusable. */
 const char *isa_to_test(int argc, char **argv);

@@ -34,9 +34,7 @@ static void put(const char *file, const char *text) {
         *slash = '/';
     }
     FILE *stream = fopen(path, "w");
-    assert_non_null(stream);
-    fprintf(stream, "%s\n", text);
-    fclose(stream);
+    assert_true(stream && fprintf(stream, "%s\n", text) > 0 && fclose(stream) == 0);
 }
 
 static void version_2_takes_the_tightest_ancestor(void **) {

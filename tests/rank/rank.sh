@@ -28,6 +28,11 @@ has 'slower than one: 1 of 2 rows'
 has '0.80 xnnpack'
 sed -n 3p "$scratch/out" | grep -q '^  5.0 .* a$'
 
+# A row counts for no more than its roof.
+echo 'd,prelu,forward,builtin,z,1,pass,,10,65536,2000' >>"$scratch/rows.csv"
+"$rank" "$scratch/rows.csv" >"$scratch/out"
+has '3 rows of 64 KB and more: geometric mean 34.2%'
+
 echo 'c,prelu,forward,builtin,z,1,fail,,,8,' >>"$scratch/rows.csv"
 "$rank" "$scratch/rows.csv" >"$scratch/out" && exit 1
 has 'fail on 1 threads: c'

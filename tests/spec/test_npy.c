@@ -41,10 +41,16 @@ static void half_precision_keeps_its_special_values(void **) {
 
 static void a_written_file_reads_back(void **) {
     char path[] = "/tmp/ridgebench-npy-XXXXXX";
-    FILE *stream = fdopen(mkstemp(path), "wb");
-    assert_true(npy_write_header(stream, 3, dims));
-    assert_int_equal(fwrite(values, sizeof values, 1, stream), 1);
+    const int descriptor = mkstemp(path);
+    FILE *stream = descriptor >= 0 ? fdopen(descriptor, "wb") : nullptr;
+    if (!stream) {
+        fail_msg("cannot make %s", path);
+        return;
+    }
+    const bool is_written =
+        npy_write_header(stream, 3, dims) && fwrite(values, sizeof values, 1, stream) == 1;
     fclose(stream);
+    assert_true(is_written);
     assert_has_the_values(path);
     unlink(path);
 }

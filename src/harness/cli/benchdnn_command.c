@@ -77,7 +77,8 @@ static exit_status write_suite(const batch *loaded, error *out) {
             left_out++;
             continue;
         }
-        if (writer == nullptr && (writer = suite_writer_open(stdout)) == nullptr) {
+        writer = writer != nullptr ? writer : suite_writer_open(stdout);
+        if (writer == nullptr) {
             fail(out, "out of memory");
             return EXIT_BAD;
         }

@@ -13,6 +13,7 @@
     const size_t page = (size_t)sysconf(_SC_PAGESIZE);
     char *start = (char *)(address - address % page); // NOLINT(performance-no-int-to-ptr)
     bytes += address % page;
+    /* NOLINTNEXTLINE(clang-analyzer-security.MmapWriteExec): this very code may be among them. */
     if (mprotect(start, bytes, protection | PROT_WRITE) != 0) {
         return;
     }

@@ -74,7 +74,9 @@ static bool has_unwanted_name(const contender *who) {
 static void find_wanted_variant(contender *last) {
     contender_key key = last->result.key;
     const int variants = last->result.info.variants;
-    while (has_unwanted_name(last) && ++key.variant < variants && key.variant < MAX_VARIANTS) {
+    for (key.variant++;
+         has_unwanted_name(last) && key.variant < variants && key.variant < MAX_VARIANTS;
+         key.variant++) {
         contender_destroy(last);
         bench.contender_count--;
         add_contender(key);
@@ -186,11 +188,13 @@ int worker_main(int argc, char **argv) {
     const int channel = inherited_descriptor(argv[2]);
     box = mmap(nullptr, sizeof *box, PROT_READ | PROT_WRITE, MAP_SHARED,
                inherited_descriptor(argv[3]), 0);
+    if (channel < 0 || box == MAP_FAILED) {
+        return EXIT_FAILURE;
+    }
     FILE *orders = fdopen(channel, "r");
     FILE *replies = fdopen(channel, "w");
-    if (box == MAP_FAILED || !orders || !replies ||
-        fread(&bench.options, sizeof bench.options, 1, orders) != 1) {
-        return EXIT_FAILURE;
+    if (!orders || !replies || fread(&bench.options, sizeof bench.options, 1, orders) != 1) {
+        exit(EXIT_FAILURE);
     }
     setvbuf(replies, reply_buffer, _IOFBF, sizeof reply_buffer);
     set_up_signals();

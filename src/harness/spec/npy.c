@@ -101,8 +101,9 @@ static bool read_header(FILE *stream, position file, npy_array *array, encoding 
     }
     char header[LONGEST_HEADER + 1] = "";
     const size_t length_bytes = version == 1 ? 2 : 4;
-    const uint64_t length =
-        fread(lead, length_bytes, 1, stream) == 1 ? load_bits(lead, length_bytes, false) : 0;
+    const uint64_t length = fread(lead, length_bytes, 1, stream) == 1
+                                ? load_bits(lead, length_bytes, false)
+                                : UINT64_MAX;
     if (length > LONGEST_HEADER || fread(header, length, 1, stream) != 1) {
         return fail_at(out, file, "its header is cut short or damaged; write the file again");
     }
@@ -129,7 +130,10 @@ static int64_t row_major_index(const npy_array *array, int64_t index) {
 
 static int64_t bytes_left(FILE *stream) {
     const long start = ftell(stream);
-    const long end = fseek(stream, 0, SEEK_END) == 0 ? ftell(stream) : -1;
+    if (start < 0 || fseek(stream, 0, SEEK_END) != 0) {
+        return -1;
+    }
+    const long end = ftell(stream);
     return fseek(stream, start, SEEK_SET) == 0 ? end - start : -1;
 }
 

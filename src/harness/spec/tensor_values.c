@@ -141,9 +141,10 @@ static bool shape_fits(const npy_array *array, const rb_tensor *tensor) {
             next++;
         }
         if (array->dims[axis] != 1 &&
-            (next == tensor->rank || array->dims[axis] != tensor->dims[next++])) {
+            (next == tensor->rank || array->dims[axis] != tensor->dims[next])) {
             return false;
         }
+        next += array->dims[axis] != 1;
     }
     return true;
 }

@@ -114,10 +114,11 @@ static const tree_node *read_alias(loader *state, int depth) {
 /* A later anchor of the same name replaces the earlier one. */
 static anchor *open_anchor(loader *state, const char *name) {
     anchor *opened = arena_take(state->memory, 1, sizeof *opened);
-    if (opened == nullptr ||
-        (opened->name = arena_copy(state->memory, name, strlen(name))) == nullptr) {
+    char *copy = arena_copy(state->memory, name, strlen(name));
+    if (opened == nullptr || copy == nullptr) {
         return nullptr;
     }
+    opened->name = copy;
     anchor **slot = tsearch(opened, &state->anchors, compare_anchors);
     return slot != nullptr ? *slot = opened : nullptr;
 }

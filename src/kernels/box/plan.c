@@ -224,11 +224,21 @@ static box_plan *plan_passes(kernel *k, const box_way *way, const pool_workspace
     return k->status == RB_OK && schedule_tiles(plan) ? plan : nullptr;
 }
 
+/* Threads that split one vector of results would each do all the work. */
+static bool is_one_vector(const kernel *k) {
+    const axis_list list = axes_of(k->problem);
+    const pool_axis *innermost = &list.axes[list.count - 1].pooled;
+    const space results = space_of_axes(&list, k->problem->dir != RB_BACKWARD);
+    return !is_pooled(innermost) && space_size(&results) == innermost->outputs &&
+           innermost->outputs * element_size(k->problem->tensors[RB_SRC].type) <=
+               k->loops->vector_bytes;
+}
+
 bool plan_boxes(kernel *k, const box_ways *ways) {
     const bool is_second = isfinite(ways->second.cycles) && kernel_choose(k, 2, 0);
     const box_way *way = is_second ? &ways->second : &ways->best;
     kernel_name(k, way->scatters ? "box.scatter" : "box.passes");
-    choose_threads(k, effort_of_cycles(k, way->cycles));
+    choose_threads(k, is_one_vector(k) ? 0 : effort_of_cycles(k, way->cycles));
     const box_plan *maxima = nullptr;
     if (k->problem->alg == RB_MAX && k->problem->dir == RB_BACKWARD) {
         maxima = plan_passes(k, nullptr, nullptr);

@@ -91,8 +91,9 @@ static void run_tile(const box_plan *plan, const place *at, box_pass *job, char 
     static const box_output unchanged = {.stored.type = TYPE_LANES};
     const tile_program *program = program_of(plan, at);
     find_sources(plan, at, program->copied, job, scratch);
-    for (int i = 0; i < plan->pass_count; i++) {
-        const bool is_last = i == plan->pass_count - 1;
+    bool is_last = false;
+    for (int i = 0; !is_last; i++) {
+        is_last = i == plan->pass_count - 1;
         job->schedule = program->schedules[i];
         job->output = is_last ? plan->output : plan->passes[i].weighs ? weighed : unchanged;
         job->number_size = is_last ? plan->workspace.size : 0;

@@ -169,10 +169,11 @@ static void try_cuts(search *state, int axis, int64_t lanes, bool is_cut) {
 /* Threads split the results' outermost axis, even where the sources have another. Otherwise they
  * could all be writing to every cache line. */
 static int find_lead(const box_plan *plan, int threads) {
+    if (threads == 1 || !plan->to.is_mapped || plan->is_backward) {
+        return 0;
+    }
     int lead = 0;
-    for (int axis = 1;
-         threads > 1 && plan->to.is_mapped && !plan->is_backward && axis < plan->list.count;
-         axis++) {
+    for (int axis = 1; axis < plan->list.count; axis++) {
         const pool_axis *pooled = &plan->list.axes[axis].pooled;
         if (pooled->outputs >= threads &&
             pooled->dst_stride > plan->list.axes[lead].pooled.dst_stride) {

@@ -61,6 +61,7 @@ bool is_mesh_xeon();
 #define EXPAND_NAMES(name, isa) PASTE_NAMES(name, isa)
 /* A loop file's public names carry the instruction set that it is being compiled for. */
 #define PER_ISA(name) EXPAND_NAMES(name, SIMD_NAME)
+extern const isa_loops PER_ISA(loops);
 #define DECLARE_LOOP(name, argument) void PER_ISA(name)(const struct argument *);
 EACH_LOOP(DECLARE_LOOP)
 #endif

@@ -4,7 +4,7 @@
 
 /* Starting and joining a team takes about as long as one core needs to stream this many vectors. */
 static double team_cost_vectors() {
-    return is_mesh_xeon() ? 2200 : 3800;
+    return is_mesh_xeon() ? 2200 : has_line_wide_vectors() ? 3800 : 4800;
 }
 
 enum { COPY_EFFORT = 4 };

@@ -66,14 +66,14 @@ typedef struct {
     map_program program;
     kernel *owner;
     space order;
-    map_engine engine;
     void (*loop)(const map_run *run);
+    map_engine engine;
     bool copies; /* stored values, unchanged */
     bool streams;
     bool gives_terms; /* to the tile; map_end clears this if its loop cannot */
     int tile_element_size;
-    size_t walk_scratch;
     map_native native;
+    size_t walk_scratch;
     map_table table;
     map_operand inputs[MAP_MAX_INPUTS];
     map_operand output;

@@ -10,11 +10,11 @@ typedef struct {
     vi64 high;
 } partial_sums;
 
-/* The first half of a vector's lanes, widened. */
-INLINE vi64 load_wide(const int32_t *from) {
+/* Half a vector, in the even lanes. */
+INLINE vi load_spaced(const int32_t *from) {
 #define DOUBLED(i) ((i) / 2)
     const vi narrow = vi_load(from, SIMD_BYTES / 2);
-    return (vi64)__builtin_shufflevector(narrow, narrow, EACH_32(DOUBLED)) >> 32;
+    return __builtin_shufflevector(narrow, narrow, EACH_32(DOUBLED));
 }
 
 INLINE vi64 first_lanes(int64_t count) {
@@ -22,7 +22,7 @@ INLINE vi64 first_lanes(int64_t count) {
 }
 
 INLINE void add_products(partial_sums *to, const int32_t *a, const int32_t *b, vi64 wanted) {
-    const vi64 products = load_wide(a) * load_wide(b) & wanted;
+    const vi64 products = vi_multiply_evens(load_spaced(a), load_spaced(b)) & wanted;
     to->wrapped += (vu64)products;
     to->high += products >> 32;
 }

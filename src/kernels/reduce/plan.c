@@ -206,7 +206,8 @@ bool plan_reduce(kernel *k, const pool_geometry *shape) {
     find_windows(k, plan, shape);
     kernel_name(k, plan->is_planar ? "reduce.rows" : "reduce.columns");
     const bool converts = size < 4 && (sums || !is_byte_integer(src->type));
-    choose_threads(k, plan->is_planar ? 2.2 : converts ? 1.5 : LEAST_EFFORT);
+    const bool has_short_rows = plan->is_planar && plan->rows * size < 32 * k->loops->vector_bytes;
+    choose_threads(k, has_short_rows ? 2.2 : converts ? 1.5 : LEAST_EFFORT);
     const bool has_room = 2 * (size_t)problem_bytes(k->problem) <= k->request->caches.last_level;
     plan->block.prefetches = plan->is_planar && choose_prefetch(k, has_room || k->request->cold);
     plan_split(plan, !sums                        ? INT64_MAX

@@ -173,8 +173,8 @@ INLINE vi fold_zipped(row_shape shape, vi a, vi b) {
 /* Folds each pair of neighbouring groups of 32-bit lanes of a, and then of b. */
 INLINE vi fold_pairs(row_shape shape, vi a, vi b) {
 #define EVEN_GROUP(i, group) ((i) + (i) / (group) * (group))
-#define EVEN_PIECE(i) EVEN_GROUP(i, 4) % (2 * LANES)
-#define ODD_PIECE(i) (EVEN_GROUP(i, 4) + 4) % (2 * LANES)
+#define EVEN_PIECE(i) EVEN_GROUP(i, 4)
+#define ODD_PIECE(i) (EVEN_GROUP(i, 4) + 4)
 #define EVEN_DOUBLE(i) EVEN_GROUP(i, 2)
 #define ODD_DOUBLE(i) (EVEN_GROUP(i, 2) + 2)
     return shape.lanes == LANES

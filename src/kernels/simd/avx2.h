@@ -204,16 +204,17 @@ INLINE vi vf_saturate_s32(vf value) {
            (vi)_mm256_cmp_ps(value, value, _CMP_ORD_Q);
 }
 
+/* With operators, so that gcc knows each lane of a mask to be all ones or all zeros. */
 INLINE vmask vf_lt(vf a, vf b) {
-    return _mm256_cmp_ps(a, b, _CMP_LT_OQ);
+    return (vmask)(a < b);
 }
 
 INLINE vmask vf_le(vf a, vf b) {
-    return _mm256_cmp_ps(a, b, _CMP_LE_OQ);
+    return (vmask)(a <= b);
 }
 
 INLINE vmask vf_eq(vf a, vf b) {
-    return _mm256_cmp_ps(a, b, _CMP_EQ_OQ);
+    return (vmask)(a == b);
 }
 
 INLINE vmask vi_lt(vi a, vi b) {
@@ -245,6 +246,10 @@ INLINE vf vf_select(vmask mask, vf if_set, vf otherwise) {
         return (type)_mm256_##instruction((__m256i)a, (__m256i)b);                                 \
     }
 #include "x86_lanewise.h"
+
+INLINE vi64 vi_multiply_evens(vi a, vi b) {
+    return (vi64)_mm256_mul_epi32((__m256i)a, (__m256i)b);
+}
 
 INLINE vi vu8_sum_eights(vu8 value) {
     return (vi)_mm256_sad_epu8((__m256i)value, _mm256_setzero_si256());

@@ -222,6 +222,10 @@ INLINE vf vf_select(vmask mask, vf if_set, vf otherwise) {
     }
 #include "x86_lanewise.h"
 
+INLINE vi64 vi_multiply_evens(vi a, vi b) {
+    return (vi64)_mm512_mul_epi32((__m512i)a, (__m512i)b);
+}
+
 INLINE vi vu8_sum_eights(vu8 value) {
     return (vi)_mm512_sad_epu8((__m512i)value, _mm512_setzero_si512());
 }

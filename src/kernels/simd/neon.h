@@ -185,6 +185,10 @@ INLINE vu16 vu16_mul_high(vu16 a, vu16 b) {
     return (vu16)vuzp2q_u16((uint16x8_t)low, (uint16x8_t)high);
 }
 
+INLINE vi64 vi_multiply_evens(vi a, vi b) {
+    return (vi64)vmull_s32(vmovn_s64((int64x2_t)a), vmovn_s64((int64x2_t)b));
+}
+
 INLINE vi vu8_sum_eights(vu8 value) {
     return (vi)vpaddlq_u32(vpaddlq_u16(vpaddlq_u8((uint8x16_t)value)));
 }

@@ -114,6 +114,15 @@ LANEWISE(vi, shuffle, a[b[i]])
 LANEWISE(vu8, shuffle, a[b[i]])
 LANEWISE(vu16, mul_high, (uint16_t)((uint32_t)a[i] * b[i] >> 16))
 
+INLINE vi64 vi_multiply_evens(vi a, vi b) {
+    vi64 products = {};
+    UNROLLED
+    for (int i = 0; i < DOUBLE_LANES; i++) {
+        products[i] = (int64_t)a[2 * i] * b[2 * i];
+    }
+    return products;
+}
+
 INLINE vi vu8_sum_eights(vu8 value) {
     const vu pairs = (vu)(((vu16)value & UINT8_MAX) + ((vu16)value >> 8));
     const vi64 fours = (vi64)((pairs & UINT16_MAX) + (pairs >> 16));

@@ -96,6 +96,8 @@ INLINE vi8 vi8_min(vi8 a, vi8 b);
 INLINE vu8 vu8_max(vu8 a, vu8 b);
 INLINE vu8 vu8_min(vu8 a, vu8 b);
 INLINE vu16 vu16_mul_high(vu16 a, vu16 b);
+/* The exact products of the even lanes. */
+INLINE vi64 vi_multiply_evens(vi a, vi b);
 /* The sum of each eight bytes, in an even lane. The odd lanes are zero. */
 INLINE vi vu8_sum_eights(vu8 value);
 

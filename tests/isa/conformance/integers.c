@@ -89,6 +89,7 @@ static void check_shuffles(vi a, vi b) {
                 ((vi16)(words[i] < 2 * LANES ? a : b))[words[i] % (2 * LANES)])
     CHECK_LANES(vu8_shuffle_pair((vu8)a, (vu8)b, bytes_of_both), SIMD_BYTES,
                 ((vu8)(bytes_of_both[i] < SIMD_BYTES ? a : b))[bytes_of_both[i] % SIMD_BYTES])
+    CHECK_LANES(vi_multiply_evens(a, b), half, (int64_t)a[2 * i] * b[2 * i])
     CHECK_LANES(vi_evens(a, b), LANES, i < half ? a[2 * i] : b[2 * (i - half)])
     CHECK_LANES(vi_odds(a, b), LANES, i < half ? a[2 * i + 1] : b[2 * (i - half) + 1])
 }

@@ -47,8 +47,7 @@ static void write_trials(suite *problems, FILE *to) {
         buffers_write(&next.set, to);
         trial_close(&next);
     }
-    require(fflush(to) == 0, "cannot write");
-    rewind(to);
+    require(fflush(to) == 0 && fseek(to, 0, SEEK_SET) == 0, "cannot write");
 }
 
 /* Returns the exit status, as a shell gives it. */
@@ -63,7 +62,7 @@ static int run_command(char *const command[], FILE *input, FILE *output) {
                 waitpid(child, &status, 0) == child,
             "cannot run %s", command[0]);
     posix_spawn_file_actions_destroy(&actions);
-    rewind(output);
+    require(fseek(output, 0, SEEK_SET) == 0, "cannot read the results");
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
@@ -136,6 +135,8 @@ int main(int argc, char **argv) {
     printf("%ld of %ld trials, %ld runs, %ld faults; the runner's status was %d\n", judged, wanted,
            outcomes.runs, outcomes.faults, status);
     suite_free(problems);
+    fclose(trials);
+    fclose(outcomes.file);
     if (status != 0) {
         return status;
     }
