@@ -145,7 +145,7 @@ static interval average(reference *ref, const tap_box *box) {
 
 void read_windows(void *source, rb_arg arg, int64_t first, int64_t count, double *values) {
     reference *ref = source;
-    static_assert(+PAGE_VALUES <= +REF_BATCH, "a page of windows must fit a batch");
+    static_assert((size_t)PAGE_VALUES <= (size_t)REF_BATCH, "a page of windows must fit a batch");
     ref_batch windows;
     batch_from(&windows, &ref->problem->tensors[arg], first, (int)count);
     for (int i = 0; i < windows.count; i++) {

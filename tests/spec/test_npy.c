@@ -43,14 +43,9 @@ static void a_written_file_reads_back(void **) {
     char path[] = "/tmp/ridgebench-npy-XXXXXX";
     const int descriptor = mkstemp(path);
     FILE *stream = descriptor >= 0 ? fdopen(descriptor, "wb") : nullptr;
-    if (!stream) {
-        fail_msg("cannot make %s", path);
-        return;
-    }
-    const bool is_written =
-        npy_write_header(stream, 3, dims) && fwrite(values, sizeof values, 1, stream) == 1;
-    fclose(stream);
-    assert_true(is_written);
+    const bool is_written = stream && npy_write_header(stream, 3, dims) &&
+                            fwrite(values, sizeof values, 1, stream) == 1;
+    assert_true(stream && fclose(stream) == 0 && is_written);
     assert_has_the_values(path);
     unlink(path);
 }

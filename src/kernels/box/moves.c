@@ -7,6 +7,7 @@
 
 /* No route's number is near this one, which the lanes outside a move get. */
 enum { NO_NUMBER = -(1 << 30) };
+enum { NO_BYTE = 128 }; /* for vu8_shuffle_pieces */
 
 /* Each lane's taps, of which those from `next` on are yet to be taken. */
 typedef struct {
@@ -138,7 +139,7 @@ static void add_vectors(const wanted_taps *wanted, pattern_draft *draft, const i
         if (holds_numbers(plan->form)) {
             set_lane(vectors + bytes, size, i, takes ? wanted->next[lane][-1].number : NO_NUMBER);
         }
-        if (shuffles) {
+        if (shuffles && !has_two_pieces(wanted->shape)) {
             set_lane(vectors + (count - 1) * bytes, size, i,
                      takes ? places[lane] * parts + i % parts : 0);
         }
@@ -147,7 +148,8 @@ static void add_vectors(const wanted_taps *wanted, pattern_draft *draft, const i
         const int lane = i / form_size(plan->form);
         const bool takes = lane < wanted->width && places[lane] >= 0;
         vectors[(count - 1) * bytes + i] =
-            (char)(takes ? places[lane] * form_size(plan->form) + i % form_size(plan->form) : 128);
+            (char)(takes ? places[lane] * form_size(plan->form) + i % form_size(plan->form)
+                         : NO_BYTE);
     }
     draft->vector_count += count;
 }
@@ -209,8 +211,8 @@ static int load_length(const pass_shape *shape) {
     return shape->plan->lanes / (has_two_pieces(shape) ? 2 : 1);
 }
 
-/* Where to load the first source from `least` on that is the next of one of these lanes, but for
- * those before it; INT32_MAX if there is none. */
+/* Where to load the lowest source, from `least` on, that one of these lanes has yet to take;
+ * INT32_MAX if there is none. */
 static int32_t next_load(const wanted_taps *wanted, range lanes, int32_t least) {
     const pass_shape *shape = wanted->shape;
     int64_t source = INT32_MAX;
@@ -231,10 +233,12 @@ static bool next_pair(const wanted_taps *wanted, pass_move *pair) {
     const int length = load_length(wanted->shape);
     const range lanes = {0, length};
     const int32_t first = next_load(wanted, lanes, INT32_MIN);
-    const int32_t second = has_two_pieces(wanted->shape)
-                               ? next_load(wanted, (range){length, length}, INT32_MIN)
-                           : first < INT32_MAX ? next_load(wanted, lanes, first + length)
-                                               : first;
+    int32_t second = first;
+    if (has_two_pieces(wanted->shape)) {
+        second = next_load(wanted, (range){length, length}, INT32_MIN);
+    } else if (first < INT32_MAX) {
+        second = next_load(wanted, lanes, first + length);
+    }
     *pair = (pass_move){first < INT32_MAX ? first : second,
                         .second = second < INT32_MAX ? second : first};
     return pair->offset < INT32_MAX;

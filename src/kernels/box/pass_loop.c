@@ -27,15 +27,16 @@ INLINE int source_size(pass_kind kind) {
     return kind.type == TYPE_LANES ? form_size(kind.form) : element_size(kind.type);
 }
 
-/* Of a vector of lanes, whose elements are `size` bytes. Returns where they are. They come in two
- * halves if the second is `apart` elements from the first, and else whole. */
+/* Returns where a vector's elements, of `size` bytes, lie side by side. Without `apart` that is
+ * `from`. With it, the second half is so many elements from the first, and the two go to `joined`.
+ */
 INLINE const char *gather_lanes([[maybe_unused]] lane_form form, const char *from,
                                 [[maybe_unused]] int size, [[maybe_unused]] const int64_t *apart,
-                                [[maybe_unused]] vi *room) {
+                                [[maybe_unused]] vi *joined) {
 #if SIMD_TWO_PIECES
     if (apart) {
-        *room = vi_load_two(from, from + *apart * size, PIECE_BYTES / form_size(form) * size);
-        return (const char *)room;
+        *joined = vi_load_two(from, from + *apart * size, PIECE_BYTES / form_size(form) * size);
+        return (const char *)joined;
     }
 #endif
     return from;
@@ -47,19 +48,19 @@ INLINE void load_taps(pass_kind kind, const pass_state *state, int64_t offset, c
     UNROLLED
     for (int i = 0; i < BATCH; i++) {
         const char *from = state->sources[i] + offset * size;
-        vi room;
+        vi joined;
         taps[i] =
             (tap_lanes){.values = load_values(kind.form, kind.type,
-                                              gather_lanes(kind.form, from, size, apart, &room),
+                                              gather_lanes(kind.form, from, size, apart, &joined),
                                               state->zero_point)};
         if (holds_numbers(kind.form) && kind.type == TYPE_LANES) {
             from += state->job->box_numbers;
             taps[i].numbers =
-                vi_load(gather_lanes(kind.form, from, size, apart, &room), SIMD_BYTES);
+                vi_load(gather_lanes(kind.form, from, size, apart, &joined), SIMD_BYTES);
         } else if (kind.form == ROUTES) {
             from = state->job->workspace + offset +
                    ((state->sources[i] - state->job->from) >> size / 2);
-            taps[i].numbers = vi_load_u8(gather_lanes(kind.form, from, 1, apart, &room), LANES);
+            taps[i].numbers = vi_load_u8(gather_lanes(kind.form, from, 1, apart, &joined), LANES);
         }
     }
 }
@@ -95,8 +96,8 @@ INLINE void move_lanes(pass_kind kind, pass_state *state, const tap_lanes first[
             tap.numbers = shuffle_pair(form, tap.numbers, second[i].numbers, from);
         }
         tap = renumbered(form, tap, numbers);
-        const bool is_masked = SIMD_TWO_PIECES && second && !holds_keys(form);
-        take_in(form, &state->totals[i], is_masked ? tap : masked(form, tap, keeps),
+        const bool shuffle_gave_zeros = SIMD_TWO_PIECES && second && !holds_keys(form);
+        take_in(form, &state->totals[i], shuffle_gave_zeros ? tap : masked(form, tap, keeps),
                 state->number_span);
     }
 }
@@ -173,6 +174,8 @@ INLINE bool needs_converting(lane_form form, rb_type type) {
     static void pass_##FORM##_##TYPE(const box_pass *job) {                                        \
         if ((TYPE) == TYPE_LANES || (can_hold(FORM, TYPE) && needs_converting(FORM, TYPE))) {      \
             run_##FORM(TYPE, job);                                                                 \
+        } else {                                                                                   \
+            __builtin_trap();                                                                      \
         }                                                                                          \
     }
 #define DEFINE_LOOPS(FORM, size)                                                                   \

@@ -60,7 +60,7 @@ typedef struct {
     axis_cut cuts[MAX_DIGITS];
     int lead; /* the axis along which tiles are counted slowest, and so shared among threads */
     pass_plan passes[MOST_PASSES];
-    int pass_count;
+    int pass_count; /* at least 1 */
 
     pool_workspace workspace;
     int32_t zero_point;

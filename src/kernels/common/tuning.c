@@ -85,8 +85,8 @@ double effort_of_cycles(const kernel *k, double cycles) {
 }
 
 /* Streaming saves reading each line before it is written, but goes at the speed of memory. So it
- * pays early for an output that is a small part of the work, and late for a team, which shares
- * that speed. */
+ * pays late for a team, which shares that speed; and early for an output that is a small part of
+ * the work, where one store fills a line. */
 bool streaming_pays(const kernel *k, double effort) {
     const rb_caches *caches = &k->request->caches;
     if (is_mesh_xeon()) {

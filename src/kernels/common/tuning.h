@@ -8,7 +8,7 @@
 int64_t problem_bytes(const rb_problem *problem);
 
 /* Whether the CPU has vectors as wide as a cache line, whichever a kernel uses. Rules that ask were
- * fitted on a Zen 5, which has, and on a Zen 3. */
+ * fitted on a Zen 5 (true) and a Zen 3 (false). Arm CPUs get the second's. */
 bool has_line_wide_vectors();
 
 /* Of the shared cache, as far as it is faster than memory. */

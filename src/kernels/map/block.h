@@ -7,9 +7,6 @@
 #include "common/typed.h"
 #include "map/run.h"
 
-/* An input is read SIMD_UNROLL vectors at a time, which leaves registers for the block. */
-enum { BLOCK_VECTORS = 8 };
-
 /* Compilers reorder plain loads, and lines that are asked for out of order come slower from L2. */
 INLINE vi load_in_order(const char *from) {
     typedef vi unaligned [[gnu::aligned(1), gnu::may_alias]];

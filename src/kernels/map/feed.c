@@ -48,7 +48,7 @@ static int64_t pattern_period(int64_t period, int64_t lanes, int64_t block) {
 static void try_pattern(const map_plan *plan, map_operand *input, double converting) {
     const int size = input->is_real ? 4 : input->size;
     const int64_t lanes = plan->owner->loops->vector_bytes / size;
-    const int64_t block = min64(8 * lanes, size == 1 ? MAP_BLOCK : HALF_BLOCK);
+    const int64_t block = min64(BLOCK_VECTORS * lanes, size == 1 ? MAP_BLOCK : HALF_BLOCK);
     int64_t period = 1;
     for (int d = 0; d < input->where.count && period * size <= LONGEST_PERIOD; d++) {
         const int64_t segment = period * input->where.dims[d].size;

@@ -65,10 +65,13 @@ INLINE void give_terms(rb_type type, fused_state *state, int vectors, int count,
 }
 
 INLINE void combine_second(rb_type type, int alg, const fused_state *state, int vectors,
-                           const vf b[], const vf held[], vf v[]){
-    EACH_VECTOR(v[i] = is_byte_integer(type) && alg == RB_ADD
-                           ? vf_fma(v[i], vf_splat(state -> first_scale), b[i])
-                           : combine(alg, v[i], b[i], held[i]))}
+                           const vf b[], const vf held[], vf v[]) {
+    if (is_byte_integer(type) && alg == RB_ADD) {
+        EACH_VECTOR(v[i] = vf_fma(v[i], vf_splat(state->first_scale), b[i]))
+    } else {
+        EACH_VECTOR(v[i] = combine(alg, v[i], b[i], held[i]))
+    }
+}
 
 /* `kind` is the second input's, and a constant. */
 INLINE void take_second(rb_type type, int alg, cursor_kind kind, fused_state *state, int block,

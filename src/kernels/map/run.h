@@ -8,7 +8,8 @@
 #include <ridgebench/problem.h>
 
 enum {
-    MAP_BLOCK = 256,    /* the most elements that a loop takes at once */
+    BLOCK_VECTORS = 8,  /* the most vectors that a loop takes at once */
+    MAP_BLOCK = 256,    /* and the most elements */
     HALF_BLOCK = 128,   /* more are taken only of bytes */
     SHORTEST_STAIR = 3, /* one vector of values then covers two of elements */
     MAP_MAX_INPUTS = RB_MAX_POST_OPS + 4,

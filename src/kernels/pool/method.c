@@ -99,8 +99,11 @@ bool prefetching_pays(const window_plan *plan) {
     const bool has_many_lines =
         shares_strides(plan) && plan->shape.axes[HEIGHT].window.kernel > 2 * row_lines(plan);
     const kernel *k = plan->owner;
-    if (plan->method == WINDOW_DIRECT && (is_mesh_xeon() || !has_line_wide_vectors())) {
-        return sums_bytes(plan->fold.kind) && crowds_shared_cache(k) && !hardware_fetches_ahead(k);
+    if (plan->method == WINDOW_DIRECT && is_mesh_xeon()) {
+        return sums_bytes(plan->fold.kind) && !hardware_fetches_ahead(k);
+    }
+    if (plan->method == WINDOW_DIRECT && !has_line_wide_vectors()) {
+        return sums_bytes(plan->fold.kind) && crowds_shared_cache(k);
     }
     if (plan->method == WINDOW_ROLLING && !has_line_wide_vectors()) {
         return 3. * (double)problem_bytes(k->problem) > shared_cache_bytes(k) || k->request->cold;

@@ -41,6 +41,7 @@ problems:
 defaults: {op: pool, alg: [max, avg_pad], dtype: [f32, s8], layout: [nchw, nhwc]}
 problems:
   - {shape: 1x5x3x4, kernel: 2, pad: 3, dst_dtype: [f32, s32, s8]}
+  - {shape: 1x1x2x19, alg: max, dir: [forward, train], kernel: 2, pad: 2, dtype: *types, layout: nchw}
   - {shape: 1x3x3x6x7, kernel: 2, stride: 1x1x3, dilation: 1x2x2, pad: 1}
   - {shape: 1x2x13x14, kernel: 12, dtype: u8}
   - {shape: 1x19x5x4, kernel: 2, layout: nChw8c, post_ops: [[relu], [add:f32:per_oc]]}
@@ -108,6 +109,8 @@ defaults: {op: binary, shape: 1x7x3x15}
 problems:
   - {alg: [add, sub, mul, div, min, max, ge, gt, le, lt, eq, ne, select], dtype: [f32, s32], shape1: [same, channel]}
   - {op: prelu, dtype: [s32, f8_e4m3], shape1: [same, channel], layout: [nchw, nhwc]}
+  - {alg: [add, sub, mul, div, min, max, ge, gt, le, lt, eq, ne, select], shape: 1x131, dtype1: *types, dst_dtype: bf16}
+  - {op: prelu, dir: [forward, backward], shape: 1x131, shape1: same, dtype1: *types, dst_dtype: bf16}
   - {alg: max, dtype: *types, dst_dtype: *types}
   - {alg: min, dtype: *types, shape1: [channel, scalar], layout: [nchw, nhwc], inplace: true}
   - {alg: sub, dtype: [f32, s32], dst_dtype: s32, quant: {src: {scale: 2}, dst: {zero_point: 7}}}

@@ -161,7 +161,7 @@ static const struct {
     {"check-ref-impl", SCOPE_NEUTRAL, nullptr},
 };
 enum { CONTROL_COUNT = sizeof controls / sizeof *controls };
-static_assert(+CONTROL_COUNT <= +MAX_CONTROLS, "MAX_CONTROLS is too small");
+static_assert((size_t)CONTROL_COUNT <= (size_t)MAX_CONTROLS, "MAX_CONTROLS is too small");
 
 size_t control_names(const char *names[]) {
     for (size_t i = 0; i < CONTROL_COUNT; i++) {
