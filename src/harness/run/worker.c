@@ -203,5 +203,5 @@ int worker_main(int argc, char **argv) {
     while (fflush(replies) == 0 && ready && receive_job(orders)) {
         answer_job(replies);
     }
-    return EXIT_SUCCESS;
+    exit(EXIT_SUCCESS); /* which closes the two streams */
 }

@@ -129,6 +129,7 @@ static int64_t row_major_index(const npy_array *array, int64_t index) {
 }
 
 static int64_t bytes_left(FILE *stream) {
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Stream): it cannot see that fail_at returns false. */
     const long start = ftell(stream);
     if (start < 0 || fseek(stream, 0, SEEK_END) != 0) {
         return -1;
