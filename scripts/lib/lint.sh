@@ -19,5 +19,5 @@ check_tidy() {
     sed -n 's/^ *"file": "\(.*\.c\)",\{0,1\}$/\1/p' "$1/compile_commands.json" | sort -u |
         grep -v -F "$root/build/" | xargs -d '\n' ls -S |
         xargs -d '\n' -n 1 -P "$jobs" clang-tidy-22 --quiet -p "$1" 2>&1 |
-        sed '/^[0-9]* warnings\{0,1\} generated\.$/d'
+        sed '/^[0-9]* warnings\{0,1\} generated\.$/d; /) Processing file /d'
 }

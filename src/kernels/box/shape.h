@@ -29,7 +29,7 @@ typedef struct {
 } pass_shape;
 
 static inline bool pools_axis(const pass_shape *shape, int axis) {
-    return shape->pass->axes >> axis & 1; /* NOLINT(clang-analyzer-core.BitwiseShift) */
+    return shape->pass->axes >> axis & 1;
 }
 
 static inline bool has_two_pieces(const pass_shape *shape) {
