@@ -22,7 +22,8 @@ typedef struct {
 
 /* Whether the engine takes the problem: its smallest tile is not too large. */
 bool fits_boxes(const rb_problem *problem);
-box_ways find_box_ways(kernel *k);
+/* Ways of more than `most` cycles may be left out, which saves much of the time to plan. */
+box_ways find_box_ways(kernel *k, double most);
 bool plan_boxes(kernel *k, const box_ways *ways);
 
 #endif

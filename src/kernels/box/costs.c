@@ -34,12 +34,12 @@ static double shuffle_steps(const pass_shape *shape) {
     return has_two ? 2 * one : one;
 }
 
-double move_cycles(const pass_shape *shape, move_kind kind, int64_t offset) {
+static double cost_move(const pass_shape *shape, move_kind kind, bool is_aligned) {
     const lane_form form = shape->plan->form;
     const bool is_box = shape->type == TYPE_LANES;
     const int arrays = holds_numbers(form) && is_box ? 2 : 1;
     const bool is_narrow = !is_box && element_size(shape->type) < form_size(form);
-    const double load = arrays * (offset % shape->plan->lanes == 0 ? .75 : is_narrow ? .8 : 1.25);
+    const double load = arrays * (is_aligned ? .75 : is_narrow ? .8 : 1.25);
     const double converting = conversion_steps(form, shape->type);
     const double taking = holds_winners(form) ? 7 + is_box : form == ROUTES ? 4.5 : 1.5;
     const double masking = form == ROUTES ? .5 : arrays + .5;
@@ -52,6 +52,13 @@ double move_cycles(const pass_shape *shape, move_kind kind, int64_t offset) {
         return fmax(load, converting / pace) + (has_two_pieces(shape) ? .7 * arrays : 0);
     default:
         return (shuffle_steps(shape) + taking + masking) / pace;
+    }
+}
+
+void cost_moves(pass_shape *shape) {
+    for (move_kind kind = 0; kind < MOVE_KINDS; kind++) {
+        shape->move_costs[kind][0] = cost_move(shape, kind, false);
+        shape->move_costs[kind][1] = cost_move(shape, kind, true);
     }
 }
 

@@ -13,6 +13,7 @@ enum { NO_BYTE = 128 }; /* for vu8_shuffle_pieces */
 typedef struct {
     const pass_shape *shape;
     int width;
+    bool fills_vectors;
     const box_tap *first[WIDEST_VECTOR];
     const box_tap *next[WIDEST_VECTOR];
     const box_tap *end[WIDEST_VECTOR];
@@ -23,6 +24,7 @@ bool begin_drafter(drafter *desk, const box_plan *plan) {
     for (int i = 0; i < plan->pass_count; i++) {
         taps = (size_t)max64((int64_t)taps, plan->passes[i].taps * plan->lanes);
     }
+    desk->fills_vectors = false;
     desk->taps = malloc(taps * sizeof(box_tap));
     bool has_memory = desk->taps != nullptr;
     for (pattern_draft *draft = desk->drafts; draft < desk->drafts + 2; draft++) {
@@ -48,6 +50,9 @@ static range taps_in_box(const pass_shape *shape, int axis, int64_t result) {
     const int64_t length = (shape->from.sizes[axis] - 1) * (is_backward ? window->stride : 1);
     const int64_t least =
         window->pad_begin + (is_backward ? result - length : -result * window->stride);
+    if (window->dilation == 1) { /* which spares planning most of its divisions */
+        return clip_range(least, least + length + 1, window->kernel);
+    }
     return clip_range(-divide_down(-least, window->dilation),
                       divide_down(least + length, window->dilation) + 1, window->kernel);
 }
@@ -132,6 +137,10 @@ static void add_vectors(const wanted_taps *wanted, pattern_draft *draft, const i
     const int parts = form_size(plan->form) / size; /* a double moves as two halves */
     const int count = 1 + holds_numbers(plan->form) + shuffles;
     char *vectors = draft->vectors + draft->vector_count * bytes;
+    draft->vector_count += count;
+    if (!wanted->fills_vectors) {
+        return;
+    }
     for (int i = 0; i < plan->lanes * parts; i++) {
         const int lane = i / parts;
         const bool takes = lane < wanted->width && places[lane] >= 0;
@@ -151,7 +160,6 @@ static void add_vectors(const wanted_taps *wanted, pattern_draft *draft, const i
             (char)(takes ? places[lane] * form_size(plan->form) + i % form_size(plan->form)
                          : NO_BYTE);
     }
-    draft->vector_count += count;
 }
 
 static bool has_room(const pass_shape *shape, int64_t offset) {
@@ -318,7 +326,7 @@ static pattern_draft *count_from_origin(pattern_draft *draft, int lanes) {
 
 pattern_draft *draft_pattern(drafter *desk, const pass_shape *shape, box_place first, int width) {
     pattern_draft *draft = desk->drafts;
-    wanted_taps wanted = {shape, .width = 1};
+    wanted_taps wanted = {shape, .width = 1, .fills_vectors = desk->fills_vectors};
     find_wanted(&wanted, first, desk->taps);
     if (!lie_side_by_side(shape, &first, width) || !draft_straight(&wanted, draft)) {
         wanted.width = width;

@@ -20,14 +20,15 @@ static int64_t count_repeats(const pass_shape *shape, packing cut) {
     return repeats * max64((cut.length / cut.width - 2) / phases, 1);
 }
 
-static double packing_cycles(drafter *desk, const pass_shape *shape, packing cut) {
+/* It stops counting at `most`. */
+static double packing_cycles(drafter *desk, const pass_shape *shape, packing cut, double most) {
     const int64_t stretches = lanes_inside(shape->plan, shape->to.sizes, -1) / cut.length;
     const int64_t per_stretch = divide_up(cut.length, cut.width);
     const int64_t steps = stretches * per_stretch;
     const int64_t repeats = count_repeats(shape, cut);
     const int64_t samples = min64(steps, SAMPLES);
     double cycles = 0;
-    for (int64_t i = 0; i < samples; i++) {
+    for (int64_t i = 0; i < samples && cycles * (double)steps < most * (double)samples; i++) {
         /* The golden ratio keeps the samples out of step with any rows. */
         const int64_t stretch = (int64_t)(fmod((double)i * .618 + .4, 1) * (double)stretches);
         const int64_t step = (2 * i + 1) * per_stretch / (2 * samples);
@@ -55,7 +56,7 @@ static int64_t fitting_steps(const pass_shape *shape, int axis, int64_t steps) {
     return min64(divide_down(sources - window_reach(window), window->stride) + 1, steps);
 }
 
-packing choose_packing(drafter *desk, const pass_shape *shape) {
+packing choose_packing(drafter *desk, const pass_shape *shape, double most) {
     const box_plan *plan = shape->plan;
     const int lanes = plan->lanes;
     int64_t longest = 0;
@@ -72,9 +73,9 @@ packing choose_packing(drafter *desk, const pass_shape *shape) {
         for (int i = 0; i < 3 && !is_slight; i++) {
             packing cut = {axis, (int)widths[i], length, INFINITY};
             if (cut.width > 0 && (i == 0 || widths[i] != widths[i - 1])) {
-                cut.cycles = packing_cycles(desk, shape, cut);
+                cut.cycles = packing_cycles(desk, shape, cut, fmin(best.cycles, most));
             }
-            best = cut.cycles < best.cycles ? cut : best;
+            best = cut.cycles < fmin(best.cycles, most) ? cut : best;
         }
         if (!is_slight && (length % lanes == 0 || length > 12 * lanes)) {
             break; /* a longer stretch would not waste fewer lanes */

@@ -153,6 +153,7 @@ int64_t shape_passes(const box_plan *plan, const range tiles[], pass_shape shape
                                              : shapes[i - 1].to.sizes[axis];
             shape_axis(shape, axis, tiles[axis].first);
         }
+        cost_moves(shape);
         lay_out(plan, &shape->from, i == 0 ? &plan->from : nullptr);
         lay_out(plan, &shape->to, i == plan->pass_count - 1 ? &plan->to : nullptr);
     }

@@ -2,6 +2,7 @@
 #include "box/shape.h"
 #include "box/tables.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* One vector of results. */
@@ -129,7 +130,9 @@ static pass_schedule schedule_pass(scheduler *state, const pass_shape *shape) {
     if (results == 0) {
         return (pass_schedule){};
     }
-    const packing cut = choose_packing(&state->desk, shape);
+    state->desk.fills_vectors = false;
+    const packing cut = choose_packing(&state->desk, shape, INFINITY);
+    state->desk.fills_vectors = true;
     const int64_t count = results / cut.length * divide_up(cut.length, cut.width);
     step *steps = calloc((size_t)count, sizeof *steps);
     if (!steps) {

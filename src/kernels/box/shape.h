@@ -16,6 +16,14 @@ typedef struct {
     int64_t pitches[MAX_DIGITS];
 } box_layout;
 
+typedef enum {
+    MOVE_STRAIGHT,
+    MOVE_MASKED,
+    MOVE_LOAD /* of a pair */,
+    MOVE_SHUFFLE,
+    MOVE_KINDS
+} move_kind;
+
 typedef struct {
     const box_plan *plan;
     const pass_plan *pass;
@@ -26,6 +34,7 @@ typedef struct {
     rb_window windows[MAX_DIGITS]; /* counted from the box's corner */
     int64_t number_steps[MAX_DIGITS];
     int64_t first_windows[MAX_DIGITS]; /* of a pass that has factors */
+    double move_costs[MOVE_KINDS][2];  /* from an unaligned source, and an aligned one */
 } pass_shape;
 
 static inline bool pools_axis(const pass_shape *shape, int axis) {
@@ -68,6 +77,7 @@ typedef struct {
 
 /* Memory to work out patterns in. */
 typedef struct {
+    bool fills_vectors; /* else it only counts them, which is enough to compare costs */
     box_tap *taps;
     pattern_draft drafts[2];
 } drafter;
@@ -88,11 +98,16 @@ typedef struct {
     double cycles; /* of the whole pass */
 } packing;
 
-packing choose_packing(drafter *desk, const pass_shape *shape);
+/* Its cycles are infinite if no packing takes fewer than `most`. */
+packing choose_packing(drafter *desk, const pass_shape *shape, double most);
 
-typedef enum { MOVE_STRAIGHT, MOVE_MASKED, MOVE_LOAD /* of a pair */, MOVE_SHUFFLE } move_kind;
+/* Sets the shape's `move_costs`. */
+void cost_moves(pass_shape *shape);
 
-double move_cycles(const pass_shape *shape, move_kind kind, int64_t offset);
+static inline double move_cycles(const pass_shape *shape, move_kind kind, int64_t offset) {
+    return shape->move_costs[kind][(offset & (shape->plan->lanes - 1)) == 0];
+}
+
 /* Of a vector of results, besides its moves. */
 double result_cycles(const pass_shape *shape, int width);
 

@@ -47,8 +47,8 @@ static bool first_pass_misses(const box_plan *plan) {
     return misses;
 }
 
-/* Of the middle tile, times their number. */
-static double way_cycles(box_plan *plan) {
+/* Of the middle tile, times their number. It may be infinite once that is past `most`. */
+static double way_cycles(box_plan *plan, double most) {
     cut_smallest(plan);
     for (int i = 0; i < plan->pass_count; i++) {
         const pass_plan *pass = &plan->passes[i];
@@ -73,8 +73,9 @@ static double way_cycles(box_plan *plan) {
     drafter desk;
     double cycles = begin_drafter(&desk, plan) ? tile.overhead : INFINITY;
     for (int i = 0; i < plan->pass_count && isfinite(cycles); i++) {
-        cycles += choose_packing(&desk, &shapes[i]).cycles *
-                  (i == 0 && first_pass_misses(plan) ? 1.6 : 1);
+        cycles +=
+            choose_packing(&desk, &shapes[i], most / (tile.slowdown * count) - cycles).cycles *
+            (i == 0 && first_pass_misses(plan) ? 1.6 : 1);
     }
     end_drafter(&desk);
     /* Passes over scratch leave the path to memory idle. */
@@ -90,7 +91,7 @@ static void rank_way(box_ways *ways, box_way way) {
     }
 }
 
-static box_ways rank_passes(box_plan plan) {
+static box_ways rank_passes(box_plan plan, double most) {
     box_ways ways = {{.cycles = INFINITY}, {.cycles = INFINITY}};
     unsigned groupings = 1;
     for (int axis = 0, seen = 0; axis < plan.list.count; axis++) {
@@ -103,7 +104,7 @@ static box_ways rank_passes(box_plan plan) {
         /* A route's number gives up its outermost digit first. */
         const bool has_order = plan.way.joins != groupings - 1 && plan.form != ROUTES;
         if ((may_convert || !plan.way.converts_first) && (has_order || !plan.way.inner_first)) {
-            plan.way.cycles = way_cycles(&plan);
+            plan.way.cycles = way_cycles(&plan, fmin(ways.second.cycles, most));
             rank_way(&ways, plan.way);
         }
     }
@@ -111,10 +112,10 @@ static box_ways rank_passes(box_plan plan) {
 }
 
 box_way find_workspace_way(const box_plan *outline) {
-    return rank_passes(*outline).best;
+    return rank_passes(*outline, INFINITY).best;
 }
 
-box_ways find_box_ways(kernel *k) {
+box_ways find_box_ways(kernel *k, double most) {
     box_ways ways = {{.cycles = INFINITY}, {.cycles = INFINITY}};
     box_plan plan = {.owner = k};
     if (!fits_boxes(k->problem)) {
@@ -122,7 +123,7 @@ box_ways find_box_ways(kernel *k) {
     }
     outline_boxes(k->problem, &plan, k->loops->vector_bytes, false);
     if (plan.form != FORM_COUNT) {
-        ways = rank_passes(plan);
+        ways = rank_passes(plan, most);
     }
     if (is_maximum_gradient(k->problem)) {
         rank_way(&ways, (box_way){scatter_cycles(k, &plan.list), .scatters = true});

@@ -70,6 +70,7 @@ typedef struct {
     map_engine engine;
     bool copies; /* stored values, unchanged */
     bool streams;
+    bool is_flat;     /* small, and needs no walk */
     bool gives_terms; /* to the tile; map_end clears this if its loop cannot */
     int tile_element_size;
     map_native native;
@@ -151,7 +152,7 @@ void compile_chain(const isa_loops *loops, map_program *program, const map_opera
 /* What steps that take no input make of two values: the bits that `format` stores. */
 void evaluate_functions(const isa_loops *loops, const map_step steps[], int count,
                         const output_format *format, const float values[2], int32_t codes[2]);
-void reserve_walk(map_plan *plan);
+void plan_walk(map_plan *plan);
 void map_fill_table(const map_plan *plan, const map_cursor cursors[], uint8_t *table);
 map_plan *plan_copy(kernel *k, const rb_tensor *from, void *const *from_buffer, const rb_tensor *to,
                     void *const *to_buffer);

@@ -157,7 +157,7 @@ static bool finish(map_plan *plan, const rb_tensor *tensor, void *const *buffer)
     plan_padding(plan, tensor);
     choose_engine(plan, tensor);
     plan_table(plan);
-    reserve_walk(plan);
+    plan_walk(plan);
     return plan->owner->status == RB_OK;
 }
 

@@ -28,7 +28,23 @@ typedef struct {
     map_supply inputs[];
 } map_walk;
 
-void reserve_walk(map_plan *plan) {
+/* Whether one run does all, straight on the tensors. */
+static bool is_one_direct_run(const map_plan *plan) {
+    const int64_t elements = space_size(&plan->order);
+    bool is_one_run = elements * plan->output.size < ALIGNED_RUN && !plan->padding.values &&
+                      (!plan->table.segment || plan->table.fixed);
+    for (int i = 0; i <= plan->program.input_count; i++) {
+        const map_operand *operand = i > 0 ? &plan->inputs[i - 1] : &plan->output;
+        is_one_run &= operand->feed == FEED_TILE ? i > 0
+                      : operand->feed == FEED_STAIRS
+                          ? operand->stairs == 1 && !operand->converts
+                          : operand->feed == FEED_DIRECT && operand->segment == elements;
+    }
+    return is_one_run;
+}
+
+void plan_walk(map_plan *plan) {
+    plan->is_flat = is_one_direct_run(plan);
     const size_t bytes = sizeof(map_walk) + sizeof(map_supply) * (size_t)plan->program.input_count;
     plan->walk_scratch = kernel_reserve_scratch(plan->owner, (int64_t)bytes);
 }
@@ -272,52 +288,40 @@ void map_instalment(const map_plan *plan, int64_t begin, int64_t end, int64_t ho
     }
 }
 
+/* A walk would take as long as a small map's loop does. */
+static void run_flat(const map_plan *plan, int64_t begin, int64_t end, const char *tile) {
+    map_cursor cursors[MAP_MAX_INPUTS];
+    for (int i = 0; i < plan->program.input_count; i++) {
+        const map_operand *input = &plan->inputs[i];
+        const bool is_scalar = input->feed == FEED_STAIRS;
+        cursors[i] = linear_cursor(input->type, input->feed == FEED_TILE
+                                                    ? tile
+                                                    : (char *)*input->buffer +
+                                                          (is_scalar ? 0 : begin * input->size));
+        cursors[i].kind = is_scalar ? CURSOR_STAIRS : CURSOR_LINEAR;
+    }
+    const uint8_t *table = plan->table.fixed;
+    const map_run run = {&plan->program, table ? &plan->table.looking : &plan->native,
+                         cursors,        (char *)*plan->output.buffer + begin * plan->output.size,
+                         end - begin,    .table = table};
+    (table ? plan->owner->loops->map_native : plan->loop)(&run);
+}
+
 void map_range(const map_plan *plan, int64_t begin, int64_t end, void *tile, char *scratch) {
-    map_instalment(plan, begin, end, end, tile, scratch);
+    if (plan->is_flat && !plan->streams && !plan->gives_terms) {
+        run_flat(plan, begin, end, tile);
+    } else {
+        map_instalment(plan, begin, end, end, tile, scratch);
+    }
 }
 
 static void run_share(const void *plan, const share *work) {
     map_range(plan, work->begin, work->end, nullptr, work->scratch);
 }
 
-/* Whether one run does all, straight on the tensors. */
-static bool is_one_direct_run(const map_plan *plan) {
-    const int64_t elements = space_size(&plan->order);
-    bool is_one_run = elements * plan->output.size < ALIGNED_RUN && !plan->streams &&
-                      !plan->padding.values && (!plan->table.segment || plan->table.fixed);
-    for (int i = 0; i <= plan->program.input_count; i++) {
-        const map_operand *operand = i > 0 ? &plan->inputs[i - 1] : &plan->output;
-        is_one_run &= operand->feed == FEED_STAIRS
-                          ? operand->stairs == 1 && !operand->converts
-                          : operand->feed == FEED_DIRECT && operand->segment == elements;
-    }
-    return is_one_run;
-}
-
-/* A walk would take as long as a small map's loop does. */
-static void run_flat_share(const void *context, const share *work) {
-    const map_plan *plan = context;
-    map_cursor cursors[MAP_MAX_INPUTS];
-    for (int i = 0; i < plan->program.input_count; i++) {
-        const map_operand *input = &plan->inputs[i];
-        const bool is_scalar = input->feed == FEED_STAIRS;
-        cursors[i] = linear_cursor(input->type, (char *)*input->buffer +
-                                                    (is_scalar ? 0 : work->begin * input->size));
-        cursors[i].kind = is_scalar ? CURSOR_STAIRS : CURSOR_LINEAR;
-    }
-    const uint8_t *table = plan->table.fixed;
-    const map_run run = {&plan->program,
-                         table ? &plan->table.looking : &plan->native,
-                         cursors,
-                         (char *)*plan->output.buffer + work->begin * plan->output.size,
-                         work->end - work->begin,
-                         .table = table};
-    (table ? plan->owner->loops->map_native : plan->loop)(&run);
-}
-
 void map_add_stage(const map_plan *plan, stage_kind kind) {
-    kernel_add_stage(plan->owner, (stage){is_one_direct_run(plan) ? run_flat_share : run_share,
-                                          plan, space_size(&plan->order), MAP_BLOCK, kind});
+    kernel_add_stage(plan->owner,
+                     (stage){run_share, plan, space_size(&plan->order), MAP_BLOCK, kind});
 }
 
 typedef struct {

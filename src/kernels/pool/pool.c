@@ -128,15 +128,15 @@ static bool plan_window_engine(kernel *k, const pool_geometry *shape) {
                                           : plan_forward(k, shape);
 }
 
-/* The engine that should be the fastest, or in one variant the runner-up. */
-static engine choose_engine(kernel *k, const double cycles[ENGINE_COUNT]) {
+/* The engine that should be the fastest, or else the runner-up if there is one. */
+static engine choose_engine(const double cycles[ENGINE_COUNT], bool wants_runner_up) {
     int best = 0;
     int second = 1;
     for (int i = 1; i < ENGINE_COUNT; i++) {
         second = cycles[i] < cycles[best] ? best : cycles[i] < cycles[second] ? i : second;
         best = cycles[i] < cycles[best] ? i : best;
     }
-    return (engine)(isfinite(cycles[second]) && kernel_wants_runner_up(k) ? second : best);
+    return (engine)(wants_runner_up && isfinite(cycles[second]) ? second : best);
 }
 
 bool plan_pool(kernel *k) {
@@ -154,10 +154,13 @@ bool plan_pool(kernel *k) {
         suits_geometry(k->problem, &shape) && !(reduces && global_divisor(&shape));
     const window_offer windows =
         has_windows ? best_window_offer(k, &in_rows) : (window_offer){k->loops, INFINITY};
-    const box_ways boxes = find_box_ways(k);
-    const double cycles[] = {windows.cycles, reduces ? reduce_cycles(k, &shape) : INFINITY,
-                             boxes.best.cycles};
-    switch (choose_engine(k, cycles)) {
+    const double reducing = reduces ? reduce_cycles(k, &shape) : INFINITY;
+    const int engines = (isfinite(windows.cycles) != 0) + reduces + fits_boxes(k->problem);
+    const bool wants_runner_up = engines > 1 && kernel_wants_runner_up(k);
+    const box_ways boxes =
+        find_box_ways(k, wants_runner_up ? INFINITY : fmin(windows.cycles, reducing));
+    const double cycles[] = {windows.cycles, reducing, boxes.best.cycles};
+    switch (choose_engine(cycles, wants_runner_up)) {
     case ENGINE_REDUCE:
         return plan_reduce(k, &shape);
     case ENGINE_BOX:

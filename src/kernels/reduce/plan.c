@@ -75,6 +75,8 @@ static void plan_split(reduce_plan *plan, int64_t most_rows) {
     }
     plan->chunk_width = round_up(divide_up(plan->inner, plan->chunks), CACHE_LINE / size);
     plan->chunks = divide_up(plan->inner, plan->chunk_width);
+    plan->part_rows = plan->rows / plan->parts;
+    plan->long_parts = plan->rows % plan->parts;
 }
 
 static void plan_passes(reduce_plan *plan) {

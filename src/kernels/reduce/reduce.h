@@ -40,6 +40,8 @@ typedef struct {
     fold_spec partial_fold;
     int64_t exact_divisor; /* 0 unless that stage rounds an exact average itself */
     int64_t zero_point_sum;
+    int64_t part_rows;
+    int64_t long_parts; /* the first so many have one row more */
 } reduce_plan;
 
 enum { REDUCE_TILE = 2048 }; /* totals that go through the epilogue at once */

@@ -203,9 +203,9 @@ INLINE vi fold_across(row_shape shape, const vi rows[]) {
 INLINE void reduce(rb_type type, fold_kind totals, const reduce_block *given) {
     const row_shape shape = {type, totals, fold_lanes(totals)};
     const reduce_block job = *given;
-    vi rows[LANES] = {};
     for (int64_t first = 0; first < job.rows; first += shape.lanes) {
         const int count = (int)min64(job.rows - first, shape.lanes);
+        vi rows[LANES];
         int i = 0;
         for (; shape.lanes >= SHORT_ROWS && are_short(shape, job.width) && i + SHORT_ROWS <= count;
              i += SHORT_ROWS) {
@@ -214,6 +214,9 @@ INLINE void reduce(rb_type type, fold_kind totals, const reduce_block *given) {
         for (; i < count; i++) {
             rows[i] =
                 fold_row(shape, job.src + (first + i) * job.row_step, job.width, job.prefetches);
+        }
+        for (; i < shape.lanes; i++) {
+            rows[i] = vi_opaque(rows[0]);
         }
         const vi folded = fold_across(shape, rows);
         vi_store((char *)job.totals + first * traits_of(totals).size,

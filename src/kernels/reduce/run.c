@@ -30,11 +30,11 @@ static void flush(pending_totals *pending) {
 static int64_t reduce_units(pending_totals *pending, int64_t unit, int64_t most) {
     const reduce_plan *plan = pending->plan;
     const int size = element_size(plan->fold.type);
-    const int64_t plane = unit / plan->chunks;
-    const int64_t column = unit % plan->chunks * plan->chunk_width;
+    const int64_t plane = plan->chunks == 1 ? unit : unit / plan->chunks;
+    const int64_t column = (unit - plane * plan->chunks) * plan->chunk_width;
     const int64_t first_row =
-        plan->rows / plan->parts * pending->part + min64(pending->part, plan->rows % plan->parts);
-    const int64_t rows = plan->rows / plan->parts + (pending->part < plan->rows % plan->parts);
+        plan->part_rows * pending->part + min64(pending->part, plan->long_parts);
+    const int64_t rows = plan->part_rows + (pending->part < plan->long_parts);
     reduce_block block = plan->block;
     block.src = (const char *)plan->owner->buffers[RB_SRC] + first_row * block.row_step +
                 (plan->origin + view_offset(&plan->planes, plane) + column) * size;
@@ -45,7 +45,8 @@ static int64_t reduce_units(pending_totals *pending, int64_t unit, int64_t most)
     }
     if (plan->is_planar) {
         const view_dim *run = &plan->planes.dims[0];
-        block.rows = min64(min64(most, run->size - plane % run->size), REDUCE_TILE);
+        const int64_t in_run = plan->planes.count == 1 ? plane : plane % run->size;
+        block.rows = min64(min64(most, run->size - in_run), REDUCE_TILE);
         block.width = rows;
         block.row_step = run->stride * size;
         plan->owner->loops->reduce_rows(&block);
@@ -64,7 +65,7 @@ void reduce_parts(const void *context, const share *work) {
     const int64_t part_units = plan->plane_count * plan->chunks;
     pending_totals pending = {plan, work->scratch, 0, 0, 0};
     for (int64_t unit = work->begin; unit < work->end;) {
-        pending.part = unit / part_units;
+        pending.part = plan->parts == 1 ? 0 : unit / part_units;
         const int64_t end = min64(work->end, (pending.part + 1) * part_units);
         unit += reduce_units(&pending, unit - pending.part * part_units, end - unit);
         if (unit == end || pending.count >= REDUCE_TILE / 2) {
