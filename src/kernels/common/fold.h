@@ -81,6 +81,15 @@ INLINE vi fold_combine(fold_kind kind, vi accumulator, vi value) {
     return vi_opaque(combine_lanes(kind, accumulator, value));
 }
 
+INLINE vi fold_three(fold_kind kind, vi accumulator, vi first, vi second) {
+#if SIMD_TWO_PIECES
+    if (kind == MAX_F32) {
+        return (vi)vf_max_of_three((vf)accumulator, (vf)first, (vf)second);
+    }
+#endif
+    return fold_combine(kind, fold_combine(kind, accumulator, first), second);
+}
+
 /* Lanes move in words: of 32 bits if they are that wide, and else of SIMD_WORD bytes. */
 INLINE bool has_short_words(fold_kind kind) {
     return traits_of(kind).size < 4 && SIMD_WORD == 2;

@@ -148,6 +148,16 @@ INLINE void finish_rows(fold_kind kind, const finisher *finish, const divider *b
     if (is_native_fold(kind) && __builtin_expect(finish->clamps, 0)) {
         EACH_ROW(values[row] = clamp_result(kind, finish, values[row]))
     }
+#if SIMD_TWO_PIECES
+    if (sums_bytes(kind) && rows % 2 == 0) {
+        UNROLLED
+        for (int row = 0; row < rows; row += 2) {
+            values[row] = vi16_pack(kind == SUM_S8, (vi16)values[row], (vi16)values[row + 1]);
+            values[row + 1] = vi_load((const char *)&values[row] + PIECE_BYTES, PIECE_BYTES);
+        }
+        return;
+    }
+#endif
     EACH_ROW(values[row] = narrow_result(kind, values[row]))
 }
 

@@ -47,13 +47,18 @@ INLINE vi fold_square(tile_shape shape, const tile_state *state, const char *lin
                       int inputs) {
     vi folded = {};
     UNROLLED
-    for (int i = 0; i < lines; i++, line += state->pass->line_step) {
+    for (int row = 0; row < lines; row++, line += state->pass->line_step) {
         /* Else the compiler works out every tap's offset beforehand, and runs out of registers. */
         __asm__("" : "+r"(line));
-        UNROLLED
-        for (int tap = 0; tap < shape.side; tap++) {
-            const vi value = load_tap(shape, state, line + tap * state->pass->tap_step, inputs);
-            folded = i + tap == 0 ? value : fold_combine(shape.kind, folded, value);
+        const int vectors = shape.side;
+        vi taps[3];
+        EACH_VECTOR(taps[i] = load_tap(shape, state, line + i * state->pass->tap_step, inputs))
+        if (shape.side == 3) {
+            taps[0] = fold_three(shape.kind, taps[0], taps[1], taps[2]);
+            folded = row == 0 ? taps[0] : fold_combine(shape.kind, folded, taps[0]);
+        } else {
+            folded = row == 0 ? fold_combine(shape.kind, taps[0], taps[1])
+                              : fold_three(shape.kind, folded, taps[0], taps[1]);
         }
     }
     return folded;
@@ -121,7 +126,7 @@ INLINE void fold_sharing(tile_shape shape, const tile_state *state, const char *
     for (int row = 0; row < GROUP_ROWS; row++, from += 2 * step) {
         const vi middle = fold_square(shape, state, from + step, 1, inputs);
         const vi bottom = fold_square(shape, state, from + 2 * step, 1, inputs);
-        folded[row] = fold_combine(shape.kind, fold_combine(shape.kind, top, middle), bottom);
+        folded[row] = fold_three(shape.kind, top, middle, bottom);
         top = bottom;
     }
 }

@@ -138,6 +138,11 @@ INLINE vi vi16_narrow(vi16 value) {
     return order_quarters(_mm256_packus_epi16(low, low));
 }
 
+INLINE vi vi16_pack(bool is_signed, vi16 a, vi16 b) {
+    return order_quarters(is_signed ? _mm256_packs_epi16((__m256i)a, (__m256i)b)
+                                    : _mm256_packus_epi16((__m256i)a, (__m256i)b));
+}
+
 INLINE vi vi_shuffle(vi value, vi from) {
     return (vi)_mm256_permutevar8x32_epi32((__m256i)value, (__m256i)from);
 }
@@ -172,6 +177,10 @@ INLINE vf vf_fma(vf a, vf b, vf c) {
  * NaN in the other. */
 INLINE vf vf_max(vf a, vf b) {
     return _mm256_or_ps(_mm256_max_ps(b, a), _mm256_cmp_ps(b, b, _CMP_UNORD_Q));
+}
+
+INLINE vf vf_max_of_three(vf a, vf b, vf c) {
+    return _mm256_or_ps(_mm256_max_ps(_mm256_max_ps(b, c), a), _mm256_cmp_ps(b, c, _CMP_UNORD_Q));
 }
 
 INLINE vf vf_min(vf a, vf b) {

@@ -115,6 +115,10 @@ INLINE vu8 vu8_shuffle_pair(vu8 a, vu8 b, vu8 from);
 INLINE vu8 vu8_shuffle_pieces(vu8 value, vu8 from);
 /* A constant 4, 8 or 16 bytes from each address, side by side in the low bytes. */
 INLINE vi vi_load_two(const char *low, const char *high, int bytes);
+/* Saturates the lanes of a, and then of b, to bytes. */
+INLINE vi vi16_pack(bool is_signed, vi16 a, vi16 b);
+/* As vf_max twice, but with one test for NaN. */
+INLINE vf vf_max_of_three(vf a, vf b, vf c);
 #endif
 /* Lane i of the result is table[from[i]]. */
 INLINE vu8 vu8_look_up(const uint8_t table[256], vu8 from);

@@ -51,6 +51,13 @@ static void check_extremes(vf a, vf b, int lane) {
     const float x = a[lane], y = b[lane];
     const bool has_nan = isnan(x) || isnan(y);
     HOLDS(equal(vf_max(a, b)[lane], has_nan ? NAN : x < y ? y : x));
+#if SIMD_TWO_PIECES
+    const vf one = vf_splat(1);
+    const float most = vf_max(vf_max(a, b), one)[lane];
+    HOLDS(equal(vf_max_of_three(one, a, b)[lane], most));
+    HOLDS(equal(vf_max_of_three(a, b, one)[lane], most));
+    HOLDS(equal(vf_max_of_three(b, one, a)[lane], most));
+#endif
     HOLDS(has_nan || equal(vf_larger(a, b)[lane], x < y ? y : x));
     HOLDS(equal(vf_min(a, b)[lane], has_nan ? NAN : x < y ? x : y));
     if (!isnan(y)) {

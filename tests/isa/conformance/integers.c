@@ -143,6 +143,13 @@ static int32_t saturated(int32_t value, int32_t low, int32_t high) {
 static void check_narrowing(const vi v[4]) {
     CHECK_LANES((vu16)vi_narrow(v[0]), LANES, (uint16_t)v[0][i])
     CHECK_LANES((vu8)vi16_narrow((vi16)v[0]), LANES * 2, (uint8_t)((vi16)v[0])[i])
+#if SIMD_TWO_PIECES
+#define WORD(i) ((vi16)v[(i) / (2 * LANES)])[(i) % (2 * LANES)]
+    CHECK_LANES((vi8)vi16_pack(true, (vi16)v[0], (vi16)v[1]), SIMD_BYTES,
+                saturated(WORD(i), INT8_MIN, INT8_MAX))
+    CHECK_LANES((vu8)vi16_pack(false, (vi16)v[0], (vi16)v[1]), SIMD_BYTES,
+                saturated(WORD(i), 0, UINT8_MAX))
+#endif
     CHECK_LANES((vi8)vi_pack_s8(v[0], v[1], v[2], v[3]), SIMD_BYTES,
                 saturated(v[i / LANES][i % LANES], INT8_MIN, INT8_MAX))
     CHECK_LANES((vu8)vi_pack_u8(v[0], v[1], v[2], v[3]), SIMD_BYTES,
