@@ -26,14 +26,21 @@ static bool is_crowded(const window_plan *plan) {
            2 * (size_t)problem_bytes(plan->owner->problem) >= plan->owner->request->caches.l2;
 }
 
+/* A group of 3x3 windows at stride 2 reads nine rows. If those share a set of the first-level
+ * cache, a line is gone before the next vector wants the rest of it. */
+static bool evicts_halves(const window_plan *plan) {
+    return shares_edges(plan) && plan->src_size == 4 && !has_line_wide_vectors() &&
+           fills_a_tile(plan) && plan->shape.axes[HEIGHT].src_stride * 4 % (64 * CACHE_LINE) == 0;
+}
+
 /* Rows that share no input gain nothing from going in groups, and far from the core each is one
  * more stream to follow. A pixel that fills a tile gives enough to work on at once. */
 static bool may_go_singly(const window_plan *plan, window_method method) {
     const rb_window *height = &plan->shape.axes[HEIGHT].window;
     const bool gains = (fills_a_tile(plan) && (height->stride > 1 || height->kernel == 1)) ||
                        (height->kernel <= height->stride && is_beyond_shared_cache(plan->owner));
-    return method == WINDOW_DIRECT &&
-           (is_crowded(plan) || (gains && !slides(plan) && !shares_edges(plan)));
+    return method == WINDOW_DIRECT && (is_crowded(plan) || evicts_halves(plan) ||
+                                       (gains && !slides(plan) && !shares_edges(plan)));
 }
 
 /* A lone row takes a pixel's vectors in tiles of 8, 4, 2 and 1, of which the last two are slow. */
