@@ -50,6 +50,7 @@ static inline bool holds_winners(lane_form form) {
     switch (form) {
     case WINNERS_16:
         return element_size(type) <= 2;
+    case WINNERS_32:
     case ROUTES:
     case SUMS_F32:
         return true;

@@ -30,7 +30,10 @@ static lane_form form_of_maxima(const rb_problem *problem, const box_plan *plan,
     if (problem->dir == RB_FORWARD) {
         return size == 1 ? KEYS_8 : size == 2 ? KEYS_16 : KEYS_32;
     }
-    return size == 4 ? WINNERS_32 : taps <= INT16_MAX ? WINNERS_16 : FORM_COUNT;
+    if (size < 4 && taps <= INT16_MAX) {
+        return WINNERS_16;
+    }
+    return size < 4 && plan->recasts ? FORM_COUNT : WINNERS_32;
 }
 
 static lane_form form_of_sums(const rb_problem *problem, const box_plan *plan, rb_type type) {

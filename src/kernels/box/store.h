@@ -42,8 +42,9 @@ INLINE vi elements_of_keys(lane_form form, rb_type type, vi keys) {
     if (!holds_winners(form)) {
         return swap_keys(type, keys);
     }
-    const vi codes = from_tying_keys(type, form_size(form), keys);
-    return element_size(type) < form_size(form) ? vi16_narrow((vi16)codes) : codes;
+    vi codes = from_tying_keys(type, form_size(form), keys);
+    codes = form == WINNERS_32 && element_size(type) < 4 ? vi_narrow(codes) : codes;
+    return element_size(type) == 1 ? vi16_narrow((vi16)codes) : codes;
 }
 
 INLINE void store_keys(lane_form form, rb_type type, const box_pass *job, const pass_batch *batch,

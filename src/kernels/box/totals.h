@@ -60,14 +60,24 @@ INLINE vi load_words(rb_type type, const char *from) {
     return (vi)(type == RB_U8 ? vi16_load_u8(from, 2 * LANES) : vi16_load_s8(from, 2 * LANES));
 }
 
+/* Into lanes of `size` bytes, sign-extended unless they are u8. */
+INLINE vi load_codes(int size, rb_type type, const char *from) {
+    if (element_size(type) == size) {
+        return vi_load(from, SIMD_BYTES);
+    }
+    if (size == 2) {
+        return load_words(type, from);
+    }
+    return element_size(type) == 2 ? (vi)vf_load_bf16(from, LANES) >> 16
+                                   : load_integers(type == RB_U8 ? RB_U8 : RB_S8, from, LANES);
+}
+
 INLINE vi load_values(lane_form form, rb_type type, const char *from, vi zero_point) {
     if (type == TYPE_LANES) {
         return vi_load(from, SIMD_BYTES);
     }
     if (holds_winners(form)) {
-        const vi codes =
-            element_size(type) == 1 ? load_words(type, from) : vi_load(from, SIMD_BYTES);
-        return to_tying_keys(type, form_size(form), codes);
+        return to_tying_keys(type, form_size(form), load_codes(form_size(form), type, from));
     }
     if (holds_keys(form)) {
         return swap_keys(type, vi_load(from, SIMD_BYTES));

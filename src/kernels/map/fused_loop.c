@@ -58,8 +58,10 @@ INLINE void give_terms(rb_type type, fused_state *state, int vectors, int count,
     }
     vf terms[SIMD_UNROLL];
     EACH_VECTOR(terms[i] = combine(STEP_TIMES_UNLESS_POSITIVE, dy[i], x[i], x[i]))
-    store_block(type, &(output_format){},
-                state->streams && (uintptr_t)state->terms % CACHE_LINE == 0, state->terms, vectors,
+    /* A line that is stored partly in each way is very slow. */
+    const bool fills_lines = vectors * count * element_size(type) % CACHE_LINE == 0 &&
+                             (uintptr_t)state->terms % CACHE_LINE == 0;
+    store_block(type, &(output_format){}, state->streams && fills_lines, state->terms, vectors,
                 count, terms);
     state->terms += vectors * count * element_size(type);
 }

@@ -157,8 +157,9 @@ double backward_cycles(const kernel *k, const pool_geometry *shape) {
     const bool is_general = type != k->problem->tensors[RB_DIFF_SRC].type ||
                             has_wide_gradient(k->problem, window_taps(shape)) ||
                             (k->problem->alg == RB_MAX && window_taps(shape) > 256);
+    const double small_float = k->loops->masked_tails ? 2.8 : 4.5;
     const double tap = is_general                                          ? 12
-                       : element_size(type) == 1 && !is_byte_integer(type) ? 2.8
+                       : element_size(type) == 1 && !is_byte_integer(type) ? small_float
                                                                            : 1;
     const pool_axis *height = &shape->axes[HEIGHT];
     const double unlike_rows =

@@ -124,12 +124,14 @@ static double strips_cost(const window_plan *plan, unit_costs unit) {
     const double taps = (double)plan->shape.axes[WIDTH].window.kernel;
     const double column =
         (double)plan->shape.axes[HEIGHT].window.stride * unit.load + (taps - 1) * unit.combine;
-    const double across = taps * (unit.shuffle + unit.combine) + unit.finish;
+    const bool has_pieces = plan->owner->loops->two_pieces;
+    const double shuffle = has_pieces ? fmax(unit.shuffle, 2.5 * vectors) : unit.shuffle;
+    const double across = taps * (shuffle + unit.combine) + unit.finish;
     /* With two pixels to a vector, or two taps at stride 1, the direct method is the faster. */
     const int64_t inner = plan->shape.inner;
     const bool suits_direct =
         2 * inner >= plan->lanes ||
-        (inner > 1 && plan->shape.axes[WIDTH].window.stride == 1 && taps == 2);
+        ((inner > 1 || has_pieces) && plan->shape.axes[WIDTH].window.stride == 1 && taps == 2);
     return strips == 0 ? INFINITY
                        : (double)strips * (vectors * column + across) * (suits_direct ? 1.4 : 1);
 }

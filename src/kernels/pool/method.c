@@ -65,8 +65,8 @@ static double single_row_cost(const window_plan *plan) {
 
 bool choose_lone_searches(window_plan *plan) {
     const bool shares_lines = slides(plan) || shares_edges(plan);
-    const bool is_single =
-        kernel_choose(plan->owner, 2, plan->shape.inner >= plan->lanes && !shares_lines);
+    const bool is_wide = plan->shape.inner >= plan->lanes * (has_line_wide_vectors() ? 1 : 4);
+    const bool is_single = kernel_choose(plan->owner, 2, is_wide && !shares_lines);
     if (is_single) {
         kernel_name(plan->owner, "single_rows");
     }

@@ -64,6 +64,12 @@ INLINE void run_pass(fold_kind kind, const pass_state *pass, const char *from, i
     const int lanes = fold_lanes(kind);
     const int size = fold_source_size(kind, &pass->fold);
     const int lane_size = traits_of(kind).size;
+    /* Without masks, the last vector overlaps the one before. So it starts from the buffer as that
+     * is now, and goes there last. */
+    const int64_t last = width - lanes;
+    const bool overlaps = !SIMD_MASKED_TAILS && last > 0 && width % lanes != 0;
+    vi ending =
+        overlaps && !pass->is_first ? vi_load(buffer + last * lane_size, SIMD_BYTES) : vi_splat(0);
     int64_t done = 0;
     for (; is_native_fold(kind) && pass->rows == spread_rows(kind) && done + 4 * lanes <= width;
          done += 4 * lanes) {
@@ -81,7 +87,10 @@ INLINE void run_pass(fold_kind kind, const pass_state *pass, const char *from, i
             done += vectors * lanes;
         }
     }
-    if (done < width) {
+    if (overlaps) {
+        fold_columns(kind, pass, from + last * size, (char *)&ending, 1, lanes, false);
+        vi_store(buffer + last * lane_size, ending, SIMD_BYTES);
+    } else if (done < width) {
         fold_columns(kind, pass, from + done * size, buffer + done * lane_size, 1,
                      (int)(width - done), false);
     }

@@ -66,6 +66,7 @@ problems:
   - {shape: 1x1x17x19, kernel: 17, stride: [1x1, 17x17]}
   - {shape: 1x2x45x11, kernel: 3, stride: [2x2, 3x3], pad: 1, alg: [max, avg], dst_layout: nhwc}
   - {op: global_pool, shape: 1x3x9x13}
+  - {op: global_pool, shape: 1x1x1x32771, dir: train, dtype: [bf16, s8]} # past 16-bit numbers
   # Some inputs are no window's maximum along the first axis, and must not hide those along the next.
   - {shape: 1x1x8x5x5, kernel: 3, pad: 1, dir: backward}
 ---
