@@ -25,9 +25,9 @@ static const isa_loops *find_avx512() {
     return usable ? &loops_avx512 : nullptr;
 }
 
-/* They are the CPUs that have AMX. */
+/* All those since Ice Lake have AMX. */
 bool is_mesh_xeon() {
-    return __builtin_cpu_supports("amx-tile") != 0;
+    return __builtin_cpu_is("icelake-server") || __builtin_cpu_supports("amx-tile");
 }
 #else
 #define find_avx2 nullptr

@@ -6,13 +6,15 @@
 
 enum { WIDE_PIXEL = 16 * CACHE_LINE }; /* bytes */
 
-/* Whether the method's stores are whole, aligned vectors in the output itself. */
-static bool stores_whole_vectors(const window_plan *plan, window_method method) {
+/* Whether a way stores whole vectors in the output itself, and finishes each cache line before it
+ * begins another. Streaming parts of several lines can take six times as long. */
+static bool stores_whole_lines(const window_plan *plan, window_way way) {
     const int64_t inner = plan->shape.inner;
-    if (method == WINDOW_ROLLING) { /* it does not finish a cache line before it moves on */
+    if (way.method == WINDOW_ROLLING) {
         return inner % plan->lanes == 0 && plan->lanes * plan->dst_size == CACHE_LINE;
     }
-    return method != WINDOW_STRIPS && !plan->epilogue && inner % plan->lanes == 0;
+    return way.method != WINDOW_STRIPS && !plan->epilogue && inner % plan->lanes == 0 &&
+           (way.is_single || inner * plan->dst_size % CACHE_LINE == 0);
 }
 
 /* Whether a pixel has as many vectors as a group has rows. */
@@ -157,7 +159,7 @@ window_way choose_way(window_plan *plan) {
     for (int i = 0; i < 4 * WINDOW_ARGMAX; i++) {
         const window_way way = {(window_method)(i / 4), i & 1, i & 2};
         const bool applies =
-            (!way.streams || (streams && stores_whole_vectors(plan, way.method))) &&
+            (!way.streams || (streams && stores_whole_lines(plan, way))) &&
             (!way.is_single || may_go_singly(plan, way.method));
         const double cost = applies ? way_cost(plan, way) : INFINITY;
         best = cost < least ? count : best;

@@ -32,7 +32,6 @@ typedef struct {
     int64_t taps;
     const float *weights;
     bool streams;
-    bool fills_lines;
     uintptr_t prefetched;
     uintptr_t prefetch_end;
 } tile_state;

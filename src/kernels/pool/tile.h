@@ -67,8 +67,8 @@ INLINE bool begin_stretch(tile_shape shape, tile_state *state, const pool_sweep 
         const int64_t offsets = (int64_t)(uintptr_t)to | pass->dst_row |
                                 (stretch->pixels > 1 ? pass->dst_pixel : 0) |
                                 stretch->length * shape.dst_size;
-        state->streams = pass->streams && offsets % (shape.lanes * shape.dst_size) == 0;
-        state->fills_lines = offsets % CACHE_LINE == 0;
+        const int unit = shape.rows > 1 ? CACHE_LINE : shape.lanes * shape.dst_size;
+        state->streams = pass->streams && offsets % unit == 0;
     }
     return true;
 }
@@ -78,7 +78,7 @@ INLINE bool begin_stretch(tile_shape shape, tile_state *state, const pool_sweep 
 INLINE void stream_results(tile_shape shape, const tile_state *state, char *to, const vi folded[]) {
     const int rows = shape.rows;
     const int bytes = shape.lanes * shape.dst_size;
-    if (rows == 1 || SIMD_BYTES == CACHE_LINE || !state->fills_lines) {
+    if (rows == 1 || bytes == CACHE_LINE) {
         EACH_ROW(vi_stream(to + row * state->pass->dst_row, folded[row], bytes))
         return;
     }
