@@ -72,6 +72,11 @@ typedef struct {
     int64_t numbers_scratch; /* bytes from a box's values to its numbers */
 } box_plan;
 
+/* The axis at a place in the order in which tiles are counted, slowest first. */
+static inline int counted_axis(const box_plan *plan, int rank) {
+    return rank == 0 ? plan->lead : rank - (rank <= plan->lead);
+}
+
 static inline int64_t kind_count(const axis_cut *cut) {
     return cut->tiles - max64(cut->inner.count - 1, 0);
 }

@@ -122,11 +122,6 @@ static void go_to(const box_plan *plan, place *at, int axis, int64_t tile) {
     at->results.sizes[axis] = results.count;
 }
 
-/* The axis at a place in the order in which tiles are counted, slowest first. */
-static int counted_axis(const box_plan *plan, int rank) {
-    return rank == 0 ? plan->lead : rank - (rank <= plan->lead);
-}
-
 static void run_share(const void *context, const share *work) {
     const box_plan *plan = context;
     box_pass job = {.form = plan->form,

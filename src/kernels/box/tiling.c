@@ -117,11 +117,39 @@ tile_estimate estimate_tile(const box_plan *plan) {
     return estimate;
 }
 
+static int64_t result_stride(const box_plan *plan, int axis) {
+    const pool_axis *pooled = &plan->list.axes[axis].pooled;
+    return plan->is_backward ? pooled->src_stride : pooled->dst_stride;
+}
+
+/* Where threads take turns along the results in memory, they fight over the lines at each turn. */
+static double sharing_slowdown(const box_plan *plan, int threads) {
+    int parted = -1; /* the last axis along which threads have different tiles */
+    int64_t shares = 1;
+    for (int rank = 0; rank < plan->list.count && shares < threads; rank++) {
+        const int axis = counted_axis(plan, rank);
+        shares *= plan->cuts[axis].tiles;
+        parted = plan->cuts[axis].tiles > 1 ? axis : parted;
+    }
+    bool takes_turns = false;
+    for (int axis = 0; axis < plan->list.count && parted >= 0; axis++) {
+        takes_turns |=
+            plan->cuts[axis].results > 1 && result_stride(plan, axis) > result_stride(plan, parted);
+    }
+    if (!takes_turns) {
+        return 1;
+    }
+    const rb_arg output = plan->is_backward ? RB_DIFF_SRC : RB_DST;
+    const int64_t turn = divide_up(shares, threads) * plan->cuts[parted].tile *
+                         result_stride(plan, parted) *
+                         element_size(plan->owner->problem->tensors[output].type);
+    return 1 + 4. * CACHE_LINE / (double)max64(turn, CACHE_LINE);
+}
+
 static double call_cycles(box_plan *plan, int threads) {
     list_passes(plan);
     const tile_estimate tile = estimate_tile(plan);
-    const bool shares_lines = plan->lead > 0 && plan->cuts[plan->lead].tiles < threads;
-    return (tile.fits ? tile.slowdown : INFINITY) * (shares_lines ? 3 : 1) *
+    return (tile.fits ? tile.slowdown : INFINITY) * sharing_slowdown(plan, threads) *
            (tile.passes + tile.overhead) * (double)divide_up(tile_count(plan), threads);
 }
 
