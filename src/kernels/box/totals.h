@@ -120,17 +120,18 @@ INLINE vi shuffle_pair(lane_form form, vi first, vi second, vi from) {
 }
 #endif
 
-#define TAKE_WINNER(max, best, best_number, key, number)                                           \
-    (best_number) = LANES_WHERE((key) == (best), max(best_number, number),                         \
-                                LANES_WHERE((key) > (best), number, best_number));                 \
-    (best) = max(best, key)
-
 INLINE void take_in(lane_form form, total *sum, tap_lanes tap, vu number_span) {
     const total next = total_of(tap);
     if (form == WINNERS_16) {
-        TAKE_WINNER(vi16_max, sum->words, sum->word_numbers, next.words, next.word_numbers);
+        sum->word_numbers =
+            LANES_WHERE(next.words == sum->words, vi16_max(sum->word_numbers, next.word_numbers),
+                        LANES_WHERE(next.words > sum->words, next.word_numbers, sum->word_numbers));
+        sum->words = vi16_max(sum->words, next.words);
     } else if (form == WINNERS_32) {
-        TAKE_WINNER(vi_max, sum->integers, sum->numbers, next.integers, next.numbers);
+        sum->numbers =
+            vi_select(vi_eq(sum->integers, next.integers), vi_max(sum->numbers, next.numbers),
+                      vi_select(vi_lt(sum->integers, next.integers), next.numbers, sum->numbers));
+        sum->integers = vi_max(sum->integers, next.integers);
     } else if (form == ROUTES) {
         /* The windows that send a gradient to one place all have its number along the axes left. */
         const vmask takes = vu_lt((vu)next.numbers, number_span);

@@ -25,9 +25,11 @@ INLINE vi subtract_below(int size, vi tested, int32_t bound, int32_t minuend, vi
         (signed_lanes)tested < (signed_lanes)vi_opaque(splat_in(size, bound)),                     \
         (signed_lanes)((unsigned_lanes)splat_in(size, minuend) - (unsigned_lanes)value),           \
         (signed_lanes)value)
-    return size == 1   ? SUBTRACT_BELOW(vi8, vu8)
-           : size == 2 ? SUBTRACT_BELOW(vi16, vu16)
-                       : SUBTRACT_BELOW(vi, vu);
+    if (size == 4) {
+        const vu difference = (vu)vi_splat(minuend) - (vu)value;
+        return vi_select(vi_lt(tested, vi_splat(bound)), (vi)difference, value);
+    }
+    return size == 1 ? SUBTRACT_BELOW(vi8, vu8) : SUBTRACT_BELOW(vi16, vu16);
 }
 
 /* From elements to keys of the same size, and also back. A negative float is reflected so that

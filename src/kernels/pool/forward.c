@@ -166,6 +166,20 @@ static bool can_store_maxima(const window_plan *plan) {
            !has_empty_windows(plan) && where.count == 1 && dim_has_stride(&where.dims[0], 1);
 }
 
+/* The taps that a window has on the input, on average. */
+static double mean_taps(const window_plan *plan) {
+    double mean = 1;
+    for (int axis = 0; axis < WINDOW_AXES; axis++) {
+        const span_list *list = &plan->spans[axis];
+        int64_t taps = 0;
+        for (int64_t i = 0; i < list->count; i++) {
+            taps += list->spans[i].count * list->spans[i].taps;
+        }
+        mean *= (double)taps / (double)plan->shape.axes[axis].outputs;
+    }
+    return mean;
+}
+
 double argmax_cycles(kernel *k, const pool_geometry *shape) {
     window_plan *plan = begin_window(k, shape);
     if (!plan) {
@@ -180,8 +194,11 @@ double argmax_cycles(kernel *k, const pool_geometry *shape) {
     const int64_t pixels = space_size(&order) / shape->inner / width *
                            (divide_up(max64(width - borders, 0), joined) + borders);
     const double vectors = (double)(pixels * divide_up(shape->inner, lanes));
-    const double load = element_size(plan->fold.type) == 1 ? 3.4 : 1.5;
-    return vectors * (load * (double)window_taps(shape) + 6) +
+    /* With no other rows or vectors to search beside it, each tap waits for the one before. */
+    const bool is_alone =
+        shape->axes[HEIGHT].outputs < GROUP_ROWS && width * shape->inner < GROUP_ROWS * lanes;
+    const double tap = is_alone ? 4.5 : element_size(plan->fold.type) == 1 ? 3.4 : 1.7;
+    return vectors * (tap * mean_taps(plan) + 6) +
            150. * (double)(space_size(&shape->planes) * plan->spans[HEIGHT].count) +
            (can_store_maxima(plan) ? 0 : forward_cycles(k, shape));
 }

@@ -27,7 +27,7 @@
         statement;                                                                                 \
     }
 /* `a` in the lanes where the vector `mask` is all ones, and `b` where it is zero. In this form
- * alone gcc sees a selection, and makes it part of a masked instruction. */
+ * gcc makes one masked instruction of it, but only for lanes narrower than vi_select's. */
 #define LANES_WHERE(mask, a, b) ((b) ^ (((b) ^ (a)) & (mask)))
 #define IS_CONSTANT(value, constant) (__builtin_constant_p(value) && (value) == (constant))
 
