@@ -157,6 +157,15 @@ void compile_chain(const isa_loops *loops, map_program *program, const map_opera
     emit_steps(loops, program, inputs, looks_up ? end : 0);
 }
 
+void read_patterns_as_stairs(map_chain_code *chain) {
+    for (int i = 0; i < chain->length; i++) {
+        chain_instruction *at = &chain->code[i];
+        if (at->code == CHAIN_CODE(at->step.alg, READ_PATTERN)) {
+            at->code = CHAIN_CODE(at->step.alg, READ_STAIRS);
+        }
+    }
+}
+
 void evaluate_functions(const isa_loops *loops, const map_step steps[], int count,
                         const output_format *format, const float values[2], int32_t codes[2]) {
     map_program program = {.steps = {{.alg = STEP_LOAD}},

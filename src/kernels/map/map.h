@@ -149,6 +149,8 @@ void plan_padding(map_plan *plan, const rb_tensor *output);
 bool make_native(map_plan *plan, const rb_tensor *output);
 bool fuse_program(map_plan *plan, float output_scale);
 void compile_chain(const isa_loops *loops, map_program *program, const map_operand inputs[]);
+/* An instruction reads one kind of cursor, and a table is filled from stairs alone. */
+void read_patterns_as_stairs(map_chain_code *chain);
 /* What steps that take no input make of two values: the bits that `format` stores. */
 void evaluate_functions(const isa_loops *loops, const map_step steps[], int count,
                         const output_format *format, const float values[2], int32_t codes[2]);

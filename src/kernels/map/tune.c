@@ -41,6 +41,7 @@ void plan_table(map_plan *plan) {
     table.every_byte = every_byte;
     table.scratch = kernel_reserve_scratch(plan->owner, 256);
     plan->table = table;
+    read_patterns_as_stairs(&plan->program.chain);
     uint8_t *fixed = is_fixed && every_byte ? kernel_allocate(plan->owner, 256) : nullptr;
     if (fixed) {
         map_fill_table(plan, &(map_cursor){}, fixed);
