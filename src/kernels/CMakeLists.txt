@@ -28,6 +28,9 @@ set(loop_files
 # This pass adds counters to loops that are short of registers.
 set_source_files_properties(box/pass_loop.c PROPERTIES COMPILE_OPTIONS
                             $<$<C_COMPILER_ID:GNU>:-fno-ivopts>)
+# This one works out all a transpose's addresses ahead of a branch, and then has to spill them.
+set_source_files_properties(map/gather_loop.c PROPERTIES COMPILE_OPTIONS
+                            $<$<C_COMPILER_ID:GNU>:-fno-code-hoisting>)
 
 # add_isa(NAME FLAG...). Loops are optimised in every build type: unoptimised, each inlined body
 # keeps the code of every type and algorithm. They unroll by hand, so the compiler need not.

@@ -41,17 +41,17 @@ INLINE vi load_tap(tile_shape shape, const tile_state *state, const char *from, 
                                      : fold_load(shape.kind, &state->fold, from, count);
 }
 
-/* Some lines of an unrolled window. */
-INLINE vi fold_square(tile_shape shape, const tile_state *state, const char *line, int lines,
+/* Some lines of an unrolled window. It leaves `line` at the next. */
+INLINE vi fold_square(tile_shape shape, const tile_state *state, const char **line, int lines,
                       int inputs) {
     vi folded = {};
     UNROLLED
-    for (int row = 0; row < lines; row++, line += state->pass->line_step) {
+    for (int row = 0; row < lines; row++, *line += state->pass->line_step) {
         /* Else the compiler works out every tap's offset beforehand, and runs out of registers. */
-        __asm__("" : "+r"(line));
+        __asm__("" : "+r"(*line));
         const int vectors = shape.side;
         vi taps[3];
-        EACH_VECTOR(taps[i] = load_tap(shape, state, line + i * state->pass->tap_step, inputs))
+        EACH_VECTOR(taps[i] = load_tap(shape, state, *line + i * state->pass->tap_step, inputs))
         if (shape.side == 3) {
             taps[0] = fold_three(shape.kind, taps[0], taps[1], taps[2]);
             folded = row == 0 ? taps[0] : fold_combine(shape.kind, folded, taps[0]);
@@ -70,8 +70,8 @@ INLINE void fold_taps(tile_shape shape, const tile_state *state, const char *fro
     if (shape.side) {
         UNROLLED
         for (int i = 0; i < count; i++) {
-            folded[i] =
-                fold_square(shape, state, from + offsets[i], shape.slides ? 1 : shape.side, inputs);
+            const char *line = from + offsets[i];
+            folded[i] = fold_square(shape, state, &line, shape.slides ? 1 : shape.side, inputs);
         }
         return;
     }
@@ -119,12 +119,11 @@ INLINE void fold_sliding(tile_shape shape, const tile_state *state, const char *
 
 INLINE void fold_sharing(tile_shape shape, const tile_state *state, const char *from, int inputs,
                          vi folded[]) {
-    const int64_t step = state->pass->line_step;
-    vi top = fold_square(shape, state, from, 1, inputs);
+    vi top = fold_square(shape, state, &from, 1, inputs);
     UNROLLED
-    for (int row = 0; row < GROUP_ROWS; row++, from += 2 * step) {
-        const vi middle = fold_square(shape, state, from + step, 1, inputs);
-        const vi bottom = fold_square(shape, state, from + 2 * step, 1, inputs);
+    for (int row = 0; row < GROUP_ROWS; row++) {
+        const vi middle = fold_square(shape, state, &from, 1, inputs);
+        const vi bottom = fold_square(shape, state, &from, 1, inputs);
         folded[row] = fold_three(shape.kind, top, middle, bottom);
         top = bottom;
     }

@@ -156,7 +156,7 @@ problems:
   - {op: eltwise, alg: [abs, relu], dtype: [f32, bf16, u8, f8_e5m2]}
   - {op: eltwise, alg: gelu_erf, shape: 1x1601, dtype: [u8, f8_e4m3]}
   - {alg: div, shape: 1x2x1x1601, shape1: channel, dtype: s8}
-  - {alg: div, shape: [2x1x1x1601, 2x2x1x1601], shape1: [scalar, channel], dtype: s8, post_ops: "mul:f32:per_dim_0"}
+  - {alg: div, shape: 3x2x1x1601, shape1: scalar, dtype: f8_e5m2, dtype1: f32, post_ops: "mul:f8_e4m3:per_dim_0"}
 ---
 # Gathers by transposes and by shuffles, and each way to sum PReLU's terms.
 defaults: {op: binary, dtype: [f32, f16, s8]}
