@@ -14,6 +14,9 @@ endif()
 
 add_test(NAME random_small COMMAND ${here}/random_problems.sh ${program} --count 3000 --max-size 2000)
 if(RIDGEBENCH_TEST_ALL)
+  # Large enough for tables, tiles and long rows.
+  add_test(NAME random_medium COMMAND ${here}/random_problems.sh ${program}
+                                      --count 1000 --min-size 3000 --max-size 30000)
   # Large enough for a planner to use every thread.
   add_test(NAME random_large COMMAND ${here}/random_problems.sh ${program}
                                      --count 150 --min-size 30000 --max-size 300000)
