@@ -13,8 +13,10 @@ static bool stores_whole_lines(const window_plan *plan, window_way way) {
     if (way.method == WINDOW_ROLLING) {
         return inner % plan->lanes == 0 && plan->lanes * plan->dst_size == CACHE_LINE;
     }
+    const int64_t pixel = inner * plan->dst_size;
     return way.method != WINDOW_STRIPS && !plan->epilogue && inner % plan->lanes == 0 &&
-           (way.is_single || inner * plan->dst_size % CACHE_LINE == 0);
+           (pixel % CACHE_LINE == 0 ||
+            (way.is_single && CACHE_LINE % pixel == 0 && !is_mesh_xeon()));
 }
 
 /* Whether a pixel has as many vectors as a group has rows. */
@@ -109,7 +111,10 @@ bool prefetching_pays(const window_plan *plan) {
         shares_strides(plan) && plan->shape.axes[HEIGHT].window.kernel > 2 * row_lines(plan);
     const kernel *k = plan->owner;
     if (plan->method == WINDOW_DIRECT && is_mesh_xeon()) {
-        return sums_bytes(plan->fold.kind) && !hardware_fetches_ahead(k);
+        /* Such loads keep too few lines on their way. */
+        const bool is_narrow = plan->shape.inner * plan->src_size < CACHE_LINE &&
+                               plan->shape.axes[WIDTH].window.stride > 1;
+        return is_narrow || (sums_bytes(plan->fold.kind) && !hardware_fetches_ahead(k));
     }
     if (plan->method == WINDOW_DIRECT && !has_line_wide_vectors()) {
         return sums_bytes(plan->fold.kind) && crowds_shared_cache(k);
@@ -158,9 +163,8 @@ window_way choose_way(window_plan *plan) {
     int best = 0;
     for (int i = 0; i < 4 * WINDOW_ARGMAX; i++) {
         const window_way way = {(window_method)(i / 4), i & 1, i & 2};
-        const bool applies =
-            (!way.streams || (streams && stores_whole_lines(plan, way))) &&
-            (!way.is_single || may_go_singly(plan, way.method));
+        const bool applies = (!way.streams || (streams && stores_whole_lines(plan, way))) &&
+                             (!way.is_single || may_go_singly(plan, way.method));
         const double cost = applies ? way_cost(plan, way) : INFINITY;
         best = cost < least ? count : best;
         least = fmin(least, cost);
