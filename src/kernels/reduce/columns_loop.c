@@ -67,7 +67,7 @@ INLINE void run_pass(fold_kind kind, const pass_state *pass, const char *from, i
     /* Without masks, the last vector overlaps the one before. So it starts from the buffer as that
      * is now, and goes there last. */
     const int64_t last = width - lanes;
-    const bool overlaps = !SIMD_MASKED_TAILS && last > 0 && width % lanes != 0;
+    const bool overlaps = last > 0 && width % lanes != 0 && !SIMD_MASKED_TAILS;
     vi ending =
         overlaps && !pass->is_first ? vi_load(buffer + last * lane_size, SIMD_BYTES) : vi_splat(0);
     int64_t done = 0;
