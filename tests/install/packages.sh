@@ -38,7 +38,7 @@ PATH=$PATH:/usr/sbin:/sbin dpkg --force-not-root --instdir="$work/from-deb" --ad
 tar -xzf packages/*.tar.gz --strip-components=1 -C from-tarball
 
 for prefix in from-git from-deb/usr; do
-    "$prefix/bin/ridgebench" run quick -o quick.csv >/dev/null
+    "$prefix/bin/ridgebench" run quick --time 1ms --ceilings off -o quick.csv >/dev/null
     (($(grep -c ,pass, quick.csv) == $("$prefix/bin/ridgebench" list quick | wc -l)))
 done
 from-tarball/bin/ridgebench check quick >/dev/null

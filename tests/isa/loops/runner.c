@@ -10,6 +10,14 @@ static const rb_request machines[] = {
     {.threads = 1, .caches = {48 << 10, 1 << 20, 32 << 20}},
     {.threads = 3, .caches = {2 << 10, 4 << 10, 8 << 10}, .cold = true}};
 
+enum { MOST_VARIANTS = 256 };
+
+typedef struct {
+    rb_request request;
+    rb_kernel_info info;
+    void *kernel;
+} variant;
+
 typedef struct {
     int32_t number;
     rb_problem problem;
@@ -50,41 +58,50 @@ static void report(trial *self, const buffer_set *placed) {
     }
 }
 
-/* Returns how many variants there are. Each problem comes in two trials, one after the other, so
- * every variant meets both edges. */
-static int run_variant(trial *self, const rb_request *request) {
+/* Each problem comes in two trials, one after the other, so every variant meets both edges. The
+ * second reuses the first's kernel, since under an emulator planning takes most of the time. */
+static void run_variant(trial *self, variant *planned) {
+    const rb_request *request = &planned->request;
+    const bool is_first = self->number % 2 == 0;
+    const rb_status status =
+        is_first ? builtin_backend.create(request, &planned->kernel, &planned->info) : RB_OK;
     attempt run = {.trial = self->number,
                    .threads = request->threads,
                    .variant = request->variant,
-                   .edge = (self->number + request->variant) % 2 ? AT_START : AT_END};
-    void *kernel = nullptr;
-    const rb_status status = builtin_backend.create(request, &kernel, &run.info);
+                   .edge = (self->number + request->variant) % 2 ? AT_START : AT_END,
+                   .info = planned->info};
     /* Out before the kernel runs, so that the judge can name one that crashes. */
     require(fwrite(&run, sizeof run, 1, stdout) == 1 && fflush(stdout) == 0, "cannot write");
     require(status == RB_OK, "refused: %s", run.info.reason);
     const buffer_set placed = place(self, run.edge);
-    require(builtin_backend.bind(kernel, placed.buffers, &run.info) == RB_OK &&
-                builtin_backend.run(kernel) == RB_OK,
+    require(builtin_backend.bind(planned->kernel, placed.buffers, &run.info) == RB_OK &&
+                builtin_backend.run(planned->kernel) == RB_OK,
             "the kernel failed");
-    builtin_backend.destroy(kernel);
+    if (!is_first) {
+        builtin_backend.destroy(planned->kernel);
+    }
     report(self, &placed);
-    return run.info.variants;
 }
 
 static void run_trial(trial *self, const char *isa) {
+    static variant planned[sizeof machines / sizeof *machines][MOST_VARIANTS];
     for (size_t i = 0; i < sizeof machines / sizeof *machines; i++) {
-        rb_request request = machines[i];
-        request.problem = &self->problem;
-        request.isa = isa;
-        for (int variants = 1; request.variant < variants; request.variant++) {
-            variants = run_variant(self, &request);
+        for (int number = 0; number == 0 || number < planned[i][0].info.variants; number++) {
+            require(number < MOST_VARIANTS, "too many variants");
+            rb_request *request = &planned[i][number].request;
+            *request = machines[i];
+            request->problem = &self->problem;
+            request->isa = isa;
+            request->variant = number;
+            run_variant(self, &planned[i][number]);
         }
     }
 }
 
 int main(int argc, char **argv) {
     const char *isa = isa_to_test(argc, argv);
-    for (trial next = {}; fread(&next.problem, sizeof next.problem, 1, stdin) == 1; next.number++) {
+    static trial next; /* the planned requests point into it */
+    for (; fread(&next.problem, sizeof next.problem, 1, stdin) == 1; next.number++) {
         next.inputs = buffers_allocate(&next.problem);
         next.reported = buffers_allocate(&next.problem);
         next.has_reported = false;
