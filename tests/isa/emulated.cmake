@@ -50,7 +50,7 @@ add_isa_tests(bochs_avx512 avx512 $<TARGET_FILE:isa_conformance_static>
               EMULATOR ${here}/bochs/run $<TARGET_FILE:isa_bochs_system> PROPERTIES LABELS avx512)
 set_property(TEST isa_bochs_avx512_loops APPEND PROPERTY ENVIRONMENT BOCHS_F16_TIES=1)
 set_tests_properties(isa_bochs_avx512_loops PROPERTIES COST 2000) # the longest, so it starts first
-# It takes eight minutes, to find what isa_avx512_loops does in seconds on a CPU that has the set.
+# It takes minutes, to find what isa_avx512_loops does in seconds on a CPU that has the set.
 file(STRINGS /proc/cpuinfo native_avx512 REGEX "^flags.* avx512vl" LIMIT_COUNT 1)
 if(native_avx512)
   set_tests_properties(isa_bochs_avx512_loops PROPERTIES DISABLED ON)
