@@ -24,7 +24,7 @@
     X(pool_rolling, pool_roll)                                                                     \
     X(pool_strips, pool_block)                                                                     \
     X(pool_argmax, pool_sweep)                                                                     \
-    X(pool_gradient, pool_spread)                                                                  \
+    X(pool_gradient, gradient_job)                                                                 \
     X(box_fold, box_pass)                                                                          \
     X(reduce_columns, reduce_block)                                                                \
     X(reduce_rows, reduce_block)                                                                   \

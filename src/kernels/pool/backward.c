@@ -46,8 +46,8 @@ pool_span with_even_weights(const backward_plan *plan, int axis, pool_span span)
 }
 
 /* Counts the stretches, and stores them unless `stretches` is null. */
-static int64_t list_stretches(const backward_plan *plan, spread_stretch *stretches) {
-    const spread_layout *layout = &plan->layout;
+static int64_t list_stretches(const backward_plan *plan, gradient_stretch *stretches) {
+    const gradient_layout *layout = &plan->layout;
     const pool_axis *width = &plan->shape.axes[WIDTH];
     const bool is_joined =
         layout->gradient_pixel == layout->inner && layout->result_pixel == layout->inner;
@@ -58,13 +58,13 @@ static int64_t list_stretches(const backward_plan *plan, spread_stretch *stretch
             const pool_span span = with_even_weights(plan, WIDTH, span_at(&own->over, column));
             const int64_t joined = is_joined ? span.count : 1;
             if (stretches) {
-                stretches[count] =
-                    (spread_stretch){span.input,
-                                     p * width->src_stride + column * layout->result_pixel,
-                                     span.count / joined,
-                                     joined * layout->inner,
-                                     span.taps,
-                                     (int32_t)(own->last_tap - span.first_tap * layout->tap_step)};
+                stretches[count] = (gradient_stretch){
+                    span.input,
+                    p * width->src_stride + column * layout->result_pixel,
+                    span.count / joined,
+                    joined * layout->inner,
+                    span.taps,
+                    (int32_t)(own->last_tap - span.first_tap * layout->tap_step)};
             }
             column += span.count;
         }
@@ -87,18 +87,18 @@ static axis_weights weights_of(kernel *k, const pool_axis *axis) {
 
 static bool plan_layout(kernel *k, backward_plan *plan) {
     const pool_axis *width = &plan->shape.axes[WIDTH];
-    spread_layout *layout = &plan->layout;
+    gradient_layout *layout = &plan->layout;
     *layout =
-        (spread_layout){.is_max = plan->workspace != nullptr,
-                        .sums_integers = has_wide_gradient(k->problem, window_taps(&plan->shape)),
-                        .type = k->problem->tensors[RB_DIFF_DST].type,
-                        .number_size = plan->workspace ? plan->workspace->size : 0,
-                        .output = output_format_of(k->problem->tensors[RB_DIFF_SRC].type, 0),
-                        .inner = plan->shape.inner,
-                        .gradient_pixel = width->dst_stride,
-                        .result_pixel = width->src_stride * width->window.stride,
-                        .window_step = plan->phases[WIDTH]->over.window.dilation,
-                        .tap_step = (int32_t)plan->tap_steps[WIDTH]};
+        (gradient_layout){.is_max = plan->workspace != nullptr,
+                          .sums_integers = has_wide_gradient(k->problem, window_taps(&plan->shape)),
+                          .type = k->problem->tensors[RB_DIFF_DST].type,
+                          .number_size = plan->workspace ? plan->workspace->size : 0,
+                          .output = output_format_of(k->problem->tensors[RB_DIFF_SRC].type, 0),
+                          .inner = plan->shape.inner,
+                          .gradient_pixel = width->dst_stride,
+                          .result_pixel = width->src_stride * width->window.stride,
+                          .window_step = plan->phases[WIDTH]->over.window.dilation,
+                          .tap_step = (int32_t)plan->tap_steps[WIDTH]};
     plan->plane_windows = plan->shape.axes[DEPTH].outputs * plan->shape.axes[HEIGHT].outputs *
                           width->outputs * layout->inner;
     const pool_axis *height = &plan->shape.axes[HEIGHT];
@@ -110,7 +110,7 @@ static bool plan_layout(kernel *k, backward_plan *plan) {
         (int64_t)k->request->caches.l2 / 8 / (width->along.size * layout->inner * result_size), 1);
     layout->weights = plan->weights[WIDTH];
     layout->stretch_count = list_stretches(plan, nullptr);
-    spread_stretch *stretches =
+    gradient_stretch *stretches =
         kernel_allocate(k, (size_t)layout->stretch_count * sizeof *stretches);
     list_stretches(plan, stretches);
     layout->stretches = stretches;
@@ -150,10 +150,10 @@ double backward_cycles(const kernel *k, const pool_geometry *shape) {
     const int64_t length = (width->along.size - borders) * shape->inner;
     /* A vector that is made on its own takes three times as long. */
     const double vectors =
-        is_joined ? (double)divide_up(length, lanes) * (length < SPREAD_VECTORS * lanes ? 3 : 1) +
-                        (double)(borders * pixel) * (pixel < SPREAD_VECTORS ? 3 : 1)
+        is_joined ? (double)divide_up(length, lanes) * (length < GRADIENT_VECTORS * lanes ? 3 : 1) +
+                        (double)(borders * pixel) * (pixel < GRADIENT_VECTORS ? 3 : 1)
                   : (double)(width->along.size * pixel) *
-                        (pixel >= SPREAD_VECTORS || shape->inner % lanes == 0 ? 1 : 3);
+                        (pixel >= GRADIENT_VECTORS || shape->inner % lanes == 0 ? 1 : 3);
     const bool is_general = type != k->problem->tensors[RB_DIFF_SRC].type ||
                             has_wide_gradient(k->problem, window_taps(shape)) ||
                             (k->problem->alg == RB_MAX && window_taps(shape) > 256);
@@ -192,10 +192,10 @@ bool plan_backward(kernel *k, const pool_geometry *shape) {
     }
     const int64_t lines = min64(axes[DEPTH].window.kernel, axes[DEPTH].outputs) *
                           min64(axes[HEIGHT].window.kernel, axes[HEIGHT].outputs);
-    plan->lines_scratch = kernel_reserve_scratch(k, lines * (int64_t)sizeof(spread_line));
+    plan->lines_scratch = kernel_reserve_scratch(k, lines * (int64_t)sizeof(gradient_line));
     const int64_t taps = min64(axes[WIDTH].window.kernel, axes[WIDTH].outputs);
     plan->moves_scratch =
-        kernel_reserve_scratch(k, (LISTED_MOVES + lines * taps) * (int64_t)sizeof(spread_move));
+        kernel_reserve_scratch(k, (LISTED_MOVES + lines * taps) * (int64_t)sizeof(gradient_move));
     choose_stores(k, plan);
     const int64_t rows =
         space_size(&shape->planes) * axes[DEPTH].along.size * axes[HEIGHT].along.size;

@@ -1,10 +1,10 @@
-/* The plan of the window engine's backward pass; spread.h explains it. A work unit is one row of
+/* The plan of the window engine's backward pass; gradient.h explains it. A work unit is one row of
  * the source's gradient. */
 #ifndef KERNELS_POOL_BACKWARD_H
 #define KERNELS_POOL_BACKWARD_H
 
+#include "pool/gradient.h"
 #include "pool/pool.h"
-#include "pool/spread.h"
 
 /* The windows that cover one phase of an axis, as a stride-1 pooling of the outputs. */
 typedef struct {
@@ -21,7 +21,7 @@ typedef struct {
     view src_planes;
     view dst_planes;
     const pool_workspace *workspace;
-    spread_layout layout;
+    gradient_layout layout;
     size_t lines_scratch;
     size_t moves_scratch;
     int64_t plane_windows;

@@ -14,7 +14,7 @@ static cover cover_of(const backward_plan *plan, int axis, int64_t input) {
     return (cover){windows, own->last_tap - windows.first_tap * plan->tap_steps[axis]};
 }
 
-static int64_t find_lines(const backward_plan *plan, cover deep, cover high, spread_line *lines) {
+static int64_t find_lines(const backward_plan *plan, cover deep, cover high, gradient_line *lines) {
     const pool_axis *axes = plan->shape.axes;
     int64_t count = 0;
     for (int64_t i = 0; i < deep.windows.taps; i++) {
@@ -24,12 +24,12 @@ static int64_t find_lines(const backward_plan *plan, cover deep, cover high, spr
             const int64_t tap =
                 (deep.tap - i * plan->tap_steps[DEPTH]) * axes[HEIGHT].window.kernel + high.tap -
                 j * plan->tap_steps[HEIGHT];
-            lines[count] =
-                (spread_line){d * axes[DEPTH].dst_stride + h * axes[HEIGHT].dst_stride,
-                              plan->workspace ? (d * axes[HEIGHT].outputs + h) *
-                                                    axes[WIDTH].outputs * plan->shape.inner
-                                              : 0,
-                              plan->workspace ? (int32_t)(tap * axes[WIDTH].window.kernel) : 0, 0};
+            lines[count] = (gradient_line){
+                d * axes[DEPTH].dst_stride + h * axes[HEIGHT].dst_stride,
+                plan->workspace
+                    ? (d * axes[HEIGHT].outputs + h) * axes[WIDTH].outputs * plan->shape.inner
+                    : 0,
+                plan->workspace ? (int32_t)(tap * axes[WIDTH].window.kernel) : 0, 0};
             if (!plan->workspace) {
                 lines[count].weight =
                     weight_of(&plan->weights[DEPTH], d) * weight_of(&plan->weights[HEIGHT], h);
@@ -41,7 +41,7 @@ static int64_t find_lines(const backward_plan *plan, cover deep, cover high, spr
 }
 
 /* Rows [begin, end) of the slice that starts at element `origin`. */
-static void run_band(const backward_plan *plan, pool_spread *job, spread_line *lines, cover deep,
+static void run_band(const backward_plan *plan, gradient_job *job, gradient_line *lines, cover deep,
                      int64_t origin, int64_t begin, int64_t end) {
     const pool_axis *height = &plan->shape.axes[HEIGHT];
     const int64_t stride = height->window.stride;
@@ -59,8 +59,8 @@ static void run_band(const backward_plan *plan, pool_spread *job, spread_line *l
 }
 
 /* Rows [begin, end) of a plane, counted through its depth. */
-static void run_rows(const backward_plan *plan, pool_spread *job, spread_line *lines, int64_t plane,
-                     int64_t begin, int64_t end) {
+static void run_rows(const backward_plan *plan, gradient_job *job, gradient_line *lines,
+                     int64_t plane, int64_t begin, int64_t end) {
     const kernel *k = plan->owner;
     const pool_axis *axes = plan->shape.axes;
     const int64_t origin = view_offset(&plan->src_planes, plane);
@@ -83,10 +83,10 @@ static void run_rows(const backward_plan *plan, pool_spread *job, spread_line *l
 void run_backward(const void *context, const share *work) {
     const backward_plan *plan = context;
     const int64_t rows = plan->shape.axes[DEPTH].along.size * plan->shape.axes[HEIGHT].along.size;
-    spread_line *lines = (spread_line *)(work->scratch + plan->lines_scratch);
-    pool_spread job = {.layout = &plan->layout,
-                       .lines = lines,
-                       .moves = (spread_move *)(work->scratch + plan->moves_scratch)};
+    gradient_line *lines = (gradient_line *)(work->scratch + plan->lines_scratch);
+    gradient_job job = {.layout = &plan->layout,
+                        .lines = lines,
+                        .moves = (gradient_move *)(work->scratch + plan->moves_scratch)};
     for (int64_t unit = work->begin; unit < work->end;) {
         const int64_t plane = unit / rows;
         const int64_t first = unit % rows;

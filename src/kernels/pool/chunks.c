@@ -62,7 +62,7 @@ static bool join_pixels(window_plan *plan) {
     const int64_t inner = plan->shape.inner;
     const int64_t step = pass->src_pixel / read_size(plan);
     pass->in_lanes = pass->out_lanes = plan->lanes;
-    if (section_width(plan) < inner) {
+    if (plan->section < inner) {
         return false;
     }
     if (pass->dst_pixel != inner * plan->dst_size || step == inner) {
@@ -163,7 +163,7 @@ static void plan_chunk(const window_plan *plan, pool_chunk *chunk, bool is_joine
 
 /* Repeats a chunk's stretches for each section. The last also takes the channels left over. */
 static void cut_sections(const window_plan *plan, pool_chunk *chunk, pool_stretch *stretches) {
-    const int64_t width = section_width(plan);
+    const int64_t width = plan->section;
     const int64_t sections = plan->shape.inner / width;
     for (int64_t i = sections * chunk->stretch_count - 1; i >= 0; i--) {
         const int64_t section = i / chunk->stretch_count;
@@ -252,12 +252,13 @@ bool plan_chunks(window_plan *plan, bool groups, bool streams, bool prefetches) 
     plan->has_borders = wants_borders(plan);
     plan->results = source_pass(plan, groups);
     plan_scratch(plan, width);
+    plan->section = section_width(plan);
     const bool is_joined = join_pixels(plan);
     plan->results.streams = streams && plan->results.out_lanes == plan->lanes;
     plan->chunk_count = divide_up(outputs, width);
     pool_chunk *chunks = kernel_allocate(plan->owner, (size_t)plan->chunk_count * sizeof *chunks);
     const int64_t most_stretches =
-        (plan->chunk_count + plan->spans[WIDTH].count) * (plan->shape.inner / section_width(plan));
+        (plan->chunk_count + plan->spans[WIDTH].count) * (plan->shape.inner / plan->section);
     pool_stretch *stretches =
         kernel_allocate(plan->owner, (size_t)most_stretches * sizeof *stretches);
     if (!chunks || !stretches) {
@@ -266,7 +267,7 @@ bool plan_chunks(window_plan *plan, bool groups, bool streams, bool prefetches) 
     for (int64_t i = 0; i < plan->chunk_count; i++) {
         chunks[i] = (pool_chunk){.first = i * width, .count = min64(width, outputs - i * width)};
         plan_chunk(plan, &chunks[i], is_joined, stretches);
-        if (section_width(plan) < plan->shape.inner) {
+        if (plan->section < plan->shape.inner) {
             cut_sections(plan, &chunks[i], stretches);
         }
         stretches += chunks[i].stretch_count;

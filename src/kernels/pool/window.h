@@ -56,6 +56,7 @@ typedef struct {
     bool has_borders; /* scratch rows hold the fold's identity where the window is on padding */
     const pool_chunk *chunks;
     int64_t chunk_count;
+    int64_t section; /* channels that are done together */
     int64_t band_rows;
     size_t columns_scratch;
     size_t tile_scratch;

@@ -3,14 +3,14 @@
  *
  * Along a row, the columns with one remainder by the stride, a phase, are covered by the same taps
  * of consecutive windows. A phase is thus a stride-1 pooling of the output's gradient. */
-#ifndef KERNELS_POOL_SPREAD_H
-#define KERNELS_POOL_SPREAD_H
+#ifndef KERNELS_POOL_GRADIENT_H
+#define KERNELS_POOL_GRADIENT_H
 
 #include "pool/sweep.h"
 
 enum {
-    SPREAD_VECTORS = 4, /* made at once */
-    LISTED_MOVES = 256  /* after which no further stretch is listed */
+    GRADIENT_VECTORS = 4, /* made at once */
+    LISTED_MOVES = 256    /* after which no further stretch is listed */
 };
 
 /* An average's factor for each window along an axis. Whole windows all have the same, so only the
@@ -32,7 +32,7 @@ typedef struct {
     int64_t number_offset;
     int32_t tap;   /* the number of its tap on this row, less that of the tap's column */
     double weight; /* for an average */
-} spread_line;
+} gradient_line;
 
 /* One window that covers a column, with the same members. */
 typedef struct {
@@ -40,7 +40,7 @@ typedef struct {
     int64_t number_offset;
     int32_t tap;
     float weight;
-} spread_move;
+} gradient_move;
 
 /* Columns of a phase that the same taps cover, with the same weights: `pixels` times, `length`
  * contiguous elements. */
@@ -51,7 +51,7 @@ typedef struct {
     int64_t length;
     int64_t taps;
     int32_t tap; /* the first window's; later windows cover a column with earlier taps */
-} spread_stretch;
+} gradient_stretch;
 
 typedef struct {
     bool is_max;
@@ -69,20 +69,20 @@ typedef struct {
     int32_t tap_step;     /* and how many taps earlier that is */
     axis_weights weights; /* along the row */
     bool streams;
-    const spread_stretch *stretches;
+    const gradient_stretch *stretches;
     int64_t stretch_count;
-} spread_layout;
+} gradient_layout;
 
 /* Rows of one phase that the same taps cover. The lines and addresses are those of the first. */
-typedef struct pool_spread {
-    const spread_layout *layout;
-    const spread_line *lines;
+typedef struct gradient_job {
+    const gradient_layout *layout;
+    const gradient_line *lines;
     int64_t line_count;
     const char *gradient;
     const char *numbers;
     char *row;
     int64_t rows;
-    spread_move *moves; /* room for LISTED_MOVES, and for one stretch's more */
-} pool_spread;
+    gradient_move *moves; /* room for LISTED_MOVES, and for one stretch's more */
+} gradient_job;
 
 #endif
