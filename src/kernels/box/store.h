@@ -22,7 +22,7 @@ INLINE void store_batch(char *to, const pass_batch *batch, int size, int width, 
     const int vectors = BATCH;
     int64_t offsets[BATCH];
     load_offsets(batch->to, offsets);
-    if (width == lanes && (!SIMD_MASKED_TAILS || lanes * size < SIMD_BYTES)) {
+    if (USUALLY(width == lanes) && (!SIMD_MASKED_TAILS || lanes * size < SIMD_BYTES)) {
         EACH_VECTOR(vi_store(to + offsets[i] * size, values[i], lanes * size))
     } else {
         EACH_VECTOR(vi_store(to + offsets[i] * size, values[i], width * size))
@@ -59,10 +59,10 @@ INLINE void store_floats(rb_type type, const box_pass *job, const pass_batch *ba
                          int width, vi values[]) {
     const int vectors = BATCH;
     const int size = element_size(type);
-    if (rb_type_is_integer(type) || __builtin_expect(job->output.stored.clamps, 0)) {
+    if (rb_type_is_integer(type) || SELDOM(job->output.stored.clamps)) {
         EACH_VECTOR(values[i] = finish_floats(type, &job->output.stored, (vf)values[i]))
     }
-    if (size < 4 && width == LANES) {
+    if (size < 4 && USUALLY(width == LANES)) {
         int64_t offsets[BATCH];
         char *to[BATCH];
         load_offsets(batch->to, offsets);
@@ -84,7 +84,7 @@ INLINE void scale_sums(const box_pass *job, const pass_batch *batch, int part, v
     vf factors[BATCH];
     if (job->output.scaling != SCALE_NONE) {
         load_factors(job->tables, batch, part, factors);
-        if (__builtin_expect(job->output.scaling == SCALE_MULTIPLY, 1)) {
+        if (USUALLY(job->output.scaling == SCALE_MULTIPLY)) {
             EACH_VECTOR(sums[i] = (vi)((vf)sums[i] * factors[i]))
         } else if (job->output.scaling == SCALE_EXACTLY) {
             const vf ruler = vf_splat(BYTE_RULER);
@@ -224,7 +224,7 @@ INLINE converter *converter_of(lane_form form, const box_output *how) {
 
 /* As they are, or keys as their elements. */
 INLINE void store_lanes(lane_form form, const box_pass *job, const pass_batch *batch, vi values[]) {
-    if (!holds_keys(form) || job->output.stored.type == TYPE_LANES) {
+    if (!holds_keys(form) || USUALLY(job->output.stored.type == TYPE_LANES)) {
         store_batch(job->to, batch, form_size(form), job->schedule.width,
                     SIMD_BYTES / form_size(form), values);
         return;

@@ -13,7 +13,7 @@ typedef struct {
 
 /* Without `checks`, the offset is before the edge. */
 INLINE const char *address_in(source from, bool checks, int64_t offset) {
-    return !checks || __builtin_expect(offset < from.edge, 1)
+    return !checks || USUALLY(offset < from.edge)
                ? from.start + offset
                : from.copy + min64(offset - from.edge, SIMD_BYTES);
 }
@@ -189,7 +189,7 @@ INLINE void scatter_slices(int grain, cell_layout cells, char *to, const char *f
         for (const route_window *window = cells.first; window < cells.end; window++) {
             const vi lanes = vi_load(window->from, SIMD_BYTES);
             vi keep = vi_load(window->keep, SIMD_BYTES);
-            if (__builtin_expect(low > 0 || high < step, 0)) {
+            if (SELDOM(low > 0 || high < step)) {
                 keep &= lanes_between(grain, lanes, low - window->cell_offset,
                                       high - window->cell_offset);
             }

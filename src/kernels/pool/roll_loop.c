@@ -109,7 +109,7 @@ INLINE void advance(roll_shape shape, const roll_state *state, int64_t offset, i
                     vi *history, vi open[][GROUP_ROWS]) {
     const int rows = GROUP_ROWS;
     vi folded[GROUP_ROWS];
-    if (__builtin_expect(offset < end, 1)) {
+    if (USUALLY(offset < end)) {
         fold_square_column(shape, state, offset, history, folded);
     } else {
         EACH_ROW(folded[row] = fold_identity(shape.fold))
@@ -131,7 +131,7 @@ INLINE void advance(roll_shape shape, const roll_state *state, int64_t offset, i
 /* The loop's order defeats the hardware's prefetchers, so each step fetches as much of the rows to
  * come as it uses of its own. */
 INLINE void prefetch_next_rows(roll_shape shape, roll_state *state) {
-    if (__builtin_expect(state->layout.prefetch_rows == 0, 1)) {
+    if (USUALLY(state->layout.prefetch_rows == 0)) {
         return;
     }
     UNROLLED
@@ -163,7 +163,7 @@ INLINE void store_pixel(roll_shape shape, roll_state *state, const divider by[],
         EACH_ROW(windows[row] = swap_keys(RB_F32, windows[row]))
     }
     finish_rows(shape.kind, &state->finish, by, 1, GROUP_ROWS, windows);
-    if (SIMD_STREAMS && shape.bytes == CACHE_LINE && __builtin_expect(state->streams, 0)) {
+    if (SIMD_STREAMS && shape.bytes == CACHE_LINE && SELDOM(state->streams)) {
         EACH_ROW(vi_stream(state->outputs[rows - 1 - row] + offset, windows[rows - 1 - row],
                            shape.bytes))
     } else {

@@ -34,7 +34,7 @@ INLINE vi load_vector(strip_shape shape, const strip_state *state, const char *f
 INLINE void load_row(strip_shape shape, const strip_state *state, const char *src, int64_t row,
                      vi loaded[2]) {
     const int vectors = shape.vectors;
-    if (__builtin_expect((uint64_t)row >= (uint64_t)state->layout.input_rows, 0)) {
+    if (SELDOM((uint64_t)row >= (uint64_t)state->layout.input_rows)) {
         EACH_VECTOR(loaded[i] = fold_identity(shape.kind))
         return;
     }

@@ -102,7 +102,7 @@ INLINE void store_results(tile_shape shape, const tile_state *state, char *to, i
                           int outputs, vi folded[]) {
     const pool_pass *pass = state->pass;
     const int rows = shape.rows;
-    if (shape.may_shuffle && __builtin_expect(pass->shuffles, 0)) {
+    if (shape.may_shuffle && SELDOM(pass->shuffles)) {
         const vi from = vi_load(pass->shuffle, SIMD_BYTES);
         EACH_ROW(folded[row] = shuffle_lanes(shape.kind, folded[row], from, pass->moves_words))
     }
@@ -113,7 +113,7 @@ INLINE void store_results(tile_shape shape, const tile_state *state, char *to, i
         finish_rows(shape.kind, &state->finish, &state->by, 0, shape.rows, folded);
     }
     const int bytes = outputs * shape.dst_size;
-    if (SIMD_STREAMS && IS_CONSTANT(outputs, shape.lanes) && state->streams) {
+    if (SIMD_STREAMS && IS_CONSTANT(outputs, shape.lanes) && SELDOM(state->streams)) {
         stream_results(shape, state, to, folded);
     } else {
         EACH_ROW(vi_store(to + row * pass->dst_row, folded[row], bytes))
@@ -121,13 +121,13 @@ INLINE void store_results(tile_shape shape, const tile_state *state, char *to, i
 }
 
 INLINE void prefetch_rows(tile_shape shape, tile_state *state) {
-    if (shape.pass != PASS_ACROSS && state->pass->prefetch_bytes) {
+    if (shape.pass != PASS_ACROSS && SELDOM(state->pass->prefetch_bytes)) {
         state->prefetch_end += (uintptr_t)(shape.rows * state->pass->prefetch_bytes);
         const uintptr_t first = state->prefetched;
         for (; state->prefetched < state->prefetch_end; state->prefetched += CACHE_LINE) {
             prefetch_line(state->prefetched);
         }
-        for (int64_t plane = 1; __builtin_expect(plane < state->planes, 0); plane++) {
+        for (int64_t plane = 1; SELDOM(plane < state->planes); plane++) {
             for (uintptr_t line = first; line < state->prefetch_end; line += CACHE_LINE) {
                 prefetch_line(line + (uintptr_t)(plane * state->pass->plane_step));
             }

@@ -233,7 +233,7 @@ INLINE vi vu8_sum_eights(vu8 value) {
 /* A byte shuffle across the whole vector needs VBMI, which the first CPUs with AVX-512 lack. Its
  * instructions are in assembly, so that the compiler uses none of its own accord. */
 INLINE bool has_vbmi() {
-    return __builtin_expect(__builtin_cpu_supports("avx512vbmi") != 0, 1);
+    return USUALLY(__builtin_cpu_supports("avx512vbmi") != 0);
 }
 
 /* Without it, these shuffles fetch the 16-bit word that holds each even lane's byte, and each odd

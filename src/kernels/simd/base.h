@@ -29,6 +29,10 @@
 /* `a` in the lanes where the vector `mask` is all ones, and `b` where it is zero. In this form
  * gcc makes one masked instruction of it, but only for lanes narrower than vi_select's. */
 #define LANES_WHERE(mask, a, b) ((b) ^ (((b) ^ (a)) & (mask)))
+/* A loop that falls through its tests runs faster than one that jumps over them, above all while
+ * another thread shares the core. */
+#define USUALLY(condition) __builtin_expect(!!(condition), 1)
+#define SELDOM(condition) __builtin_expect(!!(condition), 0)
 #define IS_CONSTANT(value, constant) (__builtin_constant_p(value) && (value) == (constant))
 
 enum { LANES = SIMD_BYTES / 4, DOUBLE_LANES = SIMD_BYTES / 8 };
