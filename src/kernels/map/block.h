@@ -10,16 +10,13 @@
 /* Compilers reorder plain loads, and lines that are asked for out of order come slower from L2. */
 INLINE vi load_in_order(const char *from) {
     typedef vi unaligned [[gnu::aligned(1), gnu::may_alias]];
-    if (SIMD_BYTES < CACHE_LINE) {
-        return vi_load(from, SIMD_BYTES);
-    }
     return *(const volatile unaligned *)from;
 }
 
 INLINE void read_linear(rb_type type, map_cursor *from, int vectors, int count, bool prefetches,
                         vf x[]) {
     const int bytes = LANES * element_size(type);
-    if (vectors > 1 && prefetches) {
+    if (vectors > 1 && SELDOM(prefetches)) {
         prefetch_ahead(from->data, vectors * bytes);
     }
     if (vectors == 1) {
@@ -50,7 +47,7 @@ INLINE void read_pattern(map_cursor *from, int vectors, vf x[]) {
 
 /* Moves on, and gives the value, if one stair lasts beyond that many elements. */
 INLINE bool stays_on_stair(map_cursor *from, int count, vf *value) {
-    if (from->phase + count >= from->period) {
+    if (from->phase + count >= from->period || from->has_treads) {
         return false;
     }
     from->phase += count;
@@ -77,18 +74,30 @@ INLINE vi repeat_element(int size, const char *from) {
     return splat_in(size, (int32_t)bits);
 }
 
+/* The values of the cursor's stair, from its phase on. */
+INLINE void read_stair(int size, const map_cursor *from, int vectors, vi x[]) {
+    enum { HALF = TREAD_BYTES / 2 };
+    if (SELDOM(from->has_treads)) {
+        const char *tread = from->data + (from->phase * size & (HALF - 1));
+        EACH_VECTOR(x[i] = vi_load(tread + i * SIMD_BYTES % HALF, SIMD_BYTES))
+    } else {
+        EACH_VECTOR(x[i] = repeat_element(size, from->data))
+    }
+}
+
 /* At most two stairs to a block. */
 INLINE void read_long_stairs(int size, map_cursor *from, int vectors, vi x[]) {
     const int lanes = SIMD_BYTES / size;
     const int64_t left = from->period - from->phase;
-    from->phase += vectors * lanes;
-    EACH_VECTOR(x[i] = repeat_element(size, from->data))
-    if (left > vectors * lanes) {
+    read_stair(size, from, vectors, x);
+    if (USUALLY(left > vectors * lanes)) {
+        from->phase += vectors * lanes;
         return;
     }
-    from->data += size;
-    from->phase -= from->period;
-    const vi next = repeat_element(size, from->data);
+    vi next[BLOCK_VECTORS];
+    from->data += from->has_treads ? TREAD_BYTES : size;
+    read_stair(size, from, vectors, next);
+    from->phase = vectors * lanes - left;
 #define NUMBER(i) (i)
     /* The last lane of the first stair. A block has at most 256, so unsigned bytes can count them.
      */
@@ -96,18 +105,18 @@ INLINE void read_long_stairs(int size, map_cursor *from, int vectors, vi x[]) {
     UNROLLED
     for (int i = 0; i < vectors; i++) {
         if (size == 4) {
-            x[i] = vi_select(vi_lt(last, vi_lane_numbers() + i * lanes), next, x[i]);
+            x[i] = vi_select(vi_lt(last, vi_lane_numbers() + i * lanes), next[i], x[i]);
         } else {
             const vi is_after =
                 size == 1 ? (vi)((vu8){EACH_8(NUMBER)} + (uint8_t)(i * lanes) > (vu8)last)
                           : (vi)((vi16){EACH_16(NUMBER)} + (int16_t)(i * lanes) > (vi16)last);
-            x[i] ^= (x[i] ^ next) & is_after;
+            x[i] ^= (x[i] ^ next[i]) & is_after;
         }
     }
 }
 
 INLINE void read_stored_stairs(int size, map_cursor *from, int vectors, vi x[]) {
-    if (size < 4 || from->period >= HALF_BLOCK) {
+    if (size < 4 || USUALLY(from->period >= HALF_BLOCK)) {
         read_long_stairs(size, from, vectors, x);
     } else if (vectors <= 2 || from->period * (LANES - 1) >= vectors * LANES) {
         read_short_stairs(from, vectors, x);
@@ -126,7 +135,7 @@ INLINE void read_stairs(map_cursor *from, int vectors, vf x[]) {
 }
 
 INLINE void put_vectors(char *to, const vi stored[], int vectors, bool streams) {
-    if (SIMD_STREAMS && streams) {
+    if (SIMD_STREAMS && SELDOM(streams)) {
         EACH_VECTOR(vi_stream(to + i * SIMD_BYTES, stored[i], SIMD_BYTES))
     } else {
         EACH_VECTOR(vi_store(to + i * SIMD_BYTES, stored[i], SIMD_BYTES))
@@ -145,7 +154,7 @@ INLINE void finish_block(rb_type type, const output_format *format, int vectors,
                          vi finished[]) {
     if (type != RB_S32) {
         EACH_VECTOR(finished[i] = (vi)v[i])
-        if (format->clamps) {
+        if (SELDOM(format->clamps)) {
             EACH_VECTOR(finished[i] = finish_floats(type, format, v[i]))
         }
         return;

@@ -12,49 +12,65 @@ enum { VECTORS = BLOCK_VECTORS, CHAIN_LANES = VECTORS * LANES };
 
 typedef vf block[VECTORS];
 
-/* `done` counts the elements of the run before the block. */
+/* An input comes in parts of SIMD_UNROLL vectors, for which there are registers. */
+#define EACH_PART(statement)                                                                       \
+    UNROLLED                                                                                       \
+    for (int part = 0; part < VECTORS; part += SIMD_UNROLL) {                                      \
+        statement;                                                                                 \
+    }
+
+/* `done` counts the elements of the run before the block. Inputs come in the order of their
+ * instructions, and `input` is the next one's cursor. */
 #define PARAMETERS                                                                                 \
-    const chain_instruction *at, const map_run *run, int64_t done, vf held[], vf v0, vf v1, vf v2, \
-        vf v3, vf v4, vf v5, vf v6, vf v7
+    const chain_instruction *at, const map_run *run, int64_t done, map_cursor *input, vf held[],   \
+        vf v0, vf v1, vf v2, vf v3, vf v4, vf v5, vf v6, vf v7
 typedef void instruction(PARAMETERS);
 
 static instruction *const instructions[CHAIN_CODE(CHAIN_STORE + 1, 0)];
 
-INLINE void execute(const chain_instruction *at, const map_run *run, int64_t done, vf held[],
-                    const vf v[]) {
-    instructions[at->code](at, run, done, held, v[0], v[1], v[2], v[3], v[4], v[5], v[6], v[7]);
+INLINE void execute(const chain_instruction *at, const map_run *run, int64_t done,
+                    map_cursor *input, vf held[], const vf v[]) {
+    instructions[at->code](at, run, done, input, held, v[0], v[1], v[2], v[3], v[4], v[5], v[6],
+                           v[7]);
 }
 
-/* The readers give the real values of SIMD_UNROLL vectors. */
-INLINE void read_stored(rb_type type, const chain_instruction *at, const map_run *run, int64_t done,
-                        vf x[]) {
-    const int vectors = SIMD_UNROLL;
-    const chain_input *form = &at->input;
-    map_cursor from =
-        linear_cursor(type, run->cursors[at->step.input].data + done * element_size(type));
-    read_linear(type, &from, vectors, LANES, run->program->prefetches, x);
-    if (form->scales) {
-        if (form->subtracts) {
+/* Where a block's elements lie, for any reading but stairs. */
+INLINE map_cursor open_block(int reading, const map_run *run, int64_t done, map_cursor *input) {
+    if (reading == READ_PATTERN) {
+        return linear_cursor(RB_F32, take_elements(input, 4, CHAIN_LANES));
+    }
+    const int size = element_size((rb_type)reading);
+    if (SELDOM(run->program->prefetches)) {
+        prefetch_ahead(input->data + done * size, CHAIN_LANES * size);
+    }
+    return linear_cursor((rb_type)reading, input->data + done * size);
+}
+
+INLINE void scale_input(const chain_input *form, int vectors, vf x[]) {
+    if (SELDOM(form->scales)) {
+        if (SELDOM(form->subtracts)) {
             EACH_VECTOR(x[i] -= form->zero_point)
         }
         EACH_VECTOR(x[i] = vf_fma(x[i], vf_splat(form->scale), vf_splat(form->shift)))
     }
 }
 
-#define DEFINE_READER(READING, statement)                                                          \
-    INLINE void read_##READING(const chain_instruction *at, const map_run *run,                    \
-                               [[maybe_unused]] int64_t done, vf x[]) {                            \
-        statement;                                                                                 \
+/* The readers give the real values of SIMD_UNROLL vectors. */
+#define DEFINE_READER(TYPE)                                                                        \
+    INLINE void read_##TYPE(const chain_instruction *at, map_cursor *from, vf x[]) {               \
+        read_linear(TYPE, from, SIMD_UNROLL, LANES, false, x);                                     \
+        scale_input(&at->input, SIMD_UNROLL, x);                                                   \
     }
-#define DEFINE_TYPE_READER(TYPE) DEFINE_READER(TYPE, read_stored(TYPE, at, run, done, x))
-EACH_TYPE(DEFINE_TYPE_READER)
-DEFINE_READER(READ_PATTERN, read_pattern(&run->cursors[at->step.input], SIMD_UNROLL, x))
-DEFINE_READER(READ_STAIRS, read_stairs(&run->cursors[at->step.input], SIMD_UNROLL, x))
+EACH_TYPE(DEFINE_READER)
+
+INLINE void read_READ_PATTERN(const chain_instruction *, map_cursor *from, vf x[]) {
+    read_linear(RB_F32, from, SIMD_UNROLL, LANES, false, x);
+}
 
 /* Four vectors. The bytes are first put in the order that the zips undo. */
-INLINE void look_up_reals(const map_run *run, int64_t done, vf v[]) {
+INLINE void look_up_reals(const map_run *run, const char *from, vf v[]) {
     const vi order = vi_lane_numbers() % 4 * PIECES + vi_lane_numbers() / 4;
-    const vu8 bytes = (vu8)vi_shuffle(vi_load(run->cursors[0].data + done, SIMD_BYTES), order);
+    const vu8 bytes = (vu8)vi_shuffle(vi_load(from, SIMD_BYTES), order);
     const int vectors = 4;
     vi parts[4];
     vi halves[4];
@@ -66,9 +82,9 @@ INLINE void look_up_reals(const map_run *run, int64_t done, vf v[]) {
     EACH_VECTOR(v[i] = (vf)parts[i])
 }
 
-INLINE void look_up_block(const map_run *run, int64_t done, vf v[]) {
+INLINE void look_up_block(const map_run *run, const char *from, vf v[]) {
     const int vectors = SIMD_BYTES == WIDEST_VECTOR ? VECTORS / 4 : 0;
-    EACH_VECTOR(look_up_reals(run, done + i * SIMD_BYTES, v + 4 * i))
+    EACH_VECTOR(look_up_reals(run, from + i * SIMD_BYTES, v + 4 * i))
 }
 
 /* Adding the ruler rounds to a whole number, and leaves bits that are ordered as the values are,
@@ -95,7 +111,7 @@ INLINE void store_block(rb_type type, const map_step *step, const map_run *run, 
     vectors /= group;
     vi stored[VECTORS];
     EACH_VECTOR(stored[i] = pack_whole(type, finished + group * i))
-    if (format.clamps) {
+    if (SELDOM(format.clamps)) {
         EACH_VECTOR(stored[i] = clamp_bytes(type, &format, stored[i]))
     }
     put_vectors(run->output + done * element_size(type), stored, vectors, run->streams);
@@ -132,21 +148,33 @@ INLINE void take_input(int alg, const map_step *step, const map_run *run, int64_
     }
 }
 
+INLINE void take_stairs(int alg, const map_step *step, const map_run *run, int64_t done,
+                        map_cursor *input, vf held[], vf v[]) {
+    const int vectors = SIMD_UNROLL;
+    vf x[SIMD_UNROLL];
+    if (VECTORS > SIMD_UNROLL && stays_on_stair(input, CHAIN_LANES, x)) {
+        EACH_VECTOR(x[i] = x[0])
+        EACH_PART(take_input(alg, step, run, done + part * LANES, held + part, x, v + part))
+    } else {
+        EACH_PART(read_stairs(input, vectors, x);
+                  take_input(alg, step, run, done + part * LANES, held + part, x, v + part))
+    }
+}
+
 #define DEFINE_INSTRUCTION(name, goes_on, ...)                                                     \
     static void name(PARAMETERS) {                                                                 \
         block v = {v0, v1, v2, v3, v4, v5, v6, v7};                                                \
         __VA_ARGS__;                                                                               \
         if (goes_on) {                                                                             \
-            execute(at + 1, run, done, held, v);                                                   \
+            execute(at + 1, run, done, input, held, v);                                            \
         }                                                                                          \
     }
 #define DEFINE_READING(ALG, READING)                                                               \
     DEFINE_INSTRUCTION(                                                                            \
-        do_##ALG##_##READING, true, UNROLLED for (int i = 0; i < VECTORS; i += SIMD_UNROLL) {      \
-            vf x[SIMD_UNROLL];                                                                     \
-            read_##READING(at, run, done + i * LANES, x);                                          \
-            take_input(ALG, &at->step, run, done + i * LANES, held + i, x, v + i);                 \
-        })
+        do_##ALG##_##READING, true, map_cursor from = open_block(READING, run, done, input++);     \
+        vf x[SIMD_UNROLL];                                                                         \
+        EACH_PART(read_##READING(at, &from, x);                                                    \
+                  take_input(ALG, &at->step, run, done + part * LANES, held + part, x, v + part)))
 #define DEFINE_FUNCTION(ALG)                                                                       \
     DEFINE_INSTRUCTION(do_##ALG, true, apply_function(ALG, &at->step, VECTORS, v))
 #define DEFINE_STORE(TYPE)                                                                         \
@@ -156,11 +184,15 @@ INLINE void take_input(int alg, const map_step *step, const map_run *run, int64_
 #define EACH_READING_STEP(X) X(STEP_LOAD) X(STEP_HOLD) EACH_COMBINING_STEP(X)
 #define EACH_FUNCTION(X) EACH_SIMPLE_FUNCTION(X) EACH_TRANSCENDENTAL(X)
 
-#define DEFINE_READINGS(ALG) EACH_READING(DEFINE_READING, ALG)
+#define DEFINE_READINGS(ALG)                                                                       \
+    EACH_TYPE_WITH(DEFINE_READING, ALG)                                                            \
+    DEFINE_READING(ALG, READ_PATTERN)                                                              \
+    DEFINE_INSTRUCTION(do_##ALG##_READ_STAIRS, true,                                               \
+                       take_stairs(ALG, &at->step, run, done, input++, held, v))
 EACH_READING_STEP(DEFINE_READINGS)
 EACH_FUNCTION(DEFINE_FUNCTION)
 EACH_TYPE(DEFINE_STORE)
-DEFINE_INSTRUCTION(do_look_up, true, look_up_block(run, done, v))
+DEFINE_INSTRUCTION(do_look_up, true, look_up_block(run, input++->data + done, v))
 DEFINE_INSTRUCTION(pack_8, false, store_low_bits(1, run, done, v))
 DEFINE_INSTRUCTION(pack_16, false, store_low_bits(2, run, done, v))
 
@@ -177,7 +209,7 @@ static instruction *const instructions[CHAIN_CODE(CHAIN_STORE + 1, 0)] = {
 static void run_blocks(const map_run *run, int64_t count) {
     block held;
     for (int64_t done = 0; done < count; done += CHAIN_LANES) {
-        execute(run->program->chain.code, run, done, held, (block){});
+        execute(run->program->chain.code, run, done, run->cursors, held, (block){});
     }
 }
 

@@ -4,7 +4,6 @@
 #include "map/map.h"
 
 #include <math.h>
-#include <string.h>
 
 enum {
     RUN_CYCLES = 80,        /* to end one run and begin the next */
@@ -66,23 +65,39 @@ static void try_pattern(const map_plan *plan, map_operand *input, double convert
     }
 }
 
+/* The stairs of a view whose dimension `depth`, 0 or 1, is constant. */
+static view treads_of(const view *where, int depth, int64_t tread) {
+    view treads = {.limit = where->limit};
+    if (depth > 0) {
+        view_append(&treads, where->dims[0]);
+        view_append(&treads, (view_dim){tread / where->dims[0].size, 0, nullptr});
+    }
+    for (int d = depth + 1; d < where->count; d++) {
+        view_append(&treads, where->dims[d]);
+    }
+    if (treads.count == 0) {
+        treads.dims[treads.count++] = (view_dim){1, 1, nullptr};
+    }
+    return treads;
+}
+
 static void try_stairs(map_plan *plan, map_operand *input, double converting) {
-    view steps = input->where;
-    const int64_t period = steps.dims[0].size;
+    const view_dim *dims = input->where.dims;
     const int size = input->is_real ? 4 : input->size;
-    if (!dim_has_stride(&steps.dims[0], 0) ||
-        period < (size < 4 ? MAP_BLOCK / size : SHORTEST_STAIR)) {
+    const bool has_treads = input->where.count > 1 && dim_has_stride(&dims[1], 0) &&
+                            TREAD_BYTES / 2 % (dims[0].size * size) == 0;
+    const int64_t tread = has_treads ? TREAD_BYTES / size : 1;
+    const int64_t period = dims[0].size * (has_treads ? dims[1].size : 1);
+    const int64_t shortest = size < 4 ? MAP_BLOCK / size : has_treads ? HALF_BLOCK : SHORTEST_STAIR;
+    if (!dim_has_stride(&dims[has_treads], 0) || period < shortest) {
         return;
     }
-    memmove(steps.dims, steps.dims + 1, (size_t)--steps.count * sizeof steps.dims[0]);
-    if (steps.count == 0) {
-        steps.dims[steps.count++] = (view_dim){1, 1, nullptr};
-    }
-    const map_route route = route_to_gather(plan->owner, &steps, input->size, input->route.span);
-    const double cycles =
-        (route.cycles + converting) / (double)period + (period < HALF_BLOCK            ? .06
-                                                        : plan->engine == ENGINE_CHAIN ? .025
-                                                                                       : 0);
+    const view treads = treads_of(&input->where, has_treads, tread);
+    const map_route route = route_to_gather(plan->owner, &treads, input->size, input->route.span);
+    const double reading = period < HALF_BLOCK                          ? .06
+                           : plan->engine == ENGINE_CHAIN || has_treads ? .025
+                                                                        : 0;
+    const double cycles = (route.cycles + converting) * (double)tread / (double)period + reading;
     if (cycles >= input->cycles) {
         return;
     }
@@ -90,8 +105,8 @@ static void try_stairs(map_plan *plan, map_operand *input, double converting) {
     input->route = route;
     input->period = period;
     input->stairs = space_size(&plan->order) / period;
-    input->length = route.kind == ROUTE_TRANSPOSE ? route.tile : STAIRS;
-    input->segment = min64(period, INT64_MAX / input->length) * input->length;
+    input->tread = tread;
+    input->length = round_up(route.kind == ROUTE_TRANSPOSE ? route.tile : STAIRS, tread);
     input->cycles = cycles;
     int32_t *stair_of = kernel_allocate(plan->owner, sizeof *stair_of * 2 * HALF_BLOCK);
     for (int i = 0; stair_of && i < 2 * HALF_BLOCK; i++) {

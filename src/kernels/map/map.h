@@ -29,13 +29,14 @@ typedef struct {
     int64_t span; /* of the tensor, in elements */
 
     map_feed feed;
-    map_route route; /* for stairs, without the constant dimension */
+    map_route route; /* for stairs, to their treads */
     bool is_real;    /* reaches the loop as real values in f32 */
     bool converts;   /* to those, once it is gathered */
     int64_t segment; /* a run does not cross a multiple of this */
     int64_t length;  /* the most elements gathered at once */
     int64_t period;  /* of the pattern, or the length of a stair */
     int64_t stairs;  /* in the whole space */
+    int64_t tread;   /* the elements that are gathered for each of them */
     double cycles;   /* that the feed adds to each element, roughly */
     const int32_t *stair_of;
     size_t stored_scratch;

@@ -37,7 +37,7 @@ static bool is_one_direct_run(const map_plan *plan) {
         const map_operand *operand = i > 0 ? &plan->inputs[i - 1] : &plan->output;
         is_one_run &= operand->feed == FEED_TILE ? i > 0
                       : operand->feed == FEED_STAIRS
-                          ? operand->stairs == 1 && !operand->converts
+                          ? operand->stairs == 1 && operand->tread == 1 && !operand->converts
                           : operand->feed == FEED_DIRECT && operand->segment == elements;
     }
     return is_one_run;
@@ -89,13 +89,15 @@ static inline void supply_directly(map_supply *ready, const map_operand *operand
     map_transfer job = {TRANSFER_GATHER, &input->route, *input->buffer,
                         walk->scratch + input->stored_scratch, .begin = begin};
     if (input->feed == FEED_STAIRS) {
-        job.begin = begin / input->period;
+        const int64_t first = begin / input->period;
         const int64_t wanted =
-            max64(divide_up(walk->horizon, input->period), job.begin + FEWEST_STAIRS);
-        job.count =
-            min64(min64(wanted, input->stairs), segment_end(input->length, job.begin)) - job.begin;
-        ready->begin = job.begin * input->period;
-        ready->end = ready->begin + job.count * input->period;
+            max64(divide_up(walk->horizon, input->period), first + FEWEST_STAIRS);
+        const int64_t end =
+            min64(min64(wanted, input->stairs), segment_end(input->length / input->tread, first));
+        job.begin = first * input->tread;
+        job.count = (end - first) * input->tread;
+        ready->begin = first * input->period;
+        ready->end = end * input->period;
     } else {
         ready->begin = begin;
         ready->end = min64(segment_end(input->segment, begin),
@@ -127,12 +129,14 @@ static inline map_cursor open_input(const map_walk *walk, const map_operand *inp
     const int64_t periods = used < input->period ? 0 : used / input->period;
     const bool climbs = input->feed == FEED_STAIRS;
     const rb_type type = input->is_real ? RB_F32 : input->type;
+    const int size = input->is_real ? 4 : input->size;
     return (map_cursor){climbs ? CURSOR_STAIRS : CURSOR_PATTERN,
                         type,
-                        ready->data + (climbs ? periods * (input->is_real ? 4 : input->size) : 0),
+                        ready->data + (climbs ? periods * input->tread * size : 0),
                         input->period,
                         used - periods * input->period,
-                        input->stair_of};
+                        input->stair_of,
+                        climbs && input->tread > 1};
 }
 
 static void open_output(map_walk *walk, map_run *run, int64_t begin, char *tile) {
@@ -172,7 +176,7 @@ static bool meets_padding(const map_plan *plan, map_run *run, int64_t begin) {
 /* The start of a stair that has the cursor's present value. A pattern may hold several rows. */
 static map_cursor held_still(const map_operand *input, const map_cursor *at) {
     const char *value = at->data + (at->kind == CURSOR_PATTERN ? at->phase * 4 : 0);
-    return (map_cursor){CURSOR_STAIRS, RB_F32, value, input->where.dims[0].size, 0, nullptr};
+    return (map_cursor){CURSOR_STAIRS, RB_F32, value, .period = input->where.dims[0].size};
 }
 
 /* Runs the program on every byte, with its other inputs at their cursors. */

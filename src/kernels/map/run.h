@@ -12,6 +12,7 @@ enum {
     MAP_BLOCK = 256,    /* and the most elements */
     HALF_BLOCK = 128,   /* more are taken only of bytes */
     SHORTEST_STAIR = 3, /* one vector of values then covers two of elements */
+    TREAD_BYTES = 2 * WIDEST_VECTOR,
     MAP_MAX_INPUTS = RB_MAX_POST_OPS + 4,
     MAP_MAX_STEPS = RB_MAX_POST_OPS + 6,
     NO_INPUT = -1
@@ -88,7 +89,10 @@ typedef enum {
      * to read. They are real f32 values for the loops that work in those, and else stored ones. */
     CURSOR_PATTERN,
     /* Values, real or stored in the same way, each of which holds for `period` elements. If they
-     * are under 32 bits wide, that is at least MAP_BLOCK bytes. */
+     * are under 32 bits wide, that is at least MAP_BLOCK bytes.
+     *
+     * A stair of at least HALF_BLOCK may repeat a few values in turn, as a block of channels does.
+     * It then has a tread: TREAD_BYTES of those repeats, whose two halves are the same. */
     CURSOR_STAIRS
 } cursor_kind;
 
@@ -99,10 +103,11 @@ typedef struct {
     int64_t period;
     int64_t phase;
     const int32_t *stair_of; /* i / period, for periods under HALF_BLOCK */
+    bool has_treads;
 } map_cursor;
 
 static inline map_cursor linear_cursor(rb_type type, const char *data) {
-    return (map_cursor){CURSOR_LINEAR, type, data, INT64_MAX, 0, nullptr};
+    return (map_cursor){CURSOR_LINEAR, type, data, .period = INT64_MAX};
 }
 
 /* The real value of x is (x - zero_point) * scale + shift. */

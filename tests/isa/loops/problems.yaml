@@ -79,7 +79,7 @@ problems:
   - {shape: 1x531x1x4, kernel: 3, pad: 1, alg: avg} # in sections
   - {shape: 1x70x12x12, kernel: 12x11, stride: 12x1, dtype: u8}
   - {shape: 1x19x9x3, kernel: 3, stride: [1x1, 2x2], alg: max, dir: train, dtype: [f32, bf16]}
-  - {shape: 1x16x2x11, kernel: 2, stride: 2, dir: backward}
+  - {shape: [1x16x2x11, 1x83x2x11], kernel: 2, stride: 2, dir: backward}
   - {shape: [1x10x9x5, 1x12x9x13], kernel: [2x2, 3x3], stride: 2}
 ---
 # Reductions.
@@ -153,6 +153,7 @@ problems:
   - {alg: [max, le], dtype: [bf16, s32, f8_e5m2], shape: 1x3x20x21, shape1: channel, layout: nhwc, clamp: [1, 6]}
   - {alg: [min, eq], dtype: [f16, u8, f8_e4m3], shape: 1x3x1x301, shape1: channel, layout: nchw}
   - {alg: [div, ge], dtype: [f32, f16, s8], shape: 1x5x7x9, shape1: channel, layout: nChw8c}
+  - {alg: [mul, max], dtype: [f32, f16, s8], shape: 1x21x5x7, shape1: channel, layout: [nChw8c, aBx16b]}
   - {op: eltwise, alg: [abs, relu], dtype: [f32, bf16, u8, f8_e5m2]}
   - {op: eltwise, alg: gelu_erf, shape: 1x1601, dtype: [u8, f8_e4m3]}
   - {alg: div, shape: 1x2x1x1601, shape1: channel, dtype: s8}
