@@ -1,5 +1,6 @@
-/* The element-wise functions of post-ops, on f32. Each takes a few vectors through one stage after
- * another, since a CPU does not look far enough ahead to overlap them by itself. */
+/* The element-wise functions of post-ops, on f32. Where there are registers for it, each takes a
+ * few vectors through one stage after another, which overlaps them better than a CPU does by
+ * itself. */
 #ifndef KERNELS_MAP_FUNCTIONS_H
 #define KERNELS_MAP_FUNCTIONS_H
 
@@ -7,7 +8,8 @@
 #include "map/run.h"
 #include "simd/simd.h"
 
-enum { FUNCTION_VECTORS = 4 }; /* the most at once */
+/* The most at once. With sixteen registers, more would leave none for the coefficients. */
+enum { FUNCTION_VECTORS = SIMD_UNROLL == 8 ? 4 : 1 };
 
 static constexpr double LN_2 = 0.693147180559945309;
 
@@ -76,6 +78,40 @@ INLINE void exponential(float rate, float addend, int vectors, vf x[]) {
     EACH_VECTOR(x[i] = addend == 0 ? fit[i] * n[i] : vf_fma(fit[i], n[i], vf_splat(addend)))
 }
 
+/* An odd function that levels off, as x P(x^2) / Q(x^2): a minimax fit, good to 8 roundoffs of its
+ * level. At `end` it gives just that level, with or without fused products. */
+typedef struct {
+    float end;
+    int terms;
+    float numerator[6];
+    float denominator[6];
+} s_curve;
+
+static const s_curve curve_of_tanh = {
+    8.3125F,
+    5,
+    {1.4671159e-8F, 2.1512511e-5F, .0035489365F, .13425523F, .99999994F},
+    {8.30064e-7F, 3.3738962e-4F, .026078597F, .46758842F, 1}};
+/* The normal distribution, less a half. */
+static const s_curve curve_of_erf = {
+    5.3125F,
+    6,
+    {2.3715744e-8F, 6.3682382e-6F, 1.6226426e-4F, .0046389843F, .033148486F, .39894226F},
+    {1.2267152e-6F, 7.185202e-5F, .0018473988F, .028255347F, .2497571F, 1}};
+
+INLINE void follow_curve(const s_curve *curve, int vectors, const vf v[], vf results[]) {
+    vf squares[FUNCTION_VECTORS];
+    vf above[FUNCTION_VECTORS];
+    vf below[FUNCTION_VECTORS];
+    /* Given this constant, gcc would compare and blend in place of one maximum. */
+    const vf start = (vf)vi_opaque((vi)vf_splat(-curve->end));
+    EACH_VECTOR(results[i] = vf_clamp(v[i], start, vf_splat(curve->end)))
+    EACH_VECTOR(squares[i] = results[i] * results[i])
+    polynomial(curve->numerator, curve->terms, vectors, squares, above);
+    polynomial(curve->denominator, curve->terms, vectors, squares, below);
+    EACH_VECTOR(results[i] = results[i] * above[i] / below[i])
+}
+
 /* v times the logistic of v P(v^2). */
 INLINE void gate_by_logistic(const float coefficients[], int count, int vectors, vf v[]) {
     vf squares[FUNCTION_VECTORS];
@@ -85,6 +121,12 @@ INLINE void gate_by_logistic(const float coefficients[], int count, int vectors,
     EACH_VECTOR(gates[i] *= v[i])
     exponential(-1, 1, vectors, gates);
     EACH_VECTOR(v[i] /= gates[i])
+}
+
+INLINE void gate_by_erf(int vectors, vf v[]) {
+    vf gates[FUNCTION_VECTORS];
+    follow_curve(&curve_of_erf, vectors, v, gates);
+    EACH_VECTOR(v[i] *= gates[i] + .5F)
 }
 
 /* clang-format off */
@@ -120,10 +162,8 @@ INLINE vf apply_simple(int alg, vf alpha, vf beta, vf v) {
 }
 
 INLINE void apply_to_few(int alg, const map_step *step, int vectors, vf v[]) {
-    /* (1 + tanh(u)) / 2 is the logistic of 2u. The normal distribution is that of a minimax fit. */
+    /* (1 + tanh(u)) / 2 is the logistic of 2u. */
     static const float of_tanh[] = {.0713548163F, 1.59576912F};
-    static const float of_erf[] = {3.60063579e-9F,  -2.67541566e-7F, 7.9647516e-6F, -.000110783054F,
-                                   -6.48677451e-5F, .0726660043F,    1.59576988F};
     if (LANES == 16 && (alg == RB_GELU_TANH || alg == RB_GELU_ERF)) {
         EACH_VECTOR(v[i] = gelu_by_pieces(alg == RB_GELU_ERF ? tail_of_erf : tail_of_tanh, v[i]))
         return;
@@ -137,8 +177,7 @@ INLINE void apply_to_few(int alg, const map_step *step, int vectors, vf v[]) {
         EACH_VECTOR(v[i] = 1.F / v[i])
         break;
     case RB_TANH:
-        exponential(2, 1, vectors, v);
-        EACH_VECTOR(v[i] = 1.F - 2.F / v[i])
+        follow_curve(&curve_of_tanh, vectors, v, v);
         break;
     case RB_SWISH:
         gate_by_logistic(&step->alpha, 1, vectors, v);
@@ -147,7 +186,7 @@ INLINE void apply_to_few(int alg, const map_step *step, int vectors, vf v[]) {
         gate_by_logistic(of_tanh, 2, vectors, v);
         break;
     case RB_GELU_ERF:
-        gate_by_logistic(of_erf, 7, vectors, v);
+        gate_by_erf(vectors, v);
         break;
     default:
         EACH_VECTOR(v[i] = apply_simple(alg, vf_splat(step->alpha), vf_splat(step->beta), v[i]))

@@ -43,4 +43,10 @@ void check_functions() {
     require(apply_to(RB_EXP, 0) == 1 && apply_to(RB_TANH, 0) == 0, "zero is not exact");
     require(apply_to(RB_EXP, INFINITY) == INFINITY && apply_to(RB_EXP, -INFINITY) == 0,
             "exp misses its limits");
+    require(apply_to(RB_TANH, 20) == 1 && apply_to(RB_TANH, -INFINITY) == -1,
+            "tanh misses its limits");
+    for (int alg = RB_GELU_TANH; alg <= RB_GELU_ERF; alg++) {
+        require(apply_to(alg, 1000) == 1000 && apply_to(alg, -1000) == 0,
+                "gelu %d misses its limits", alg);
+    }
 }
