@@ -47,7 +47,8 @@ bool fuse_program(map_plan *plan, float output_scale) {
                !plan->inputs[0].is_real && !is_scaled(&program->scalings[0]) && output_scale == 1 &&
                program->output.zero_point == 0;
     }
-    const bool swaps = plan->inputs[0].is_real && (alg == RB_ADD || alg == RB_MUL);
+    const bool commutes = alg == RB_ADD || alg == RB_MUL || alg == RB_MIN || alg == RB_MAX;
+    const bool swaps = plan->inputs[0].is_real && commutes;
     const map_operand first = plan->inputs[swaps];
     const map_operand second = plan->inputs[swaps ? 0 : last];
     map_scaling a = program->scalings[swaps];

@@ -8,10 +8,10 @@
 
 #include "map/run.h"
 
-#define NATIVE_ORDERING(X, TYPE)                                                                   \
+#define NATIVE_SELECTING(X, TYPE)                                                                  \
     X(TYPE, STEP_LOAD)                                                                             \
-    X(TYPE, RB_ABS)                                                                                \
-    X(TYPE, RB_SELECT) X(TYPE, RB_MIN) X(TYPE, RB_MAX) X(TYPE, RB_LT) X(TYPE, RB_LE) X(TYPE, RB_EQ)
+    X(TYPE, RB_ABS) X(TYPE, RB_SELECT) X(TYPE, RB_LT) X(TYPE, RB_LE) X(TYPE, RB_EQ)
+#define NATIVE_ORDERING(X, TYPE) NATIVE_SELECTING(X, TYPE) X(TYPE, RB_MIN) X(TYPE, RB_MAX)
 #define NATIVE_INTEGER(X, TYPE)                                                                    \
     NATIVE_ORDERING(X, TYPE)                                                                       \
     X(TYPE, RB_ADD)                                                                                \
@@ -21,7 +21,7 @@
 /* clang-format off */
 #define EACH_NATIVE(X)                                                                             \
     NATIVE_INTEGER(X, RB_S8) NATIVE_INTEGER(X, RB_U8) NATIVE_INTEGER(X, RB_S32)                    \
-    NATIVE_ORDERING(X, RB_F8_E5M2) NATIVE_ORDERING(X, RB_F16) NATIVE_ORDERING(X, RB_F32)           \
+    NATIVE_ORDERING(X, RB_F8_E5M2) NATIVE_ORDERING(X, RB_F16) NATIVE_SELECTING(X, RB_F32)          \
     X(RB_S32, RB_DIV) X(RB_U8, STEP_LOOK_UP)                                                       \
     X(RB_U8, STEP_AND) X(RB_F16, STEP_AND) X(RB_S32, STEP_AND)
 /* clang-format on */

@@ -49,9 +49,6 @@ INLINE vi extreme(rb_type type, int alg, const native_state *state, vi v, vi x) 
         return keys_extreme(type, alg == RB_MAX, state->numbers, lanes_key(type, v),
                             lanes_key(type, x));
     }
-    if (type == RB_F32) {
-        return (vi)(alg == RB_MIN ? vf_min((vf)v, (vf)x) : vf_max((vf)v, (vf)x));
-    }
     return alg == RB_MIN ? lanes_min(type, v, x) : lanes_max(type, v, x);
 }
 
@@ -113,12 +110,12 @@ INLINE vi compute(rb_type type, int alg, const native_state *state, vi v, vi x, 
 /* Reads elements of `stored` bytes into lanes of `size`; only a condition's are narrower. */
 INLINE void read_lanes(int stored, int size, map_cursor *from, bool prefetches, int vectors,
                        int count, vi x[]) {
-    if (stored == size && from->kind == CURSOR_STAIRS) {
+    if (stored == size && SELDOM(from->kind == CURSOR_STAIRS)) {
         read_stored_stairs(size, from, vectors, x);
         return;
     }
     const char *data = take_elements(from, stored, vectors * count);
-    if (vectors > 1 && prefetches) {
+    if (vectors > 1 && SELDOM(prefetches)) {
         prefetch_ahead(data, vectors * count * stored);
     }
     EACH_VECTOR(x[i] = stored == size ? vi_load(data + i * SIMD_BYTES, count * size)
@@ -138,7 +135,7 @@ INLINE void native_block(rb_type type, int alg, native_state *state, char *to, i
     vi v[BLOCK_VECTORS];
     EACH_VECTOR(v[i] = compute(type, alg, state, in[0][i], in[1][i], in[2][i]))
     const bool are_keys = is_keyed(type) && (alg == RB_MIN || alg == RB_MAX);
-    if (!is_comparison(alg) && alg != STEP_AND && alg != STEP_LOOK_UP && state->clamps) {
+    if (!is_comparison(alg) && alg != STEP_AND && alg != STEP_LOOK_UP && SELDOM(state->clamps)) {
         EACH_VECTOR(v[i] = clamped(type, state, are_keys, v[i]))
     }
     if (are_keys) {
