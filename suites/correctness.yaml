@@ -160,6 +160,22 @@ problems:
   # A table of bytes is made for each channel, while a pattern holds both channels' values.
   - {name: sizes/table_per_row, op: binary, alg: div, shape: 16x2x40x40, shape1: channel, dtype: s8, dtype1: f32}
   - {name: sizes/table_per_row, op: pool, alg: max, shape: 16x2x40x40, kernel: 1, dtype: u8, post_ops: [add:f32:per_oc]}
+  # A block of channels is gathered once for its plane, and planes end in the middle of a vector.
+  - {name: sizes/treads, op: binary, alg: [mul, max, div], shape: 3x150x7x11, shape1: [channel, batch_channel], dtype: [f32, bf16, s8], layout: [aBx4b, nChw8c, nChw16c]}
+  - {name: sizes/treads, op: prelu, dir: [forward, backward], shape: 3x150x7x11, layout: [nChw8c, nChw16c], layout1: nchw}
+  # The post-op's operand is stairs to a fused loop, but a pattern to the chain that runs instead.
+  - {name: sizes/refed, op: binary, alg: add, shape: 2x2x11983, dtype: bf16, post_ops: add:s32:per_oc}
+  # A long window is folded onto one vector, where a later maximum can land in an earlier lane.
+  - name: sizes/folded_tie
+    op: global_pool
+    alg: max
+    dir: backward
+    shape: 1x1x70
+    dtype: [f32, s8]
+    data:
+      src: [0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+            0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+            0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]
   - {name: sizes/long_window, op: pool, alg: avg, dir: backward, shape: 1x1x100000, kernel: 99999, stride: 2}
   # Pixels of half a vector, in a kernel that has already planned a copy of the output.
   - {name: sizes/half_after_copy, op: pool, alg: [max, avg], shape: 8x1x128, kernel: [[3], [17]], stride: 2, dtype: [f32, s8], layout: bca, dst_layout: BCa8b4b16c, post_ops: sum}

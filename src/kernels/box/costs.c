@@ -45,7 +45,9 @@ static double cost_move(const pass_shape *shape, move_kind kind, bool is_aligned
     const double masking = form == ROUTES ? .5 : arrays + .5;
     switch (kind) {
     case MOVE_STRAIGHT:
-        return fmax(load, (converting + taking) / pace);
+        return fmax(load,
+                    (converting + taking - (holds_winners(form) && shape->is_ordered ? 3.5 : 0)) /
+                        pace);
     case MOVE_MASKED:
         return fmax(load + .15, (converting + taking + masking) / pace);
     case MOVE_LOAD:

@@ -70,13 +70,34 @@ INLINE vi next_vector(pass_state *state) {
     return vi_load(state->vectors - SIMD_BYTES, SIMD_BYTES);
 }
 
-INLINE void move_straight(pass_kind kind, pass_state *state, const pass_move *move) {
+INLINE void load_straight(pass_kind kind, const pass_state *state, const pass_move *move,
+                          tap_lanes taps[]) {
     const int vectors = BATCH;
     const vi number = splat_in(form_size(kind.form), move->number);
-    tap_lanes taps[BATCH];
     load_taps(kind, state, move->offset, nullptr, taps);
-    EACH_VECTOR(take_in(kind.form, &state->totals[i], renumbered(kind.form, taps[i], number),
-                        state->number_span))
+    EACH_VECTOR(taps[i] = renumbered(kind.form, taps[i], number))
+}
+
+/* Returns the move after them. */
+INLINE const pass_move *move_straight(pass_kind kind, pass_state *state,
+                                      const pass_pattern *pattern) {
+    const int vectors = BATCH;
+    const pass_move *move = pattern->moves;
+    const pass_move *const end = move + pattern->straight;
+    tap_lanes taps[BATCH];
+    if (holds_winners(kind.form) && move < end && state->job->schedule.is_ordered) {
+        load_straight(kind, state, move++, taps);
+        EACH_VECTOR(state->totals[i] = total_of(taps[i]))
+        for (; move < end; move++) {
+            load_straight(kind, state, move, taps);
+            EACH_VECTOR(take_in_later(kind.form, &state->totals[i], taps[i]))
+        }
+    }
+    for (; move < end; move++) {
+        load_straight(kind, state, move, taps);
+        EACH_VECTOR(take_in(kind.form, &state->totals[i], taps[i], state->number_span))
+    }
+    return end;
 }
 
 /* `second` is null unless the move shuffles. */
@@ -104,12 +125,9 @@ INLINE void move_lanes(pass_kind kind, pass_state *state, const tap_lanes first[
 
 INLINE void make_moves(pass_kind kind, pass_state *state, const pass_pattern *pattern) {
     const int vectors = BATCH;
-    const pass_move *move = pattern->moves;
+    const pass_move *move = move_straight(kind, state, pattern);
     tap_lanes first[BATCH];
     tap_lanes second[BATCH];
-    for (int32_t left = pattern->straight; left > 0; left--, move++) {
-        move_straight(kind, state, move);
-    }
     for (int32_t left = pattern->masked; left > 0; left--, move++) {
         load_taps(kind, state, move->offset, nullptr, first);
         move_lanes(kind, state, first, nullptr);

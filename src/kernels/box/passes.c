@@ -143,10 +143,30 @@ static int64_t find_room(pass_shape *first, const range tiles[]) {
     return room.count < plan->lanes ? own : 0;
 }
 
+/* Whether sources that lie later have later taps. Each axis that the pass pools must count for more
+ * in a tap's number than those within it, and than any that an earlier pass has pooled. */
+static bool keeps_tap_order(const box_plan *plan, const pass_plan *pass) {
+    int least = RB_MAX_RANK; /* of the logical axes so far */
+    for (const pass_plan *earlier = plan->passes; earlier <= pass; earlier++) {
+        for (int axis = plan->list.count - 1; axis >= 0; axis--) {
+            const int logical = plan->list.axes[axis].pooled.along.axis;
+            if (!(earlier->axes >> axis & 1)) {
+                continue;
+            }
+            if (earlier == pass && logical >= least) {
+                return false;
+            }
+            least = (int)min64(least, logical);
+        }
+    }
+    return true;
+}
+
 int64_t shape_passes(const box_plan *plan, const range tiles[], pass_shape shapes[]) {
     for (int i = 0; i < plan->pass_count; i++) {
         pass_shape *shape = &shapes[i];
         *shape = (pass_shape){plan, &plan->passes[i], i == 0 ? plan->from.type : TYPE_LANES,
+                              keeps_tap_order(plan, &plan->passes[i]),
                               .room = {-plan->lanes, INT32_MAX}};
         for (int axis = 0; axis < plan->list.count; axis++) {
             shape->from.sizes[axis] = i == 0 ? tile_sources(plan, axis, tiles[axis].first).count

@@ -148,7 +148,7 @@ static pass_schedule schedule_pass(scheduler *state, const pass_shape *shape) {
         qsort(batches, (size_t)batch_count, sizeof *batches, by_address);
     }
     free(steps);
-    return (pass_schedule){batches, batch_count, cut.width, number_span(shape)};
+    return (pass_schedule){batches, batch_count, cut.width, number_span(shape), shape->is_ordered};
 }
 
 static tile_program schedule_kind(scheduler *state, int64_t kind) {

@@ -49,6 +49,7 @@ typedef struct {
     int32_t count;
     int32_t width;        /* the lanes of each vector that are results */
     uint32_t number_span; /* a route takes a tap if its number is less than this above the tap's */
+    bool is_ordered; /* each straight move's winners have later taps than those of the one before */
 } pass_schedule;
 
 /* Adding a ruler and taking it away again rounds a quotient to a grid that is coarser than its

@@ -27,7 +27,8 @@ typedef enum {
 typedef struct {
     const box_plan *plan;
     const pass_plan *pass;
-    rb_type type; /* of the sources */
+    rb_type type;    /* of the sources */
+    bool is_ordered; /* as in pass_schedule */
     box_layout from;
     box_layout to;
     range room;                    /* the sources that may be read */

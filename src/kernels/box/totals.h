@@ -120,6 +120,19 @@ INLINE vi shuffle_pair(lane_form form, vi first, vi second, vi from) {
 }
 #endif
 
+/* A winner from a later tap than any in the total, which therefore loses a tie. */
+INLINE void take_in_later(lane_form form, total *sum, tap_lanes tap) {
+    const total next = total_of(tap);
+    if (form == WINNERS_16) {
+        sum->word_numbers =
+            LANES_WHERE(next.words > sum->words, next.word_numbers, sum->word_numbers);
+        sum->words = vi16_max(sum->words, next.words);
+    } else {
+        sum->numbers = vi_select(vi_lt(sum->integers, next.integers), next.numbers, sum->numbers);
+        sum->integers = vi_max(sum->integers, next.integers);
+    }
+}
+
 INLINE void take_in(lane_form form, total *sum, tap_lanes tap, vu number_span) {
     const total next = total_of(tap);
     if (form == WINNERS_16) {

@@ -98,7 +98,9 @@ static box_ways rank_passes(box_plan plan, double most) {
         groupings <<= is_pooled(&plan.list.axes[axis].pooled) && seen++ > 0;
     }
     const bool may_convert =
-        plan.form == SUMS_F32 && plan.from.type != RB_F32 && !weighs_sources(&plan);
+        holds_keys(plan.form)
+            ? !rb_type_is_integer(plan.from.type)
+            : plan.form == SUMS_F32 && plan.from.type != RB_F32 && !weighs_sources(&plan);
     for (unsigned i = 0; i < 4 * groupings; i++) {
         plan.way = (box_way){.converts_first = i & 1, .inner_first = i & 2, .joins = i / 4};
         /* A route's number gives up its outermost digit first. */
