@@ -61,11 +61,24 @@ INLINE vi encode_small_float(float_format format, vf value) {
     return code | (vi)((vu)value >> 31 << (format.bits - 1));
 }
 
+/* Rounds the numbers that have these halves. A tie goes up only from an odd high half. */
+INLINE vi round_halves(vi high, vi low) {
+    const vi16 excess = (vi16)(low ^ (vi)vi16_splat(INT16_MIN)) | ((vi16)high & 1);
+    return (vi)((vu16)high - (vu16)(excess > 0));
+}
+
 /* Two vectors, as stored. A NaN must be one in its high half, and have a low half of zero. */
 INLINE vi pack_bf16(vf a, vf b) {
-    const vu16 high = (vu16)vi16_odds((vi)a, (vi)b);
-    const vu16 low = (vu16)vi16_evens((vi)a, (vi)b);
-    return (vi)(high - (vu16)((low | (high & 1)) > 0x8000));
+#if SIMD_TWO_PIECES
+#define LOWS_FIRST(i) ((i) % 8 / 2 * 4 + (i) % 16 / 8 * 2 + (i) % 2)
+    const vi64 first = (vi64)vu8_shuffle_pieces((vu8)a, (vu8){EACH_8(LOWS_FIRST)});
+    const vi64 second = (vi64)vu8_shuffle_pieces((vu8)b, (vu8){EACH_8(LOWS_FIRST)});
+    const vi64 rounded = (vi64)round_halves((vi)__builtin_shufflevector(first, second, 1, 5, 3, 7),
+                                            (vi)__builtin_shufflevector(first, second, 0, 4, 2, 6));
+    return (vi)__builtin_shufflevector(rounded, rounded, 0, 2, 1, 3);
+#else
+    return round_halves(vi16_odds((vi)a, (vi)b), vi16_evens((vi)a, (vi)b));
+#endif
 }
 
 INLINE vf with_plain_nan(vf value) {

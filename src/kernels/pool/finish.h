@@ -137,7 +137,7 @@ INLINE vi narrow_result(fold_kind kind, vi value) {
  * first one's `has_ties` and `shifts` speak for all. Each test is made once for all the rows. */
 INLINE void finish_rows(fold_kind kind, const finisher *finish, const divider *by, int by_step,
                         int rows, vi values[]) {
-    if (sums_bytes(kind) && __builtin_expect(by->shifts, 0)) {
+    if (sums_bytes(kind) && SELDOM(by->shifts)) {
         EACH_ROW(values[row] = average_bytes(&by[row * by_step], true, true, values[row]))
     } else if (sums_bytes(kind) && by->has_ties) {
         EACH_ROW(values[row] = average_bytes(&by[row * by_step], true, false, values[row]))
@@ -145,14 +145,18 @@ INLINE void finish_rows(fold_kind kind, const finisher *finish, const divider *b
         EACH_ROW(values[row] = average_bytes(&by[row * by_step], false, false, values[row]))
     }
     EACH_ROW(values[row] = divide_sum(kind, finish, &by[row * by_step], values[row]))
-    if (is_native_fold(kind) && __builtin_expect(finish->clamps, 0)) {
+    if (is_native_fold(kind) && SELDOM(finish->clamps)) {
         EACH_ROW(values[row] = clamp_result(kind, finish, values[row]))
     }
 #if SIMD_TWO_PIECES
-    if (sums_bytes(kind) && rows % 2 == 0) {
+    /* A NaN among sums of bf16 has no longer a payload than they had, so it packs as it is. */
+    if ((sums_bytes(kind) || kind == SUM_BF16) && rows % 2 == 0) {
         UNROLLED
         for (int row = 0; row < rows; row += 2) {
-            values[row] = vi16_pack(kind == SUM_S8, (vi16)values[row], (vi16)values[row + 1]);
+            const vi *pair = values + row;
+            values[row] = kind == SUM_BF16
+                              ? pack_bf16((vf)pair[0], (vf)pair[1])
+                              : vi16_pack(kind == SUM_S8, (vi16)pair[0], (vi16)pair[1]);
             values[row + 1] = vi_load((const char *)&values[row] + PIECE_BYTES, PIECE_BYTES);
         }
         return;

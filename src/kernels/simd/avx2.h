@@ -99,6 +99,9 @@ INLINE vi vi_load_u16(const void *from, int count) {
 }
 
 INLINE vi16 vi16_load_s8(const void *from, int count) {
+    if (IS_CONSTANT(count, 8)) { /* which need not cross to the other piece */
+        return (vi16)_mm256_castsi128_si256(_mm_cvtepi8_epi16(load_128(from, 8)));
+    }
     return (vi16)_mm256_cvtepi8_epi16(load_128(from, count));
 }
 
@@ -106,8 +109,13 @@ INLINE vi16 vi16_load_u8(const void *from, int count) {
     return (vi16)_mm256_cvtepu8_epi16(load_128(from, count));
 }
 
+/* A load can fill both pieces for nothing, and one shuffle then widens and shifts. */
 INLINE vf vf_load_bf16(const void *from, int count) {
-    return (vf)((vu)vi_load_u16(from, count) << 16);
+    if (!IS_CONSTANT(count, LANES)) {
+        return (vf)((vu)vi_load_u16(from, count) << 16);
+    }
+    const vi bytes = vi_lane_numbers() * 0x02020000 + 0x01008080;
+    return (vf)_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(load_128(from, 16)), (__m256i)bytes);
 }
 
 INLINE vi vi_load_pieces(const char *const from[]) {
@@ -129,13 +137,13 @@ INLINE vi order_quarters(__m256i value) {
 }
 
 INLINE vi vi_narrow(vi value) {
-    const __m256i low = (__m256i)(value & 0xffff);
-    return order_quarters(_mm256_packus_epi32(low, low));
+    const vi low_halves = (vi_lane_numbers() & 1) * 0x08080808 + 0x05040100;
+    return order_quarters(_mm256_shuffle_epi8((__m256i)value, (__m256i)low_halves));
 }
 
 INLINE vi vi16_narrow(vi16 value) {
-    const __m256i low = (__m256i)(value & 0xff);
-    return order_quarters(_mm256_packus_epi16(low, low));
+    const vi low_halves = (vi_lane_numbers() & 1) * 0x08080808 + 0x06040200;
+    return order_quarters(_mm256_shuffle_epi8((__m256i)value, (__m256i)low_halves));
 }
 
 INLINE vi vi16_pack(bool is_signed, vi16 a, vi16 b) {
