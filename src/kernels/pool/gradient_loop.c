@@ -50,6 +50,12 @@ INLINE vi load_numbers(gradient_shape shape, const gradient_state *state, int64_
                : vi_load_u8(state->job.numbers + offset, count);
 }
 
+/* Without masks, clearing the other lanes is cheaper than a blend. */
+INLINE vf add_where(vmask chosen, vf sum, vf value) {
+    return SIMD_MASKED_TAILS ? vf_select(chosen, sum + value, sum)
+                             : sum + vf_select(chosen, value, vf_splat(0));
+}
+
 /* The vectors are neighbours in the output's gradient. */
 INLINE void sum_moves(gradient_shape shape, const gradient_state *state, gradient_place at,
                       int count, vf sums[]) {
@@ -64,8 +70,7 @@ INLINE void sum_moves(gradient_shape shape, const gradient_state *state, gradien
         if (shape.is_max) {
             const int64_t window = at.window + move->number_offset;
             EACH_VECTOR(won[i] = load_numbers(shape, state, window + i * LANES, count))
-            EACH_VECTOR(sums[i] = vf_select(vi_eq(won[i], vi_splat(move->tap)), sums[i] + values[i],
-                                            sums[i]))
+            EACH_VECTOR(sums[i] = add_where(vi_eq(won[i], vi_splat(move->tap)), sums[i], values[i]))
         } else {
             EACH_VECTOR(sums[i] = vf_fma(values[i], vf_splat(move->weight), sums[i]))
         }
@@ -93,6 +98,16 @@ INLINE void sum_moves(gradient_shape shape, const gradient_state *state, gradien
     return finished;
 }
 
+/* Sums of bytes are numbers, and packing them saturates. */
+INLINE vi finish_sum(gradient_shape shape, const gradient_state *state, vf sum) {
+    if (!shape.is_general && is_byte_integer(shape.type)) {
+        return vf_to_s32(vf_clamp(sum, vf_splat(INT16_MIN), vf_splat(INT16_MAX)));
+    }
+    return rb_type_is_integer(shape.result_type)
+               ? finish_floats(shape.result_type, &state->layout.output, sum)
+               : (vi)sum;
+}
+
 /* `results` are where the vectors go in the row. */
 INLINE void make_tile(gradient_shape shape, const gradient_state *state, gradient_place at,
                       const int64_t results[], int count) {
@@ -107,11 +122,13 @@ INLINE void make_tile(gradient_shape shape, const gradient_state *state, gradien
     vi finished[GRADIENT_VECTORS];
     EACH_VECTOR(to[i] = state->job.row + results[i] * element_size(type))
     EACH_VECTOR(finished[i] = is_exact ? sum_integers(shape, state, at, count)
-                              : rb_type_is_integer(type)
-                                  ? finish_floats(type, &state->layout.output, sums[i])
-                                  : (vi)sums[i])
+                                       : finish_sum(shape, state, sums[i]))
     if (element_size(type) == 4 && IS_CONSTANT(count, LANES)) {
-        EACH_VECTOR(put_vector(to[i], finished[i], SIMD_BYTES, state->streams))
+        if (SELDOM(state->streams)) {
+            EACH_VECTOR(put_vector(to[i], finished[i], SIMD_BYTES, true))
+        } else {
+            EACH_VECTOR(vi_store(to[i], finished[i], SIMD_BYTES))
+        }
     } else if (vectors == 4) {
         store_apart(type, to, finished);
     } else {
