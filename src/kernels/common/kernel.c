@@ -138,7 +138,7 @@ void kernel_bind(kernel *k, void *const buffers[RB_ARG_COUNT]) {
 
 void kernel_run(const kernel *k) {
     /* Finding the way through the stages would be a good part of a small problem's time. */
-    if (k->threads == 1 && k->stage_count == 1) {
+    if (k->threads == 1 && k->stage_count == 1 && k->stages[0].kind != AT_BIND) {
         run_share(k, k->stages, 0, 1);
     } else {
         run_phase(k, false);

@@ -45,7 +45,7 @@ INLINE void read_pattern(map_cursor *from, int vectors, vf x[]) {
     EACH_VECTOR(x[i] = vf_load(values + i * SIMD_BYTES, LANES))
 }
 
-/* Moves on, and gives the value, if one stair lasts beyond that many elements. */
+/* Moves on, and gives the value, if one stair without a tread lasts beyond that many elements. */
 INLINE bool stays_on_stair(map_cursor *from, int count, vf *value) {
     if (from->phase + count >= from->period || from->has_treads) {
         return false;

@@ -8,7 +8,7 @@
 enum {
     RUN_CYCLES = 80,        /* to end one run and begin the next */
     LONGEST_PERIOD = 16384, /* of a pattern, in bytes */
-    STAIRS = 1024           /* converted at once */
+    STAIR_VALUES = 1024     /* gathered and converted at once */
 };
 
 void view_operand(const map_plan *plan, map_operand *operand, const rb_tensor *output) {
@@ -65,14 +65,15 @@ static void try_pattern(const map_plan *plan, map_operand *input, double convert
     }
 }
 
-/* The stairs of a view whose dimension `depth`, 0 or 1, is constant. */
-static view treads_of(const view *where, int depth, int64_t tread) {
+/* What is gathered for a view's stairs, `tread` elements for each. */
+static view values_of_stairs(const view *where, int64_t tread) {
     view treads = {.limit = where->limit};
-    if (depth > 0) {
+    const int constant = tread > 1 ? 1 : 0; /* the dimension */
+    if (tread > 1) {
         view_append(&treads, where->dims[0]);
         view_append(&treads, (view_dim){tread / where->dims[0].size, 0, nullptr});
     }
-    for (int d = depth + 1; d < where->count; d++) {
+    for (int d = constant + 1; d < where->count; d++) {
         view_append(&treads, where->dims[d]);
     }
     if (treads.count == 0) {
@@ -92,7 +93,7 @@ static void try_stairs(map_plan *plan, map_operand *input, double converting) {
     if (!dim_has_stride(&dims[has_treads], 0) || period < shortest) {
         return;
     }
-    const view treads = treads_of(&input->where, has_treads, tread);
+    const view treads = values_of_stairs(&input->where, tread);
     const map_route route = route_to_gather(plan->owner, &treads, input->size, input->route.span);
     const double reading = period < HALF_BLOCK                          ? .06
                            : plan->engine == ENGINE_CHAIN || has_treads ? .025
@@ -106,7 +107,7 @@ static void try_stairs(map_plan *plan, map_operand *input, double converting) {
     input->period = period;
     input->stairs = space_size(&plan->order) / period;
     input->tread = tread;
-    input->length = round_up(route.kind == ROUTE_TRANSPOSE ? route.tile : STAIRS, tread);
+    input->length = round_up(route.kind == ROUTE_TRANSPOSE ? route.tile : STAIR_VALUES, tread);
     input->cycles = cycles;
     int32_t *stair_of = kernel_allocate(plan->owner, sizeof *stair_of * 2 * HALF_BLOCK);
     for (int i = 0; stair_of && i < 2 * HALF_BLOCK; i++) {

@@ -17,7 +17,7 @@ typedef enum {
     FEED_TILE,    /* the caller of map_range holds it, dense */
     FEED_STAGED,  /* through a gathered or scattered tile */
     FEED_PATTERN, /* gathered once for all of its repeats */
-    FEED_STAIRS   /* gathered once for each row that it is constant along */
+    FEED_STAIRS   /* gathered once for each row that it is constant along, or repeats in */
 } map_feed;
 
 typedef struct {
@@ -29,14 +29,14 @@ typedef struct {
     int64_t span; /* of the tensor, in elements */
 
     map_feed feed;
-    map_route route; /* for stairs, to their treads */
+    map_route route; /* for stairs, without the constant dimension */
     bool is_real;    /* reaches the loop as real values in f32 */
     bool converts;   /* to those, once it is gathered */
-    int64_t segment; /* a run does not cross a multiple of this */
+    int64_t segment; /* a run does not cross a multiple of this; not for stairs */
     int64_t length;  /* the most elements gathered at once */
     int64_t period;  /* of the pattern, or the length of a stair */
     int64_t stairs;  /* in the whole space */
-    int64_t tread;   /* the elements that are gathered for each of them */
+    int64_t tread;   /* the elements gathered for each of them: 1, unless they have treads */
     double cycles;   /* that the feed adds to each element, roughly */
     const int32_t *stair_of;
     size_t stored_scratch;

@@ -135,7 +135,7 @@ typedef struct {
 } map_chain_code;
 
 /* The part of a run that is the same for a whole problem. The first step loads the first
- * input, and each other input serves one step. */
+ * input, and each other input serves one step, in the same order. */
 typedef struct {
     map_chain_code chain;
     map_step steps[MAP_MAX_STEPS];

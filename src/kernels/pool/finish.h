@@ -149,7 +149,7 @@ INLINE void finish_rows(fold_kind kind, const finisher *finish, const divider *b
         EACH_ROW(values[row] = clamp_result(kind, finish, values[row]))
     }
 #if SIMD_TWO_PIECES
-    /* A NaN among sums of bf16 has no longer a payload than they had, so it packs as it is. */
+    /* A sum of bf16 that is NaN has a short payload, as pack_bf16 needs. */
     if ((sums_bytes(kind) || kind == SUM_BF16) && rows % 2 == 0) {
         UNROLLED
         for (int row = 0; row < rows; row += 2) {

@@ -98,7 +98,7 @@ INLINE void sum_moves(gradient_shape shape, const gradient_state *state, gradien
     return finished;
 }
 
-/* Sums of bytes are numbers, and packing them saturates. */
+/* Sums of bytes are never NaN, and packing them saturates. */
 INLINE vi finish_sum(gradient_shape shape, const gradient_state *state, vf sum) {
     if (!shape.is_general && is_byte_integer(shape.type)) {
         return vf_to_s32(vf_clamp(sum, vf_splat(INT16_MIN), vf_splat(INT16_MAX)));

@@ -6,7 +6,7 @@
  * compilers do not do well by themselves, and must behave as declared here. It defines these first:
  *
  *   SIMD_BYTES         the width of a vector
- *   SIMD_UNROLL        how many vectors a loop should work on at once: 4 or 8
+ *   SIMD_UNROLL        how many vectors a loop should work on at once: 4, or 8 with 32 registers
  *   SIMD_MASKED_TAILS  1 if part of a vector loads and stores about as fast as a whole one
  *   SIMD_STREAMS       1 if vi_stream bypasses the caches
  *   SIMD_SHUFFLES      1 if vi_shuffle is one instruction, not one for each lane
