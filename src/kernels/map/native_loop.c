@@ -6,13 +6,13 @@
 
 /* A copy of all that the loop needs, which the compiler can keep in registers across stores. */
 typedef struct {
-    map_cursor cursors[3];
     vi codes[2];
     key_range numbers;
+    const uint8_t *table;
+    map_cursor cursors[3];
     bool clamps;
     bool streams;
     bool prefetches;
-    const uint8_t *table;
 } native_state;
 
 INLINE bool is_keyed(rb_type type) {
