@@ -37,8 +37,10 @@ PATH=$PATH:/usr/sbin:/sbin dpkg --force-not-root --instdir="$work/from-deb" --ad
 }
 tar -xzf packages/*.tar.gz --strip-components=1 -C from-tarball
 
+# Those loops are slow, so a few problems must do.
+few=(quick --filter '^global_pool/')
 for prefix in from-git from-deb/usr; do
-    "$prefix/bin/ridgebench" run quick --time 1ms --ceilings off -o quick.csv >/dev/null
-    (($(grep -c ,pass, quick.csv) == $("$prefix/bin/ridgebench" list quick | wc -l)))
+    "$prefix/bin/ridgebench" run "${few[@]}" --time 1ms --ceilings off -o quick.csv >/dev/null
+    (($(grep -c ,pass, quick.csv) == $("$prefix/bin/ridgebench" list "${few[@]}" | wc -l)))
 done
-from-tarball/bin/ridgebench check quick >/dev/null
+from-tarball/bin/ridgebench check "${few[@]}" >/dev/null

@@ -46,7 +46,7 @@ add_static_program(isa_conformance_static isa_conformance_avx512_code isa_confor
 add_static_program(isa_runner_static isa_runner_code)
 add_static_program(isa_ceilings_static isa_ceilings_code)
 add_isa_tests(bochs_avx512 avx512 $<TARGET_FILE:isa_conformance_static>
-              $<TARGET_FILE:isa_runner_static> $<TARGET_FILE:isa_ceilings_static>
+              "$<TARGET_FILE:isa_runner_static>;--few-teams" $<TARGET_FILE:isa_ceilings_static>
               EMULATOR ${here}/bochs/run $<TARGET_FILE:isa_bochs_system> PROPERTIES LABELS avx512)
 set_property(TEST isa_bochs_avx512_loops APPEND PROPERTY ENVIRONMENT BOCHS_F16_TIES=1)
 set_tests_properties(isa_bochs_avx512_loops PROPERTIES COST 2000) # the longest, so it starts first

@@ -13,6 +13,7 @@ if(EXISTS ${shared})
 endif()
 
 add_test(NAME random_small COMMAND ${here}/random_problems.sh ${program} --count 3000 --max-size 2000)
+set_tests_properties(random_small PROPERTIES COST 100) # so that it does not run last, on its own
 if(RIDGEBENCH_TEST_ALL)
   # Large enough for tables, tiles and long rows.
   add_test(NAME random_medium COMMAND ${here}/random_problems.sh ${program}

@@ -1,5 +1,9 @@
-/* Runs each trial on standard input through every variant of the builtin backend, with all buffers
- * against unmapped pages, and writes what came of it to standard output. */
+/* usage: isa_runner [--few-teams] ISA
+ * Runs each trial on standard input through every variant of the builtin backend, with all buffers
+ * against unmapped pages, and writes what came of it to standard output.
+ *
+ * A team doubles a problem's variants, and reaches no other loops. So for a slow emulator,
+ * --few-teams gives one only to every fifth problem. */
 #include "builtin.h"
 #include "exchange.h"
 
@@ -83,7 +87,7 @@ static void run_variant(trial *self, variant *planned) {
     report(self, &placed);
 }
 
-static void run_trial(trial *self, const char *isa) {
+static void run_trial(trial *self, const char *isa, bool has_team) {
     static variant planned[sizeof machines / sizeof *machines][MOST_VARIANTS];
     for (size_t i = 0; i < sizeof machines / sizeof *machines; i++) {
         for (int number = 0; number == 0 || number < planned[i][0].info.variants; number++) {
@@ -91,6 +95,7 @@ static void run_trial(trial *self, const char *isa) {
             rb_request *request = &planned[i][number].request;
             *request = machines[i];
             request->problem = &self->problem;
+            request->threads = has_team ? request->threads : 1;
             request->isa = isa;
             request->variant = number;
             run_variant(self, &planned[i][number]);
@@ -99,14 +104,15 @@ static void run_trial(trial *self, const char *isa) {
 }
 
 int main(int argc, char **argv) {
-    const char *isa = isa_to_test(argc, argv);
+    const bool has_few_teams = argc > 1 && strcmp(argv[1], "--few-teams") == 0;
+    const char *isa = isa_to_test(argc - has_few_teams, argv + has_few_teams);
     static trial next; /* the planned requests point into it */
     for (; fread(&next.problem, sizeof next.problem, 1, stdin) == 1; next.number++) {
         next.inputs = buffers_allocate(&next.problem);
         next.reported = buffers_allocate(&next.problem);
         next.has_reported = false;
         require(buffers_read(&next.inputs, stdin), "the trials are cut short");
-        run_trial(&next, isa);
+        run_trial(&next, isa, !has_few_teams || next.number / 2 % 5 == 0);
         buffers_free(&next.inputs);
         buffers_free(&next.reported);
     }

@@ -12,6 +12,9 @@ find_package(OpenMP REQUIRED COMPONENTS C)
 add_library(ridgebench_interface INTERFACE)
 target_include_directories(ridgebench_interface INTERFACE ${top}/include)
 add_subdirectory(${top}/src/kernels kernels)
+# No test here runs the portable loops, and specialising them would be over half of the build.
+target_compile_definitions(ridgebench_portable PRIVATE SIMD_OUT_OF_LINE)
+target_compile_options(ridgebench_portable PRIVATE -O0)
 
 include(../programs.cmake)
 add_conformance(neon neon)
