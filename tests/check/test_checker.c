@@ -45,6 +45,18 @@ static void poison_is_never_a_right_answer(void **) {
     }
 }
 
+static void saturation_is_not_taken_for_poison(void **) {
+    trial self;
+    trial_open(&self, "binary/add/4/dtype=s8", DATA_TYPICAL);
+    self.entry.data[RB_SRC] = self.entry.data[RB_SRC1] = (given_values){(double[]){0}, 1};
+    trial_restart(&self, DATA_TYPICAL, 0);
+    trial_run(&self, "");
+    ((int8_t *)self.buffers[RB_DST])[0] = INT8_MIN;
+    const verdict result = trial_verify(&self, 0);
+    assert_string_equal(result.note, "dst: 1 of 4 elements are wrong");
+    trial_close(&self);
+}
+
 static void a_failure_gives_coordinates_and_values(void **) {
     trial self;
     trial_open(&self, "binary/add/2x3x4/dtype=s8/layout=nhwc", DATA_TYPICAL);
@@ -147,6 +159,7 @@ int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(right_answers_pass),
         cmocka_unit_test(poison_is_never_a_right_answer),
+        cmocka_unit_test(saturation_is_not_taken_for_poison),
         cmocka_unit_test(a_failure_gives_coordinates_and_values),
         cmocka_unit_test(inputs_padding_and_gaps_are_watched),
         cmocka_unit_test(gaps_of_inputs_are_poisoned),

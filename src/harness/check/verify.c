@@ -138,7 +138,7 @@ static uint32_t verify_output(report *to, rb_arg arg, void *buffer, uint32_t rel
         ref_max(to->out->max_error, ref_max(found.max_error, output->of_nearest.max_error));
     if (found.fault_count > 0) {
         accuse(to, arg, "%" PRId64 " of %" PRId64 " elements are wrong%s", found.fault_count,
-               elements, found.unwritten == found.fault_count ? " (never written)" : "");
+               elements, found.unwritten == found.fault_count ? " (as if never written)" : "");
         print_faults(to, arg, &found, "expected", "got");
     } else if (output->of_nearest.fault_count > 0) {
         accuse(to, arg,
