@@ -35,6 +35,11 @@ refuses "matches the id or name of none" run quick --filter nowhere
 refuses "--numa names node 999" run quick --numa 999
 refuses "--resume needs -o" run quick --resume
 refuses "--config" run quick --config nowhere
+refuses "ONEDNN_ROOT" run quick --backend nowhere
+
+mkdir -p lone/bin
+cp "$ridgebench" lone/bin
+ridgebench=lone/bin/ridgebench refuses "there is none in share/ridgebench/suites" list quick
 
 printf 'threads: 1\nthraeds: 2\n' >typo.yaml
 refuses "typo.yaml:2:1: unknown option 'thraeds'; did you mean 'threads'" run quick --config typo.yaml

@@ -26,8 +26,8 @@ static bool add_shipped_plugin(run_options *run, const char *name, error *out) {
     char *path = shipped_find(SHIPPED_PLUGINS, lower, &cause);
     const bool ok = path ? add_backend_path(run, path, out)
                          : fail(out,
-                                "%s (a backend is builtin, a plug-in that was built with "
-                                "ridgebench, or a plug-in's path)",
+                                "%s (a backend is builtin, a plug-in's path, or onednn or xnnpack "
+                                "in a build that was given ONEDNN_ROOT or XNNPACK_ROOT)",
                                 cause.text);
     free(path);
     return ok;

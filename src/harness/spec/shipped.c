@@ -48,7 +48,11 @@ static suggestion suggest_shipped(shipped_kind kind, const char *folder, const c
             names[name_count++] = files[i]->d_name;
         }
     }
-    const suggestion result = suggest(name, names, name_count);
+    suggestion result = suggest(name, names, name_count);
+    if (name_count == 0) {
+        snprintf(result.text, sizeof result.text,
+                 "there is none in %s, in or beside the program's folder", kinds[kind].folder);
+    }
     for (int i = 0; i < file_count; i++) {
         free(files[i]);
     }

@@ -195,7 +195,7 @@ static bool follow_bare_option(script *state, slice name, position where, error 
     if (owner == nullptr && !slice_is(name, "reset")) {
         return fail_at(out, where,
                        "--%.*s is not a driver that ridgebench has (" DRIVER_OPTIONS ") or "
-                       "a known option; benchdnn's options take their value after =, and "
+                       "an option of benchdnn's command line; those take their value after =, and "
                        "`ridgebench --help` lists the commands",
                        SLICE_ARGS(name));
     }
