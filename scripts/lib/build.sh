@@ -30,7 +30,11 @@ build() {
     for peer in ONEDNN_ROOT XNNPACK_ROOT; do
         [[ -z ${!peer:-} ]] || set -- "-D$peer=$(realpath -m "${!peer}")" "$@"
     done
-    [[ -x $folder/ridgebench ]] || say "Building in $folder (the first time takes a few minutes)"
     quietly cmake -S "$root" -B "$folder" "$@"
-    quietly cmake --build "$folder" --parallel "$jobs"
+    if [[ -x $folder/ridgebench ]]; then
+        quietly cmake --build "$folder" --parallel "$jobs"
+    else
+        say "Building in $folder (the first time can take ten minutes on two cores)"
+        cmake --build "$folder" --parallel "$jobs" >&2 </dev/null || die "The build failed."
+    fi
 }
