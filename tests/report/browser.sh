@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # usage: browser.sh RIDGEBENCH
 # Opens reports in headless Chromium, where probe.js uses them as a reader would.
-ridgebench=$1
+ridgebench=$(realpath "$1")
 here=$(cd "$(dirname "$0")" && pwd)
 # shellcheck source=made_up.sh
 source "$here/made_up.sh"
