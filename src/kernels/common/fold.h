@@ -81,9 +81,14 @@ INLINE vi fold_combine(fold_kind kind, vi accumulator, vi value) {
     return vi_opaque(combine_lanes(kind, accumulator, value));
 }
 
+/* Whether fold_three is less work than combining twice. */
+INLINE bool gains_from_pairs(fold_kind kind) {
+    return SIMD_TWO_PIECES && (kind == MAX_F32 || kind == MAX_ANY);
+}
+
 INLINE vi fold_three(fold_kind kind, vi accumulator, vi first, vi second) {
 #if SIMD_TWO_PIECES
-    if (kind == MAX_F32) {
+    if (gains_from_pairs(kind)) {
         return (vi)vf_max_of_three((vf)accumulator, (vf)first, (vf)second);
     }
 #endif

@@ -29,19 +29,60 @@ typedef struct {
     bool is_first;
 } pass_state;
 
-INLINE void fold_row(fold_kind kind, const pass_state *pass, const char *from, int vectors,
-                     int count, vi folded[]) {
+/* Whether widening a byte costs more than adding it. Then each 16-bit lane sums its two bytes as
+ * one number, and the upper byte by itself, from which the lower one's sum follows. */
+INLINE bool sums_in_place(fold_kind kind, int vectors) {
+    return SIMD_TWO_PIECES && sums_bytes(kind) && vectors > 1;
+}
+
+/* Folds in one row, or two. */
+INLINE void fold_row(fold_kind kind, const pass_state *pass, const char *from, bool is_pair,
+                     int vectors, int count, vi folded[]) {
+    if (sums_in_place(kind, vectors)) {
+        vectors /= 2;
+        vu16 bytes;
+        EACH_VECTOR(bytes = (vu16)vi_opaque(vi_load(from + i * SIMD_BYTES, SIMD_BYTES));
+                    bytes ^= (uint16_t)(kind == SUM_S8 ? 0x8080 : 0);
+                    folded[2 * i] = fold_combine(kind, folded[2 * i], (vi)bytes);
+                    folded[2 * i + 1] = fold_combine(kind, folded[2 * i + 1], (vi)(bytes >> 8)))
+        return;
+    }
     const int bytes = fold_lanes(kind) * fold_source_size(kind, &pass->fold);
-    EACH_VECTOR(folded[i] = fold_combine(kind, folded[i],
-                                         fold_load(kind, &pass->fold, from + i * bytes, count)))
+    UNROLLED
+    for (int i = 0; i < vectors; i++, from += bytes) {
+        const vi value = fold_load(kind, &pass->fold, from, count);
+        folded[i] = is_pair ? fold_three(kind, folded[i], value,
+                                         fold_load(kind, &pass->fold, from + pass->row_step, count))
+                            : fold_combine(kind, folded[i], value);
+    }
+}
+
+/* Adds a vector of bytes' sums to the buffer, in order. Signed bytes were each 128 too large. */
+INLINE void separate_sums(fold_kind kind, const pass_state *pass, const vi folded[2],
+                          char *buffer) {
+    const vu16 excess = (vu16)vi16_splat(kind == SUM_S8 ? 128 * (int)pass->rows : 0);
+    const vu16 uppers = (vu16)folded[1];
+    vi sums[2];
+    vi_zip(2, (vi)((vu16)folded[0] - (uppers << 8) - excess), (vi)(uppers - excess), sums);
+    UNROLLED
+    for (int half = 0; half < 2; half++, buffer += PIECE_BYTES) {
+        const int vectors = PIECES;
+        const char *pieces[PIECES];
+        EACH_VECTOR(pieces[i] = buffer + 2 * i * PIECE_BYTES)
+        const vi sum =
+            pass->is_first ? sums[half] : fold_combine(kind, sums[half], vi_load_pieces(pieces));
+        EACH_VECTOR(__builtin_memcpy(buffer + 2 * i * PIECE_BYTES,
+                                     (const char *)&sum + i * PIECE_BYTES, PIECE_BYTES))
+    }
 }
 
 /* With `is_spread` there are spread_rows() rows. Unrolling them gives each stream loads of its own,
  * which is what the CPU's stride prefetcher goes by. */
 INLINE void fold_columns(fold_kind kind, const pass_state *pass, const char *from, char *buffer,
                          int vectors, int count, bool is_spread) {
+    const bool pairs = gains_from_pairs(kind);
     vi folded[VECTORS];
-    if (pass->is_first) {
+    if (pass->is_first || sums_in_place(kind, vectors)) {
         EACH_VECTOR(folded[i] = fold_identity(kind))
     } else {
         EACH_VECTOR(folded[i] = vi_load(buffer + i * SIMD_BYTES, SIMD_BYTES))
@@ -49,14 +90,24 @@ INLINE void fold_columns(fold_kind kind, const pass_state *pass, const char *fro
     if (is_spread) {
         const int rows = spread_rows(kind);
         UNROLLED
-        for (int row = 0; row < rows; row++) {
-            fold_row(kind, pass, from + row * pass->row_step, vectors, count, folded);
+        for (int row = 0; row < rows; row += 1 + pairs) {
+            fold_row(kind, pass, from + row * pass->row_step, pairs && row + 1 < rows, vectors,
+                     count, folded);
         }
     }
-    for (int64_t left = is_spread ? 0 : pass->rows; left > 0; left--, from += pass->row_step) {
-        fold_row(kind, pass, from, vectors, count, folded);
+    int64_t left = is_spread ? 0 : pass->rows;
+    for (; pairs && left > 1; left -= 2, from += 2 * pass->row_step) {
+        fold_row(kind, pass, from, true, vectors, count, folded);
     }
-    EACH_VECTOR(vi_store(buffer + i * SIMD_BYTES, folded[i], count * traits_of(kind).size))
+    for (; left > 0; left--, from += pass->row_step) {
+        fold_row(kind, pass, from, false, vectors, count, folded);
+    }
+    if (sums_in_place(kind, vectors)) {
+        vectors /= 2;
+        EACH_VECTOR(separate_sums(kind, pass, folded + 2 * i, buffer + 2 * i * SIMD_BYTES))
+    } else {
+        EACH_VECTOR(vi_store(buffer + i * SIMD_BYTES, folded[i], count * traits_of(kind).size))
+    }
 }
 
 INLINE void run_pass(fold_kind kind, const pass_state *pass, const char *from, int64_t width,
