@@ -177,6 +177,9 @@ INLINE void native_run(rb_type type, int alg, const map_run *run) {
     for (; left >= vectors * lanes; left -= vectors * lanes, to += vectors * SIMD_BYTES) {
         native_block(type, alg, &state, to, vectors, lanes);
     }
+    for (; !SIMD_MASKED_TAILS && left >= lanes; left -= lanes, to += SIMD_BYTES) {
+        native_block(type, alg, &state, to, 1, lanes);
+    }
     for (; left > 0; left -= lanes, to += SIMD_BYTES) {
         native_block(type, alg, &state, to, 1, (int)min64(left, lanes));
     }
