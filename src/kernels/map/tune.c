@@ -73,7 +73,10 @@ static double program_cycles(const map_plan *plan) {
 }
 
 double loop_cycles(const map_plan *plan) {
-    if (plan->engine == ENGINE_NATIVE || plan->table.segment) {
+    if (plan->table.segment) { /* narrower vectors take many shuffles to look one up */
+        return plan->owner->loops->vector_bytes == WIDEST_VECTOR ? .04 : .2;
+    }
+    if (plan->engine == ENGINE_NATIVE) {
         return .04 * plan->output.size;
     }
     return fmax(program_cycles(plan), .18) * (plan->engine == ENGINE_EXACT ? 4 : 1);
