@@ -46,7 +46,7 @@ INLINE REAL combine(int alg, REAL v, REAL x, REAL held) {
     case RB_SELECT:
         return REAL_OP(select)(REAL_OP(eq)(held, zero), x, v);
     case STEP_PRELU:
-        return REAL_OP(select)(REAL_OP(lt)(v, zero), v * x, v);
+        return REAL_OP(leaky)(v, x);
     case STEP_PRELU_GRADIENT:
         return REAL_OP(select)(REAL_OP(lt)(zero, held), v, v * x);
     case STEP_TIMES_UNLESS_POSITIVE:

@@ -48,26 +48,23 @@ INLINE vf two_to_the(vi n) {
     return (vf)((vu)vi_shuffle_wrapping(table, n) + ((vu)n << shift));
 }
 
-/* Replaces x with exp(rate * x) + addend, for a rate that is plus or minus a power of two. That is
- * 2^(n / LANES) * exp(r) with a small r, where minimax fits are good to 7 roundoffs. Results under
- * 2^-126 flush. */
-INLINE void exponential(float rate, float addend, int vectors, vf x[]) {
-    const float square = rate * rate;
-    const float fits[2][4] = {
-        {.499999851F * square, 1.00005853F * rate, 1},
-        {.166572019F * square * rate, .500259221F * square, 1.00000083F * rate, 1}};
+/* Replaces x with exp(sign * x) + addend, for a sign of 1 or -1. That is 2^(n / LANES) * exp(r)
+ * with a small r, where minimax fits are good to 7 roundoffs. Results under 2^-126 flush. */
+INLINE void exponential(float sign, float addend, int vectors, vf x[]) {
+    const float fits[2][4] = {{.499999851F, 1.00005853F * sign, 1},
+                              {.166572019F * sign, .500259221F, 1.00000083F * sign, 1}};
     const bool is_coarse = LANES < 16;
-    const float zero = (float)(-127 * LN_2) / rate;
-    const float infinite = (float)(128 * LN_2) / rate;
-    const double step = LN_2 / LANES / rate;
+    const float zero = (float)(-127 * LN_2) * sign;
+    const float infinite = (float)(128 * LN_2) * sign;
+    const double step = LN_2 / LANES * sign;
     /* Without a fused product, the step comes in two parts, the first of which multiplies exactly.
      */
-    const float first = SIMD_FMA ? (float)step : 0x1.63p-1F / LANES / rate;
+    const float first = SIMD_FMA ? (float)step : 0x1.63p-1F / LANES * sign;
     const vf ruler = vf_splat(0x1.8p23F); /* its last place is 1 */
     vf n[FUNCTION_VECTORS];
     vf fit[FUNCTION_VECTORS];
-    EACH_VECTOR(x[i] = vf_clamp(x[i], vf_splat(rate > 0 ? zero : infinite),
-                                vf_splat(rate > 0 ? infinite : zero)))
+    EACH_VECTOR(x[i] = vf_clamp(x[i], vf_splat(sign > 0 ? zero : infinite),
+                                vf_splat(sign > 0 ? infinite : zero)))
     EACH_VECTOR(n[i] = vf_fma(x[i], vf_splat((float)(1 / step)), ruler))
     EACH_VECTOR(x[i] = vf_fma(n[i] - ruler, vf_splat(-first), x[i]))
     if (!SIMD_FMA) {
@@ -141,7 +138,7 @@ INLINE vf apply_simple(int alg, vf alpha, vf beta, vf v) {
     const vf zero = vf_splat(0);
     switch (alg) {
     case RB_RELU: /* a plain one is a clamp */
-        return vf_select(vf_lt(v, zero), v * alpha, v);
+        return vf_leaky(v, alpha);
     case CHAIN_CLAMP:
         return vf_clamp(v, alpha, beta);
     case CHAIN_ZERO_NANS:

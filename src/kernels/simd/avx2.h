@@ -136,14 +136,18 @@ INLINE vi order_quarters(__m256i value) {
     return (vi)_mm256_permute4x64_epi64(value, 0xd8);
 }
 
+/* Of every eight bytes, the four whose places are packed in `places`. */
+INLINE vi keep_bytes(vi value, int32_t places) {
+    const vi from = (vi_lane_numbers() & 1) * 0x08080808 + places;
+    return order_quarters(_mm256_shuffle_epi8((__m256i)value, (__m256i)from));
+}
+
 INLINE vi vi_narrow(vi value) {
-    const vi low_halves = (vi_lane_numbers() & 1) * 0x08080808 + 0x05040100;
-    return order_quarters(_mm256_shuffle_epi8((__m256i)value, (__m256i)low_halves));
+    return keep_bytes(value, 0x05040100);
 }
 
 INLINE vi vi16_narrow(vi16 value) {
-    const vi low_halves = (vi_lane_numbers() & 1) * 0x08080808 + 0x06040200;
-    return order_quarters(_mm256_shuffle_epi8((__m256i)value, (__m256i)low_halves));
+    return keep_bytes((vi)value, 0x06040200);
 }
 
 INLINE vi vi16_pack(bool is_signed, vi16 a, vi16 b) {
@@ -256,6 +260,13 @@ INLINE vmask vmask_unless(vmask a, vmask b) {
 
 INLINE vf vf_select(vmask mask, vf if_set, vf otherwise) {
     return _mm256_blendv_ps(otherwise, if_set, mask);
+}
+
+/* A blend goes by the sign alone, which adding zero clears in -0. On AMD CPUs a comparison would
+ * compete with the product and the blend for their pipes. */
+INLINE vf vf_leaky(vf value, vf slope) {
+    value = (vf)vi_opaque((vi)value); /* else gcc adds ahead of a branch, and spills the sums */
+    return _mm256_blendv_ps(value, value * slope, value + vf_splat(0));
 }
 
 #define LANEWISE(type, name, instruction)                                                          \

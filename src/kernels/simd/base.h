@@ -110,6 +110,10 @@ INLINE vd vd_select(vi64 mask, vd if_set, vd otherwise) {
     return (vd)((mask & (vi64)if_set) | (~mask & (vi64)otherwise));
 }
 
+INLINE vd vd_leaky(vd value, vd slope) {
+    return vd_select(vd_lt(value, vd_splat(0)), value * slope, value);
+}
+
 INLINE vd vd_max(vd a, vd b) {
     return vd_select(vd_lt(a, b), b, a);
 }

@@ -120,6 +120,14 @@ INLINE vi vi16_pack(bool is_signed, vi16 a, vi16 b);
 /* As vf_max twice, but with one test for NaN. */
 INLINE vf vf_max_of_three(vf a, vf b, vf c);
 #endif
+/* value < 0 ? value * slope : value */
+#if SIMD_TWO_PIECES
+INLINE vf vf_leaky(vf value, vf slope);
+#else
+INLINE vf vf_leaky(vf value, vf slope) {
+    return vf_select(vf_lt(value, vf_splat(0)), value * slope, value);
+}
+#endif
 /* Lane i of the result is table[from[i]]. */
 INLINE vu8 vu8_look_up(const uint8_t table[256], vu8 from);
 /* The even (or odd) lanes of a, then those of b. */

@@ -72,6 +72,7 @@ static void check_arithmetic(vf a, vf b, int lane) {
     const float x = a[lane], y = b[lane];
     const float sum = vf_fma(a, b, vf_splat(-1.5F))[lane];
     HOLDS(equal(sum, x * y - 1.5F) || equal(sum, (float)((double)x * y - 1.5)));
+    HOLDS(equal(vf_leaky(a, b)[lane], x < 0 ? x * y : x));
     HOLDS(same_float(vf_splat(x)[lane], x));
     HOLDS(same_float(vf_abs(a)[lane], fabsf(x)));
     HOLDS(equal(vf_round(a)[lane], rintf(x)));
@@ -86,6 +87,7 @@ static void check_doubles(float x, float y) {
     HOLDS(vd_lt(a, b)[last] == -(x < y));
     HOLDS(vd_le(a, b)[last] == -(x <= y));
     HOLDS(vd_eq(a, b)[last] == -(x == y));
+    HOLDS(equal((float)vd_leaky(a, b)[last], x < 0 ? x * y : x));
     if (!isnan(x) && !isnan(y)) {
         HOLDS(vd_max(a, b)[last] == (x < y ? y : x));
         HOLDS(vd_min(a, b)[last] == (x < y ? x : y));
