@@ -6,6 +6,8 @@
 
 /* Vector instructions that go in a cycle. */
 static constexpr double pace = 3;
+/* Those that settle a tie between winners, unless their order does. */
+static constexpr double tie_steps = 3.5;
 
 static double conversion_steps(lane_form form, rb_type type) {
     if (type == TYPE_LANES) {
@@ -45,9 +47,7 @@ static double cost_move(const pass_shape *shape, move_kind kind, bool is_aligned
     const double masking = form == ROUTES ? .5 : arrays + .5;
     switch (kind) {
     case MOVE_STRAIGHT:
-        return fmax(load,
-                    (converting + taking - (holds_winners(form) && shape->is_ordered ? 3.5 : 0)) /
-                        pace);
+        return fmax(load, (converting + taking - (shape->is_ordered ? tie_steps : 0)) / pace);
     case MOVE_MASKED:
         return fmax(load + .15, (converting + taking + masking) / pace);
     case MOVE_LOAD:

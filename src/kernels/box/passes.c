@@ -166,7 +166,7 @@ int64_t shape_passes(const box_plan *plan, const range tiles[], pass_shape shape
     for (int i = 0; i < plan->pass_count; i++) {
         pass_shape *shape = &shapes[i];
         *shape = (pass_shape){plan, &plan->passes[i], i == 0 ? plan->from.type : TYPE_LANES,
-                              keeps_tap_order(plan, &plan->passes[i]),
+                              holds_winners(plan->form) && keeps_tap_order(plan, &plan->passes[i]),
                               .room = {-plan->lanes, INT32_MAX}};
         for (int axis = 0; axis < plan->list.count; axis++) {
             shape->from.sizes[axis] = i == 0 ? tile_sources(plan, axis, tiles[axis].first).count

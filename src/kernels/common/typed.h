@@ -226,15 +226,6 @@ INLINE void store_apart(rb_type type, char *const to[4], const vi finished[4]) {
     }
 }
 
-/* Stores a whole or half vector, past the caches if `streams`. */
-INLINE void put_vector(void *to, vi value, int bytes, bool streams) {
-    if (SIMD_STREAMS && streams) {
-        vi_stream(to, value, bytes);
-    } else {
-        vi_store(to, value, bytes);
-    }
-}
-
 INLINE void store_finished(rb_type type, void *to, vi finished, int count) {
     switch (type) {
 #define STORE(TYPE)                                                                                \

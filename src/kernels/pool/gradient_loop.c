@@ -124,8 +124,8 @@ INLINE void make_tile(gradient_shape shape, const gradient_state *state, gradien
     EACH_VECTOR(finished[i] = is_exact ? sum_integers(shape, state, at, count)
                                        : finish_sum(shape, state, sums[i]))
     if (element_size(type) == 4 && IS_CONSTANT(count, LANES)) {
-        if (SELDOM(state->streams)) {
-            EACH_VECTOR(put_vector(to[i], finished[i], SIMD_BYTES, true))
+        if (SIMD_STREAMS && SELDOM(state->streams)) {
+            EACH_VECTOR(vi_stream(to[i], finished[i], SIMD_BYTES))
         } else {
             EACH_VECTOR(vi_store(to[i], finished[i], SIMD_BYTES))
         }

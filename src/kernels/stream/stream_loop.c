@@ -1,8 +1,16 @@
 /* The fastest plain way to move bytes: aligned vector loads and stores, with nothing computed. */
 #include "common/loops.h"
 #include "common/prefetch.h"
-#include "common/typed.h"
+#include "simd/simd.h"
 #include "stream/job.h"
+
+INLINE void put_vector(char *to, vi value, bool streams) {
+    if (SIMD_STREAMS && streams) {
+        vi_stream(to, value, SIMD_BYTES);
+    } else {
+        vi_store(to, value, SIMD_BYTES);
+    }
+}
 
 INLINE void read_block(const char *from, bool prefetches) {
     if (prefetches) {
@@ -18,7 +26,7 @@ INLINE void write_block(char *to, bool streams) {
     UNROLLED
     for (int offset = 0; offset < STREAM_BLOCK; offset += SIMD_BYTES) {
         /* Not zeros, which some CPUs store for free. */
-        put_vector(to + offset, vi_lane_numbers() + 0x3c003c00, SIMD_BYTES, streams);
+        put_vector(to + offset, vi_lane_numbers() + 0x3c003c00, streams);
     }
 }
 
@@ -78,7 +86,7 @@ INLINE void run_coupled(const stream_share *job, int reads, bool streams, bool p
         if (reads > 1) {
             value |= *(const volatile vi *)(second + offset);
         }
-        put_vector(output + offset, value, SIMD_BYTES, streams);
+        put_vector(output + offset, value, streams);
     }
 }
 
