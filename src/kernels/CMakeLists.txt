@@ -4,7 +4,7 @@ add_library(ridgebench_kernels STATIC
   builtin.c isa.c
   box/axes.c box/costs.c box/factors.c box/moves.c box/packing.c box/passes.c box/plan.c box/run.c
   box/scatter.c box/scatter_run.c box/schedule.c box/tables.c box/tiling.c box/ways.c
-  common/kernel.c common/space.c common/tuning.c
+  common/cpu.c common/kernel.c common/space.c common/tuning.c
   map/chain.c map/feed.c map/fuse.c map/native.c map/operators.c map/padding.c map/plan.c
   map/range.c map/relayout.c map/route.c map/slope_gradient.c map/spread.c map/tune.c
   pool/backward.c pool/backward_run.c pool/bands.c pool/chunks.c pool/costs.c pool/forward.c

@@ -24,18 +24,9 @@ static const isa_loops *find_avx512() {
                         __builtin_cpu_supports("avx512vl");
     return usable ? &loops_avx512 : nullptr;
 }
-
-/* All those since Ice Lake have AMX. */
-bool is_mesh_xeon() {
-    return __builtin_cpu_is("icelake-server") || __builtin_cpu_supports("amx-tile");
-}
 #else
 #define find_avx2 nullptr
 #define find_avx512 nullptr
-
-bool is_mesh_xeon() {
-    return false;
-}
 #endif
 
 #ifdef __aarch64__

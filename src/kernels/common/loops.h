@@ -52,9 +52,6 @@ typedef struct {
 const isa_loops *isa_find(const char *name);
 /* The same instructions on vectors of half the width; null if there are none. */
 const isa_loops *isa_halved(const isa_loops *loops);
-/* Whether the CPU is a Xeon of Ice Lake or later. Their shared cache lies across a mesh, and
- * serves a core at most about twice as fast as memory does. */
-bool is_mesh_xeon();
 
 #ifdef SIMD_NAME
 #define PASTE_NAMES(name, isa) name##_##isa

@@ -2,11 +2,6 @@
 
 #include <math.h>
 
-/* Starting and joining a team takes about as long as one core needs to stream this many vectors. */
-static double team_cost_vectors() {
-    return is_mesh_xeon() ? 2200 : has_line_wide_vectors() ? 3800 : 4800;
-}
-
 enum { COPY_EFFORT = 4 };
 
 static int64_t padded_bytes(const rb_tensor *tensor) {
@@ -37,16 +32,12 @@ bool is_beyond_private_caches(const kernel *k) {
     return exceeds(k, (double)k->request->caches.l2 * k->request->threads);
 }
 
-bool has_line_wide_vectors() {
-    return isa_find("avx512") != nullptr;
-}
-
 double shared_cache_bytes(const kernel *k) {
     const rb_caches *caches = &k->request->caches;
-    if (is_mesh_xeon()) {
+    if (this_cpu()->has_mesh) {
         return 1.35 * (double)caches->l2 * k->request->threads;
     }
-    return (has_line_wide_vectors() ? 1 : .5) * (double)caches->last_level;
+    return (this_cpu()->has_line_wide_vectors ? 1 : .5) * (double)caches->last_level;
 }
 
 bool is_beyond_shared_cache(const kernel *k) {
@@ -61,13 +52,13 @@ void choose_threads(kernel *k, double effort) {
     const int team = k->request->threads;
     const double vectors = (double)problem_bytes(k->problem) / k->loops->vector_bytes;
     double copied = 0;
-    double cost = team_cost_vectors();
+    double cost = this_cpu()->team_cost_vectors;
     for (int arg = 0; arg < RB_ARG_COUNT; arg++) {
         const rb_tensor *given = &k->request->problem->tensors[arg];
         if (k->is_copy[arg] && given->access != RB_READ_AT_BIND) {
             const bool is_read = given->access == RB_READ; /* and its padding is not */
             copied += (double)padded_bytes(is_read ? &k->problem->tensors[arg] : given);
-            cost += 2 * team_cost_vectors(); /* a barrier, and lines that change hands */
+            cost += 2 * this_cpu()->team_cost_vectors; /* a barrier, and lines that change hands */
         }
     }
     const double work = vectors * (k->request->cold ? fmax(effort, 4) : effort) +
@@ -89,7 +80,7 @@ double effort_of_cycles(const kernel *k, double cycles) {
  * the work, where one store fills a line. */
 bool streaming_pays(const kernel *k, double effort) {
     const rb_caches *caches = &k->request->caches;
-    if (is_mesh_xeon()) {
+    if (this_cpu()->has_mesh) {
         return is_beyond_shared_cache(k);
     }
     int64_t written = 0;
@@ -102,7 +93,7 @@ bool streaming_pays(const kernel *k, double effort) {
     /* On one thread, about a third of the bytes: two inputs to an output. */
     const bool writes_little = (2 * k->request->threads + .9) * (double)written <=
                                (double)problem_bytes(k->problem) * effort;
-    if (writes_little && has_line_wide_vectors()) {
+    if (writes_little && this_cpu()->has_line_wide_vectors) {
         return exceeds(k, 1.2 * (double)caches->l2 * k->request->threads);
     }
     /* A team may have more than one shared cache. The less it stores, the sooner that stops
@@ -120,7 +111,7 @@ bool may_stream(const kernel *k, const rb_tensor *output) {
 
 /* Of a mesh Xeon's shared cache, a team can count on about a quarter. */
 bool hardware_fetches_ahead(const kernel *k) {
-    return is_mesh_xeon() && !exceeds(k, (double)k->request->caches.last_level / 4);
+    return this_cpu()->has_mesh && !exceeds(k, (double)k->request->caches.last_level / 4);
 }
 
 bool choose_prefetch(kernel *k, bool pays) {

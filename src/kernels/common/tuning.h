@@ -2,14 +2,11 @@
 #ifndef KERNELS_TUNING_H
 #define KERNELS_TUNING_H
 
+#include "common/cpu.h"
 #include "common/kernel.h"
 
 /* Bytes that one call reads and writes. */
 int64_t problem_bytes(const rb_problem *problem);
-
-/* Whether the CPU has vectors as wide as a cache line, whichever a kernel uses. Rules that ask were
- * fitted on a Zen 5 (true) and a Zen 3 (false). Arm CPUs get the second's. */
-bool has_line_wide_vectors();
 
 /* Of the shared cache, as far as it is faster than memory. */
 double shared_cache_bytes(const kernel *k);

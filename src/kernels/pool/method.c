@@ -16,7 +16,7 @@ static bool stores_whole_lines(const window_plan *plan, window_way way) {
     const int64_t pixel = inner * plan->dst_size;
     return way.method != WINDOW_STRIPS && !plan->epilogue && inner % plan->lanes == 0 &&
            (pixel % CACHE_LINE == 0 ||
-            (way.is_single && CACHE_LINE % pixel == 0 && !is_mesh_xeon()));
+            (way.is_single && CACHE_LINE % pixel == 0 && !this_cpu()->has_mesh));
 }
 
 /* Whether a pixel has as many vectors as a group has rows. */
@@ -33,7 +33,7 @@ static bool is_crowded(const window_plan *plan) {
 /* A group of 3x3 windows at stride 2 reads nine rows. If those share a set of the first-level
  * cache, a line is gone before the next vector wants the rest of it. */
 static bool evicts_halves(const window_plan *plan) {
-    return shares_edges(plan) && plan->src_size == 4 && !has_line_wide_vectors() &&
+    return shares_edges(plan) && plan->src_size == 4 && !this_cpu()->has_line_wide_vectors &&
            fills_a_tile(plan) && plan->shape.axes[HEIGHT].src_stride * 4 % (64 * CACHE_LINE) == 0;
 }
 
@@ -51,7 +51,7 @@ static bool may_go_singly(const window_plan *plan, window_method method) {
 static bool suits_single_rows(const window_plan *plan) {
     const int64_t vectors = divide_up(plan->shape.inner, plan->lanes);
     return plan->shape.inner >= plan->lanes && (!slides(plan) || is_crowded(plan)) &&
-           (plan->src_size == 4 || has_line_wide_vectors()) &&
+           (plan->src_size == 4 || this_cpu()->has_line_wide_vectors) &&
            (is_beyond_shared_cache(plan->owner) || (vectors > 4 && vectors % 4 == 0) ||
             vectors > 12);
 }
@@ -69,7 +69,8 @@ static double single_row_cost(const window_plan *plan) {
 
 bool choose_lone_searches(window_plan *plan) {
     const bool shares_lines = slides(plan) || shares_edges(plan);
-    const bool is_wide = plan->shape.inner >= plan->lanes * (has_line_wide_vectors() ? 1 : 4);
+    const bool is_wide =
+        plan->shape.inner >= plan->lanes * (this_cpu()->has_line_wide_vectors ? 1 : 4);
     const bool is_single = kernel_choose(plan->owner, 2, is_wide && !shares_lines);
     if (is_single) {
         kernel_name(plan->owner, "single_rows");
@@ -98,7 +99,7 @@ static double rolling_penalty(const window_plan *plan) {
     }
     const bool is_wide = pixel >= WIDE_PIXEL;
     const bool suits_order =
-        k->request->threads == 1 || is_mesh_xeon()
+        k->request->threads == 1 || this_cpu()->has_mesh
             ? is_wide && is_beyond_private_caches(k)
             : is_wide || plan->src_size == 4 || output_rows(plan) < 24 * k->request->threads;
     return suits_order ? 1.55 : 1;
@@ -110,16 +111,16 @@ bool prefetching_pays(const window_plan *plan) {
     const bool has_many_lines =
         shares_strides(plan) && plan->shape.axes[HEIGHT].window.kernel > 2 * row_lines(plan);
     const kernel *k = plan->owner;
-    if (plan->method == WINDOW_DIRECT && is_mesh_xeon()) {
+    if (plan->method == WINDOW_DIRECT && this_cpu()->has_mesh) {
         /* Such loads keep too few lines on their way. */
         const bool is_narrow = plan->shape.inner * plan->src_size < CACHE_LINE &&
                                plan->shape.axes[WIDTH].window.stride > 1;
         return is_narrow || (sums_bytes(plan->fold.kind) && !hardware_fetches_ahead(k));
     }
-    if (plan->method == WINDOW_DIRECT && !has_line_wide_vectors()) {
+    if (plan->method == WINDOW_DIRECT && !this_cpu()->has_line_wide_vectors) {
         return sums_bytes(plan->fold.kind) && crowds_shared_cache(k);
     }
-    if (plan->method == WINDOW_ROLLING && !has_line_wide_vectors()) {
+    if (plan->method == WINDOW_ROLLING && !this_cpu()->has_line_wide_vectors) {
         return 3. * (double)problem_bytes(k->problem) > shared_cache_bytes(k) || k->request->cold;
     }
     return is_beyond_shared_cache(k) || (plan->method == WINDOW_STRIPS && plan->src_size == 4) ||

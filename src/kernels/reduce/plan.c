@@ -211,7 +211,7 @@ bool plan_reduce(kernel *k, const pool_geometry *shape) {
     const bool has_short_rows = plan->is_planar && plan->rows * size < 32 * k->loops->vector_bytes;
     choose_threads(k, has_short_rows ? 2.2 : converts ? 1.5 : LEAST_EFFORT);
     const bool has_room = 2 * (size_t)problem_bytes(k->problem) <= k->request->caches.last_level;
-    const bool pays = has_room || k->request->cold || !has_line_wide_vectors();
+    const bool pays = has_room || k->request->cold || !this_cpu()->has_line_wide_vectors;
     plan->block.prefetches = plan->is_planar && choose_prefetch(k, pays);
     plan_split(plan, !sums                        ? INT64_MAX
                      : is_byte_integer(src->type) ? EXACT_BYTE_SUMS
