@@ -1,6 +1,8 @@
 /* Plans a scatter; scatter.h explains it. */
 #include "box/scatter.h"
 
+#include "common/cpu.h"
+
 enum {
     LARGEST_PLANE = 1 << 29,
     NOWHERE = -2 * LARGEST_PLANE /* an origin from which no tap reaches any piece */
@@ -85,10 +87,11 @@ static bool has_overlaps(const axis_list *list) {
 double scatter_cycles(const kernel *k, const axis_list *list) {
     const extent all = extent_from(list, 0);
     const double vectors = (double)all.inputs / k->loops->vector_bytes;
+    /* The rival estimates take a vector instruction for no slower than a scalar one. */
+    const double windows = (double)all.windows / (this_cpu()->splits_vectors ? 2 : 1);
     return has_overlaps(list)
-               ? 5. * (double)all.windows + 20 * vectors
-               : 3.2 * (double)all.windows +
-                     2 * vectors * element_size(k->problem->tensors[RB_DIFF_SRC].type);
+               ? 5 * windows + 20 * vectors
+               : 3.2 * windows + 2 * vectors * element_size(k->problem->tensors[RB_DIFF_SRC].type);
 }
 
 static void plan_types(kernel *k, const axis_list *list, scatter_plan *plan) {

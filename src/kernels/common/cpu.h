@@ -3,13 +3,15 @@
 #define KERNELS_CPU_H
 
 typedef struct {
-    /* Starting and joining a team takes about as long as one core needs to stream so many vectors.
-     */
+    /* The vectors that one core streams in the time it takes to start and join a team. */
     double team_cost_vectors;
+    /* Of the last-level cache, as far as it is faster than memory; unless that lies on a mesh. */
+    double cache_share;
     bool has_line_wide_vectors;
-    /* Its shared cache lies across a mesh, and serves a core at most about twice as fast as memory
-     * does. */
+    /* Its shared cache serves a core at most about twice as fast as memory does. */
     bool has_mesh;
+    /* It takes each vector in two halves, and is slow to move lanes between them. */
+    bool splits_vectors;
 } cpu_kind;
 
 const cpu_kind *this_cpu();

@@ -37,7 +37,7 @@ double shared_cache_bytes(const kernel *k) {
     if (this_cpu()->has_mesh) {
         return 1.35 * (double)caches->l2 * k->request->threads;
     }
-    return (this_cpu()->has_line_wide_vectors ? 1 : .5) * (double)caches->last_level;
+    return this_cpu()->cache_share * (double)caches->last_level;
 }
 
 bool is_beyond_shared_cache(const kernel *k) {

@@ -19,7 +19,8 @@ static unit_costs unit_costs_of(const window_plan *plan) {
     const bool widens = plan->src_size < plan->lane_size;
     const double choosing = is_native_fold(kind) ? 0 : 8; /* by the source's type */
     const bool is_aligned = plan->shape.inner % plan->lanes == 0 || widens;
-    const double shuffle = moves_words(plan) ? 1.5 : byte_shuffle_steps(plan->owner->loops);
+    const double shuffle = moves_words(plan) ? (this_cpu()->splits_vectors ? 4.5 : 1.5)
+                                             : byte_shuffle_steps(plan->owner->loops);
     return (unit_costs){.load = (uses_keys ? 2.5
                                  : widens  ? 2
                                            : 1) +
@@ -42,8 +43,7 @@ static double lines_per_row(const window_plan *plan, bool may_slide) {
     return lines * (double)axes[DEPTH].window.kernel;
 }
 
-/* Vectors that cover a row's outputs, when its borders are or are not stretches of their own. */
-static double row_vectors(const window_plan *plan, bool has_stretches) {
+double row_vectors(const window_plan *plan, bool has_stretches) {
     const pool_axis *width = &plan->shape.axes[WIDTH];
     const int64_t inner = plan->shape.inner;
     const int64_t step = inner * width->window.stride;
@@ -52,13 +52,17 @@ static double row_vectors(const window_plan *plan, bool has_stretches) {
     const int64_t per_pixel = divide_up(inner, plan->lanes);
     const bool has_gaps = (!plan->is_mapped && width->dst_stride != inner) ||
                           (has_stretches && width->src_stride != inner);
-    const int64_t vectors = has_gaps        ? interior * per_pixel
-                            : step == inner ? divide_up(interior * inner, plan->lanes)
-                            : inner < plan->lanes
-                                ? divide_up(interior, (plan->lanes - inner) / step + 1)
-                                : interior * per_pixel;
-    const double part_cost = inner < plan->lanes && !plan->owner->loops->masked_tails ? 3 : 1;
-    return (double)vectors + (double)(borders * per_pixel) * part_cost;
+    const bool is_narrow = inner < plan->lanes;
+    const int64_t joined = is_narrow && !has_gaps ? (plan->lanes - inner) / step + 1 : 1;
+    const int64_t vectors = !has_gaps && step == inner ? divide_up(interior * inner, plan->lanes)
+                                                       : divide_up(interior, joined) * per_pixel;
+    /* Without masks, part of a vector is slow. Those are the borders, and what makes a row's last
+     * vector of results, unless that can overlap the one before. */
+    const bool overlaps = step == inner && interior * inner >= plan->lanes;
+    const int64_t last = overlaps || !has_stretches ? 0 : divide_up(plan->lanes, joined * inner);
+    const int64_t parts =
+        is_narrow && !plan->owner->loops->masked_tails ? borders + min64(vectors, last) : 0;
+    return (double)(vectors + borders * per_pixel + 2 * parts);
 }
 
 static bool is_thinned(const window_plan *plan) {
@@ -118,6 +122,16 @@ static double rolling_cost(const window_plan *plan, unit_costs unit) {
            (unit.load + (makes_keys ? folds + 4 : folds * unit.combine) + unit.finish);
 }
 
+/* Without masks, part of a vector is slow: the last strip's results, and all of a short row. */
+static double strip_parts_cost(const window_plan *plan, int64_t strips) {
+    const pool_axis *axes = plan->shape.axes;
+    const int64_t inner = plan->shape.inner;
+    const int64_t loads =
+        axes[WIDTH].along.size * inner < plan->lanes ? strips * axes[HEIGHT].window.stride : 0;
+    const bool ends_in_part = axes[WIDTH].outputs * inner != strips * plan->lanes;
+    return plan->owner->loops->masked_tails ? 0 : 12. * (double)(loads + ends_in_part);
+}
+
 static double strips_cost(const window_plan *plan, unit_costs unit) {
     int vectors = 0;
     const int64_t strips = count_strips(plan, &vectors);
@@ -125,15 +139,17 @@ static double strips_cost(const window_plan *plan, unit_costs unit) {
     const double column =
         (double)plan->shape.axes[HEIGHT].window.stride * unit.load + (taps - 1) * unit.combine;
     const bool has_pieces = plan->owner->loops->two_pieces;
-    const double shuffle = has_pieces ? fmax(unit.shuffle, 2.5 * vectors) : unit.shuffle;
+    const double crossing = this_cpu()->splits_vectors ? 5 : 2.5;
+    const double shuffle = has_pieces ? fmax(unit.shuffle, crossing * vectors) : unit.shuffle;
     const double across = taps * (shuffle + unit.combine) + unit.finish;
     /* With two pixels to a vector, or two taps at stride 1, the direct method is the faster. */
     const int64_t inner = plan->shape.inner;
     const bool suits_direct =
         2 * inner >= plan->lanes ||
         ((inner > 1 || has_pieces) && plan->shape.axes[WIDTH].window.stride == 1 && taps == 2);
-    return strips == 0 ? INFINITY
-                       : (double)strips * (vectors * column + across) * (suits_direct ? 1.4 : 1);
+    const double row =
+        (double)strips * (vectors * column + across) + strip_parts_cost(plan, strips);
+    return strips == 0 ? INFINITY : row * (suits_direct ? 1.4 : 1);
 }
 
 double row_cost(const window_plan *plan, window_method method) {

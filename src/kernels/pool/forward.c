@@ -185,18 +185,13 @@ double argmax_cycles(kernel *k, const pool_geometry *shape) {
     if (!plan) {
         return 0;
     }
-    const int64_t lanes = k->loops->vector_bytes / 4;
-    const space order = output_space(shape);
-    const int64_t joined =
-        max64((lanes - shape->inner) / shape->axes[WIDTH].window.stride / shape->inner + 1, 1);
+    set_lanes(plan, 4, 1);
+    plan->is_mapped = true; /* the numbers are dense, as a tile is */
     const int64_t width = shape->axes[WIDTH].outputs;
-    const int64_t borders = plan->spans[WIDTH].count - 1;
-    const int64_t pixels = space_size(&order) / shape->inner / width *
-                           (divide_up(max64(width - borders, 0), joined) + borders);
-    const double vectors = (double)(pixels * divide_up(shape->inner, lanes));
+    const double vectors = (double)output_rows(plan) * row_vectors(plan, true);
     /* With no other rows or vectors to search beside it, each tap waits for the one before. */
     const bool is_alone =
-        shape->axes[HEIGHT].outputs < GROUP_ROWS && width * shape->inner < GROUP_ROWS * lanes;
+        shape->axes[HEIGHT].outputs < GROUP_ROWS && width * shape->inner < GROUP_ROWS * plan->lanes;
     const double tap = is_alone ? 4.5 : element_size(plan->fold.type) == 1 ? 3.4 : 1.7;
     return vectors * (tap * mean_taps(plan) + 6) +
            150. * (double)(space_size(&shape->planes) * plan->spans[HEIGHT].count) +

@@ -91,6 +91,9 @@ static double rolling_penalty(const window_plan *plan) {
     if (crowds_shared_cache(k) || pixel % (32 * CACHE_LINE) == 0) {
         return 2.2;
     }
+    if (this_cpu()->splits_vectors) { /* so that instructions count for more than their order */
+        return 1;
+    }
     if (sums_bytes(plan->fold.kind)) { /* which load as fast as their history does */
         return 1.55;
     }
@@ -120,7 +123,8 @@ bool prefetching_pays(const window_plan *plan) {
     if (plan->method == WINDOW_DIRECT && !this_cpu()->has_line_wide_vectors) {
         return sums_bytes(plan->fold.kind) && crowds_shared_cache(k);
     }
-    if (plan->method == WINDOW_ROLLING && !this_cpu()->has_line_wide_vectors) {
+    if (plan->method == WINDOW_ROLLING && !this_cpu()->has_line_wide_vectors &&
+        !this_cpu()->splits_vectors) {
         return 3. * (double)problem_bytes(k->problem) > shared_cache_bytes(k) || k->request->cold;
     }
     return is_beyond_shared_cache(k) || (plan->method == WINDOW_STRIPS && plan->src_size == 4) ||
