@@ -4,7 +4,7 @@
 
 #include <ridgebench/tensor.h>
 
-enum { CACHE_LINE = 64, WIDEST_VECTOR = 64 };
+enum { CACHE_LINE = 64, PREFETCH_DISTANCE = 4096, WIDEST_VECTOR = 64 };
 
 /* Doubles, which only pass between two steps of one kernel. */
 #define TYPE_F64 RB_TYPE_COUNT

@@ -5,8 +5,6 @@
 #include "common/numbers.h"
 #include "simd/simd.h"
 
-enum { PREFETCH_DISTANCE = 4096 };
-
 /* Addresses are numbers here, since they may lie past the tensor; a prefetch never faults. */
 INLINE void prefetch_line(uintptr_t address) {
     __builtin_prefetch((const void *)address, 0, 3); /* NOLINT(performance-no-int-to-ptr) */

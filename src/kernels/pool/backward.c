@@ -121,13 +121,18 @@ static void choose_stores(kernel *k, backward_plan *plan) {
     const rb_tensor *result = &k->problem->tensors[RB_DIFF_SRC];
     const bool fills_lines =
         element_size(result->type) == 4 && plan->shape.inner % (CACHE_LINE / 4) == 0;
+    const bool skips = plan->shape.axes[WIDTH].window.stride > 1;
     /* Lone lines with gaps between them stream slowly. */
-    const bool has_runs =
-        plan->shape.axes[WIDTH].window.stride == 1 || plan->shape.inner * 4 > CACHE_LINE;
+    const bool has_runs = !skips || plan->shape.inner * element_size(result->type) > CACHE_LINE;
     plan->layout.streams = fills_lines && may_stream(k, result) &&
                            kernel_choose(k, 2, has_runs && streaming_pays(k, 1));
     if (plan->layout.streams) {
         kernel_name(k, "stream");
+    }
+    /* The hardware does not fetch ahead for stores that skip. */
+    const bool waits = skips && !plan->layout.streams && crowds_shared_cache(k);
+    if (choose_prefetch(k, waits)) {
+        plan->layout.prefetch_bytes = round_up(PREFETCH_DISTANCE, plan->layout.result_row);
     }
 }
 

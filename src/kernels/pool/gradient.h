@@ -69,6 +69,7 @@ typedef struct {
     int32_t tap_step;     /* and how many taps earlier that is */
     axis_weights weights; /* along the row */
     bool streams;
+    int64_t prefetch_bytes; /* how far ahead of each store, in whole rows; or 0 */
     const gradient_stretch *stretches;
     int64_t stretch_count;
 } gradient_layout;

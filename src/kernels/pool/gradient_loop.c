@@ -1,5 +1,6 @@
 /* The backward pass of pooling; gradient.h explains it. */
 #include "common/loops.h"
+#include "common/prefetch.h"
 #include "common/typed.h"
 #include "pool/gradient.h"
 
@@ -121,6 +122,9 @@ INLINE void make_tile(gradient_shape shape, const gradient_state *state, gradien
     char *to[GRADIENT_VECTORS];
     vi finished[GRADIENT_VECTORS];
     EACH_VECTOR(to[i] = state->job.row + results[i] * element_size(type))
+    if (SELDOM(state->layout.prefetch_bytes)) {
+        EACH_VECTOR(prefetch_line((uintptr_t)to[i] + (uintptr_t)state->layout.prefetch_bytes))
+    }
     EACH_VECTOR(finished[i] = is_exact ? sum_integers(shape, state, at, count)
                                        : finish_sum(shape, state, sums[i]))
     if (element_size(type) == 4 && IS_CONSTANT(count, LANES)) {
