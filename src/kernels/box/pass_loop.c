@@ -1,6 +1,7 @@
 /* Follows a pass's schedule. */
 #include "box/store.h"
 #include "common/loops.h"
+#include "common/prefetch.h"
 
 /* Constants. */
 typedef struct {
@@ -163,6 +164,14 @@ INLINE void put_results(lane_form form, const box_pass *job, const pass_batch *b
     }
 }
 
+INLINE void prefetch_next_tile(box_prefetch *ahead) {
+    uintptr_t line = ahead->next;
+    ahead->next += ahead->batch_bytes;
+    for (; line < ahead->next && line < ahead->end; line += CACHE_LINE) {
+        prefetch_line_far(line);
+    }
+}
+
 INLINE void run_pass(pass_kind kind, const box_pass *job) {
     const int vectors = BATCH;
     pass_state state = {splat_zero_point(kind.form, job->zero_point),
@@ -171,6 +180,9 @@ INLINE void run_pass(pass_kind kind, const box_pass *job) {
     const pass_batch *batch = job->schedule.batches;
     for (int64_t left = job->schedule.count; left > 0; left--, batch++) {
         const pass_pattern *pattern = (const pass_pattern *)(job->tables + batch->pattern);
+        if (SELDOM(job->ahead)) {
+            prefetch_next_tile(job->ahead);
+        }
         int64_t offsets[BATCH];
         load_offsets(batch->from, offsets);
         EACH_VECTOR(state.sources[i] = opaque_address(job->from + offsets[i] * source_size(kind)))

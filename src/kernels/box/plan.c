@@ -249,9 +249,16 @@ bool plan_boxes(kernel *k, const box_ways *ways) {
             return maxima && plan_scatter(k, &maxima->list, &maxima->workspace);
         }
     }
-    const box_plan *plan = plan_passes(k, way, maxima ? &maxima->workspace : nullptr);
-    if (plan && (plan->from.is_mapped || plan->to.is_mapped)) {
+    box_plan *plan = plan_passes(k, way, maxima ? &maxima->workspace : nullptr);
+    if (!plan) {
+        return false;
+    }
+    if (plan->from.is_mapped || plan->to.is_mapped) {
         kernel_name(k, "map");
     }
-    return plan != nullptr;
+    /* Passes over scratch would leave the path to memory idle. A gradient's sources are few. */
+    const bool waits = is_beyond_shared_cache(k) && !hardware_fetches_ahead(k) &&
+                       !this_cpu()->follows_many_streams;
+    plan->prefetches = !plan->is_backward && choose_prefetch(k, waits);
+    return true;
 }

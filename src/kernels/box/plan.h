@@ -53,6 +53,7 @@ typedef struct {
     bool is_backward; /* the sources are the outputs' gradient */
     bool has_results; /* and not only a workspace */
     bool recasts;
+    bool prefetches;
     box_side from;
     box_side to;
 

@@ -86,6 +86,23 @@ static void aim_at_results(const box_plan *plan, const place *at, box_pass *job)
     }
 }
 
+/* Takes the next tile's sources to follow this one's, and to be as many, unless those have gaps. */
+static box_prefetch prefetch_after(const box_plan *plan, const place *at) {
+    int64_t length = 0;
+    if (contiguous_axis(plan, at->sources.sizes, plan->from.strides, &length) > 0) {
+        return (box_prefetch){};
+    }
+    int64_t batches = 0;
+    for (int i = 0; i < plan->pass_count; i++) {
+        batches += program_of(plan, at)->schedules[i].count;
+    }
+    const int size = element_size(plan->from.type);
+    const int64_t offset = (origin_of(plan, &plan->from, &at->sources) + length) * size;
+    const uintptr_t first = (uintptr_t)*plan->from.buffer + (uintptr_t)offset;
+    const int64_t lines = divide_up(length * size, max64(batches, 1) * CACHE_LINE);
+    return (box_prefetch){first, first + (uintptr_t)(length * size), (uintptr_t)lines * CACHE_LINE};
+}
+
 static void run_tile(const box_plan *plan, const place *at, box_pass *job, char *scratch) {
     static const box_output weighed = {.stored.type = RB_F32, .scaling = SCALE_MULTIPLY};
     static const box_output unchanged = {.stored.type = TYPE_LANES};
@@ -124,10 +141,12 @@ static void go_to(const box_plan *plan, place *at, int axis, int64_t tile) {
 
 static void run_share(const void *context, const share *work) {
     const box_plan *plan = context;
+    box_prefetch ahead = {};
     box_pass job = {.form = plan->form,
                     .zero_point = plan->zero_point,
                     .tables = plan->tables,
-                    .box_numbers = plan->numbers_scratch};
+                    .box_numbers = plan->numbers_scratch,
+                    .ahead = plan->prefetches ? &ahead : nullptr};
     place at = {};
     int64_t rest = work->begin;
     for (int rank = plan->list.count - 1; rank >= 0; rank--) {
@@ -136,6 +155,9 @@ static void run_share(const void *context, const share *work) {
         rest /= plan->cuts[axis].tiles;
     }
     for (int64_t unit = work->begin; unit < work->end; unit++) {
+        if (plan->prefetches) {
+            ahead = prefetch_after(plan, &at);
+        }
         run_tile(plan, &at, &job, work->scratch);
         bool carries = unit + 1 < work->end;
         for (int rank = plan->list.count - 1; rank >= 0 && carries; rank--) {

@@ -88,10 +88,11 @@ double scatter_cycles(const kernel *k, const axis_list *list) {
     const extent all = extent_from(list, 0);
     const double vectors = (double)all.inputs / k->loops->vector_bytes;
     /* The rival estimates take a vector instruction for no slower than a scalar one. */
-    const double windows = (double)all.windows / (this_cpu()->splits_vectors ? 2 : 1);
+    const double adding = this_cpu()->splits_vectors ? 2.5 : 5;
     return has_overlaps(list)
-               ? 5 * windows + 20 * vectors
-               : 3.2 * windows + 2 * vectors * element_size(k->problem->tensors[RB_DIFF_SRC].type);
+               ? adding * (double)all.windows + 20 * vectors
+               : 3.2 * (double)all.windows +
+                     2 * vectors * element_size(k->problem->tensors[RB_DIFF_SRC].type);
 }
 
 static void plan_types(kernel *k, const axis_list *list, scatter_plan *plan) {

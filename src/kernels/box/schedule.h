@@ -81,6 +81,13 @@ typedef struct {
     float empty;
 } box_output;
 
+/* The sources of the tile to come, of which each batch prefetches some lines. */
+typedef struct {
+    uintptr_t next;
+    uintptr_t end;
+    uintptr_t batch_bytes;
+} box_prefetch;
+
 /* One pass over one tile. In a box, numbers are laid out as the values are, in lanes of the same
  * size. */
 typedef struct box_pass {
@@ -96,6 +103,7 @@ typedef struct box_pass {
     char *to;              /* Null if only the numbers are wanted */
     char *to_numbers;
     box_output output;
+    box_prefetch *ahead; /* may be null */
 } box_pass;
 
 /* Bytes are made of 16-bit sums in two halves, the even lanes and the odd. Their factors are listed

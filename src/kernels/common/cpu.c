@@ -16,6 +16,6 @@ const cpu_kind *this_cpu() {
     }
 #endif
     static const cpu_kind zen_5 = {3800, .cache_share = 1, .has_line_wide_vectors = true};
-    static const cpu_kind zen_3 = {4800, .cache_share = .5};
+    static const cpu_kind zen_3 = {4800, .cache_share = .5, .follows_many_streams = true};
     return isa_find("avx512") ? &zen_5 : &zen_3;
 }

@@ -10,6 +10,8 @@ typedef struct {
     bool has_line_wide_vectors;
     /* Its shared cache serves a core at most about twice as fast as memory does. */
     bool has_mesh;
+    /* Its own prefetchers keep up with the rows of a window. */
+    bool follows_many_streams;
     /* It takes each vector in two halves, and is slow to move lanes between them. */
     bool splits_vectors;
 } cpu_kind;

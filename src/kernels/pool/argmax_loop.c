@@ -2,7 +2,7 @@
  * for NaN doubles the work, so some rows are first searched as if they had none. */
 #include "common/loops.h"
 #include "common/typed.h"
-#include "pool/sweep.h"
+#include "pool/lookahead.h"
 
 typedef struct {
     rb_type type;
@@ -25,19 +25,27 @@ typedef struct {
     int32_t first_tap;
     int64_t src_step; /* between a tile's vectors */
     int64_t dst_step;
+    lookahead ahead;
 } tile_state;
 
 INLINE tile_state begin_rows(tile_shape, const pool_sweep *job, const pool_pass *pass,
                              const pool_span *span) {
-    return (tile_state){pass, *job, job->depth->taps, span->taps,
-                        0,    0,    pass->row_step,   pass->dst_row};
+    return (tile_state){pass,
+                        *job,
+                        job->depth->taps,
+                        span->taps,
+                        .src_step = pass->row_step,
+                        .dst_step = pass->dst_row};
 }
 
 /* An empty window's number is left unset: the window engine's gradient visits only taps on the
  * input. */
-INLINE bool begin_stretch(tile_shape, tile_state *state, const pool_sweep *job,
-                          const pool_span *span, const pool_stretch *stretch, const char *,
+INLINE bool begin_stretch(tile_shape shape, tile_state *state, const pool_sweep *job,
+                          const pool_span *span, const pool_stretch *stretch, const char *src,
                           const char *) {
+    if (stretch == job->stretches) {
+        state->ahead = look_below(state->pass, src, shape.rows, state->lines);
+    }
     state->taps = stretch->taps;
     state->first_tap = (int32_t)(job->depth->first_tap * job->plane_taps +
                                  span->first_tap * job->line_taps + stretch->first_tap);
@@ -177,6 +185,7 @@ INLINE void store_winners(tile_shape shape, const tile_state *state, char *to, i
 INLINE void compute_tile(tile_shape shape, tile_state *state, const char *from, char *to, int64_t,
                          int inputs, int outputs) {
     winner best[GROUP_ROWS];
+    look_further(&state->ahead, state->pass, shape.rows, state->planes);
     if (shape.lines_apart) {
         search_squares(shape, state, from, best);
     } else {

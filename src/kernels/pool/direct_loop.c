@@ -74,8 +74,7 @@ INLINE void compute_along(tile_shape shape, tile_state *state, const char *from,
     int64_t offsets[WIDE_VECTORS];
     vi folded[WIDE_VECTORS];
     EACH_VECTOR(offsets[i] = i * src_step)
-    shape.rows = vectors;
-    prefetch_rows(shape, state);
+    look_further(&state->ahead, state->pass, vectors, state->planes);
     fold_taps(shape, state, from, state->lines, vectors, offsets, shape.lanes, folded);
     finish_rows(shape.kind, &state->finish, &state->by, 0, vectors, folded);
     const int bytes = shape.lanes * shape.dst_size;

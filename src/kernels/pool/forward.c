@@ -224,7 +224,8 @@ const pool_workspace *plan_argmax(kernel *k, const pool_geometry *shape) {
         is_single = choose_lone_searches(plan);
         choose_threads(k, 2 * window_effort(plan, plan->method));
     }
-    if (!plan_chunks(plan, !is_single, false, false)) {
+    const bool prefetches = trains && choose_prefetch(k, prefetching_pays(plan));
+    if (!plan_chunks(plan, !is_single, false, prefetches)) {
         return nullptr;
     }
     add_window_stage(plan, trains ? ON_TEAM : AT_BIND);

@@ -88,11 +88,14 @@ static double rolling_penalty(const window_plan *plan) {
     }
     const int64_t pixel = plan->shape.inner * plan->src_size;
     /* At such a pitch, a group's rows and columns all fall in two sets of the first-level cache. */
-    if (crowds_shared_cache(k) || pixel % (32 * CACHE_LINE) == 0) {
+    if (pixel % (32 * CACHE_LINE) == 0) {
         return 2.2;
     }
     if (this_cpu()->splits_vectors) { /* so that instructions count for more than their order */
         return 1;
+    }
+    if (crowds_shared_cache(k)) {
+        return 2.2;
     }
     if (sums_bytes(plan->fold.kind)) { /* which load as fast as their history does */
         return 1.55;
@@ -114,17 +117,17 @@ bool prefetching_pays(const window_plan *plan) {
     const bool has_many_lines =
         shares_strides(plan) && plan->shape.axes[HEIGHT].window.kernel > 2 * row_lines(plan);
     const kernel *k = plan->owner;
-    if (plan->method == WINDOW_DIRECT && this_cpu()->has_mesh) {
+    const bool is_direct = plan->method == WINDOW_DIRECT || plan->method == WINDOW_ARGMAX;
+    if (is_direct && this_cpu()->has_mesh) {
         /* Such loads keep too few lines on their way. */
         const bool is_narrow = plan->shape.inner * plan->src_size < CACHE_LINE &&
                                plan->shape.axes[WIDTH].window.stride > 1;
         return is_narrow || (sums_bytes(plan->fold.kind) && !hardware_fetches_ahead(k));
     }
-    if (plan->method == WINDOW_DIRECT && !this_cpu()->has_line_wide_vectors) {
+    if (is_direct && this_cpu()->follows_many_streams) {
         return sums_bytes(plan->fold.kind) && crowds_shared_cache(k);
     }
-    if (plan->method == WINDOW_ROLLING && !this_cpu()->has_line_wide_vectors &&
-        !this_cpu()->splits_vectors) {
+    if (plan->method == WINDOW_ROLLING && this_cpu()->follows_many_streams) {
         return 3. * (double)problem_bytes(k->problem) > shared_cache_bytes(k) || k->request->cold;
     }
     return is_beyond_shared_cache(k) || (plan->method == WINDOW_STRIPS && plan->src_size == 4) ||

@@ -3,6 +3,7 @@
 #define KERNELS_POOL_TAPS_H
 
 #include "pool/finish.h"
+#include "pool/lookahead.h"
 #include "pool/slide.h"
 
 typedef enum { PASS_DIRECT, PASS_COLUMNS, PASS_ACROSS } pass_kind;
@@ -32,8 +33,7 @@ typedef struct {
     int64_t taps;
     const float *weights;
     bool streams;
-    uintptr_t prefetched;
-    uintptr_t prefetch_end;
+    lookahead ahead;
 } tile_state;
 
 INLINE vi load_tap(tile_shape shape, const tile_state *state, const char *from, int count) {

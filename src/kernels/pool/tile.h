@@ -7,7 +7,6 @@
 #define KERNELS_POOL_TILE_H
 
 #include "common/loops.h"
-#include "common/prefetch.h"
 #include "pool/taps.h"
 
 INLINE tile_state begin_rows(tile_shape shape, const pool_sweep *job, const pool_pass *pass,
@@ -50,9 +49,7 @@ INLINE bool begin_stretch(tile_shape shape, tile_state *state, const pool_sweep 
     const pool_pass *pass = state->pass;
     const int64_t taps = state->planes * state->lines * stretch->taps;
     if (shape.pass != PASS_ACROSS && stretch == job->stretches) {
-        state->prefetched = (uintptr_t)src + (uintptr_t)((shape.rows - 1) * pass->row_step +
-                                                         state->lines * pass->line_step);
-        state->prefetch_end = state->prefetched;
+        state->ahead = look_below(pass, src, shape.rows, state->lines);
     }
     if (taps == 0) {
         if (shape.pass != PASS_COLUMNS) {
@@ -120,25 +117,12 @@ INLINE void store_results(tile_shape shape, const tile_state *state, char *to, i
     }
 }
 
-INLINE void prefetch_rows(tile_shape shape, tile_state *state) {
-    if (shape.pass != PASS_ACROSS && SELDOM(state->pass->prefetch_bytes)) {
-        state->prefetch_end += (uintptr_t)(shape.rows * state->pass->prefetch_bytes);
-        const uintptr_t first = state->prefetched;
-        for (; state->prefetched < state->prefetch_end; state->prefetched += CACHE_LINE) {
-            prefetch_line(state->prefetched);
-        }
-        for (int64_t plane = 1; SELDOM(plane < state->planes); plane++) {
-            for (uintptr_t line = first; line < state->prefetch_end; line += CACHE_LINE) {
-                prefetch_line(line + (uintptr_t)(plane * state->pass->plane_step));
-            }
-        }
-    }
-}
-
 INLINE void compute_tile(tile_shape shape, tile_state *state, const char *from, char *to,
                          int64_t position, int inputs, int outputs) {
     vi folded[GROUP_ROWS];
-    prefetch_rows(shape, state);
+    if (shape.pass != PASS_ACROSS) {
+        look_further(&state->ahead, state->pass, shape.rows, state->planes);
+    }
     fold_window(shape, state, from, inputs, folded);
     store_results(shape, state, to, position, outputs, folded);
 }
