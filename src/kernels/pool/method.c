@@ -88,13 +88,11 @@ static double rolling_penalty(const window_plan *plan) {
     }
     const int64_t pixel = plan->shape.inner * plan->src_size;
     /* At such a pitch, a group's rows and columns all fall in two sets of the first-level cache. */
-    if (pixel % (32 * CACHE_LINE) == 0) {
-        return 2.2;
-    }
-    if (this_cpu()->splits_vectors) { /* so that instructions count for more than their order */
+    const bool collides = pixel % (32 * CACHE_LINE) == 0;
+    if (this_cpu()->splits_vectors && !collides) { /* instructions outweigh their order there */
         return 1;
     }
-    if (crowds_shared_cache(k)) {
+    if (crowds_shared_cache(k) || collides) {
         return 2.2;
     }
     if (sums_bytes(plan->fold.kind)) { /* which load as fast as their history does */
