@@ -88,15 +88,11 @@ static double rolling_penalty(const window_plan *plan) {
     }
     const int64_t pixel = plan->shape.inner * plan->src_size;
     /* At such a pitch, a group's rows and columns all fall in two sets of the first-level cache. */
-    const bool collides = pixel % (32 * CACHE_LINE) == 0;
-    if (this_cpu()->splits_vectors && !collides) { /* instructions outweigh their order there */
-        return 1;
-    }
-    if (crowds_shared_cache(k) || collides) {
+    if (crowds_shared_cache(k) || pixel % (32 * CACHE_LINE) == 0) {
         return 2.2;
     }
     if (sums_bytes(plan->fold.kind)) { /* which load as fast as their history does */
-        return 1.55;
+        return this_cpu()->splits_vectors ? 1 : 1.55;
     }
     if (plan->src_size < 4 && !traits_of(plan->fold.kind).sums) {
         return 1;
@@ -125,7 +121,7 @@ bool prefetching_pays(const window_plan *plan) {
     if (is_direct && this_cpu()->follows_many_streams) {
         return sums_bytes(plan->fold.kind) && crowds_shared_cache(k);
     }
-    if (plan->method == WINDOW_ROLLING && this_cpu()->follows_many_streams) {
+    if (plan->method == WINDOW_ROLLING && !this_cpu()->has_line_wide_vectors) {
         return 3. * (double)problem_bytes(k->problem) > shared_cache_bytes(k) || k->request->cold;
     }
     return is_beyond_shared_cache(k) || (plan->method == WINDOW_STRIPS && plan->src_size == 4) ||
