@@ -130,9 +130,11 @@ static void choose_stores(kernel *k, backward_plan *plan) {
         kernel_name(k, "stream");
     }
     /* The hardware does not fetch ahead for stores that skip. */
-    const bool waits = skips && !plan->layout.streams && crowds_shared_cache(k);
+    const bool waits = skips && !plan->layout.streams && element_size(result->type) > 1 &&
+                       crowds_shared_cache(k) && !hardware_fetches_ahead(k);
     if (choose_prefetch(k, waits)) {
-        plan->layout.prefetch_bytes = round_up(PREFETCH_DISTANCE, plan->layout.result_row);
+        plan->layout.prefetch_bytes =
+            round_up(PREFETCH_DISTANCE, max64(plan->layout.result_row, 1));
     }
 }
 

@@ -51,6 +51,7 @@ defaults: {op: pool, dtype: [f32, f16, bf16, s8], alg: [max, avg], dir: backward
 problems:
   - {shape: 1x35x6x4, layout: nhwc, kernel: 3, stride: 2, pad: 1}
   - {shape: 1x147x2x4, layout: nhwc, kernel: 2, stride: 2}
+  - {shape: 1x35x14, layout: nhwc, kernel: 2, stride: 2, dtype: f32} # no rows to step by
   - {shape: 1x1x9x37, kernel: 3, stride: [1x1, 2x2, 2x3], pad: 1}
   - {shape: 1x2x4x38, kernel: 2, stride: 2}
   - {shape: 1x3x17x18, layout: [nchw, nhwc], kernel: 17, dtype: [f32, bf16]}
@@ -87,6 +88,7 @@ defaults: {op: global_pool, alg: [max, avg], dtype: *types}
 problems:
   - {shape: [1x1021x1x2, 1x5x9x11, 2x19x3x3], layout: nhwc}
   - {shape: 1x253x1x10, layout: nhwc}
+  - {shape: 1x350x1x15, layout: nhwc, alg: avg, dtype: [s8, u8]} # several passes of bytes
   - {shape: 1x253x1x10, layout: nhwc, dtype: s32, dst_dtype: f32}
   - {shape: [1x19x1x3, 1x3x9x25]}
   - {shape: 1x1x50x83, dtype: [f16, s8, u8]}
