@@ -6,8 +6,8 @@
 /* Small beside the memory that any problem may take. */
 enum { MOST_KEPT_BYTES = 16 << 20 };
 
-/* NaN, or an integer about half the range away, and none that a flipped sign or saturation would
- * give. Every byte is treated alike. */
+/* NaN, or an integer about half the range away. Not just half, which is what a flipped sign gives,
+ * or a zero that saturates. Every byte is treated alike. */
 static uint32_t usual_poison(rb_type type, uint32_t nearest_bits) {
     const uint32_t all_bits = 2 * sign_bit(type) - 1;
     return rb_type_is_integer(type) ? nearest_bits ^ (0xA5A5A5A5 & all_bits) : all_bits;

@@ -257,8 +257,7 @@ bool plan_boxes(kernel *k, const box_ways *ways) {
         kernel_name(k, "map");
     }
     /* Passes over scratch would leave the path to memory idle. A gradient's sources are few. */
-    const bool waits = is_beyond_shared_cache(k) && !hardware_fetches_ahead(k) &&
-                       !this_cpu()->follows_many_streams;
+    const bool waits = is_beyond_shared_cache(k) && this_cpu()->has_weak_prefetchers;
     plan->prefetches = !plan->is_backward && choose_prefetch(k, waits);
     return true;
 }

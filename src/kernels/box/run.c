@@ -86,7 +86,8 @@ static void aim_at_results(const box_plan *plan, const place *at, box_pass *job)
     }
 }
 
-/* Takes the next tile's sources to follow this one's, and to be as many, unless those have gaps. */
+/* Takes the next tile's sources to follow this one's, and to be as many. None, if they have gaps.
+ */
 static box_prefetch prefetch_after(const box_plan *plan, const place *at) {
     int64_t length = 0;
     if (contiguous_axis(plan, at->sources.sizes, plan->from.strides, &length) > 0) {

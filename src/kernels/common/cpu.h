@@ -10,8 +10,8 @@ typedef struct {
     bool has_line_wide_vectors;
     /* Its shared cache serves a core at most about twice as fast as memory does. */
     bool has_mesh;
-    /* Its own prefetchers keep up with the rows of a window. */
-    bool follows_many_streams;
+    /* Its own prefetchers lose track of a loop that reads a few short rows in turn. */
+    bool has_weak_prefetchers;
     /* It takes each vector in two halves, and is slow to move lanes between them. */
     bool splits_vectors;
 } cpu_kind;

@@ -50,7 +50,8 @@ double row_vectors(const window_plan *plan, bool has_stretches) {
     const int64_t borders = has_stretches ? plan->spans[WIDTH].count - 1 : 0;
     const int64_t interior = max64(width->outputs - borders, 0);
     const int64_t per_pixel = divide_up(inner, plan->lanes);
-    const bool has_gaps = (!plan->is_mapped && width->dst_stride != inner) ||
+    const bool stores_densely = plan->is_mapped || plan->method == WINDOW_ARGMAX;
+    const bool has_gaps = (!stores_densely && width->dst_stride != inner) ||
                           (has_stretches && width->src_stride != inner);
     const bool is_narrow = inner < plan->lanes;
     const int64_t joined = is_narrow && !has_gaps ? (plan->lanes - inner) / step + 1 : 1;

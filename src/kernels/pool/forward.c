@@ -186,7 +186,7 @@ double argmax_cycles(kernel *k, const pool_geometry *shape) {
         return 0;
     }
     set_lanes(plan, 4, 1);
-    plan->is_mapped = true; /* the numbers are dense, as a tile is */
+    plan->method = WINDOW_ARGMAX;
     const int64_t width = shape->axes[WIDTH].outputs;
     const double vectors = (double)output_rows(plan) * row_vectors(plan, true);
     /* With no other rows or vectors to search beside it, each tap waits for the one before. */
@@ -224,7 +224,7 @@ const pool_workspace *plan_argmax(kernel *k, const pool_geometry *shape) {
         is_single = choose_lone_searches(plan);
         choose_threads(k, 2 * window_effort(plan, plan->method));
     }
-    const bool prefetches = trains && choose_prefetch(k, prefetching_pays(plan));
+    const bool prefetches = plan->stores_maxima && choose_prefetch(k, prefetching_pays(plan));
     if (!plan_chunks(plan, !is_single, false, prefetches)) {
         return nullptr;
     }

@@ -118,7 +118,7 @@ bool prefetching_pays(const window_plan *plan) {
                                plan->shape.axes[WIDTH].window.stride > 1;
         return is_narrow || (sums_bytes(plan->fold.kind) && !hardware_fetches_ahead(k));
     }
-    if (is_direct && this_cpu()->follows_many_streams) {
+    if (is_direct && !this_cpu()->has_line_wide_vectors && !this_cpu()->has_weak_prefetchers) {
         return sums_bytes(plan->fold.kind) && crowds_shared_cache(k);
     }
     if (plan->method == WINDOW_ROLLING && !this_cpu()->has_line_wide_vectors) {

@@ -132,11 +132,11 @@ window_way choose_way(window_plan *plan);
 /* Whether WINDOW_ARGMAX takes its rows one at a time. */
 bool choose_lone_searches(window_plan *plan);
 bool prefetching_pays(const window_plan *plan);
+/* costs.c: vector operations for one output row; infinite if the method does not apply. */
+double row_cost(const window_plan *plan, window_method method);
 /* Vectors that cover a row's outputs, when its borders are or are not stretches of their own. A
  * slow part of one counts for several. */
 double row_vectors(const window_plan *plan, bool has_stretches);
-/* costs.c: vector operations for one output row; infinite if the method does not apply. */
-double row_cost(const window_plan *plan, window_method method);
 /* The part of the direct method's taps that groups of overlapping windows save. */
 double overlap_saving(const window_plan *plan);
 /* Of the best method on one thread, roughly. */
