@@ -35,6 +35,8 @@ build() {
         quietly cmake --build "$folder" --parallel "$jobs"
     else
         say "Building in $folder (the first time can take ten minutes on two cores)"
-        cmake --build "$folder" --parallel "$jobs" >&2 </dev/null || die "The build failed."
+        # GCC remarks on the pass that the loops turn off, once for each file.
+        cmake --build "$folder" --parallel "$jobs" 2>&1 </dev/null |
+            sed --unbuffered '/note: disable pass/d' >&2 || die "The build failed."
     fi
 }
