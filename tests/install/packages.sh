@@ -14,8 +14,13 @@ cd "$work"
 unset ONEDNN_ROOT XNNPACK_ROOT
 
 git clone --quiet "file://$1" clone
-# Specialising the loops would take minutes, and has no bearing on what is installed.
-CFLAGS=-DSIMD_OUT_OF_LINE clone/scripts/bench --version
+# Specialising and optimising the loops would take minutes, and has no bearing on what is installed.
+cat >unoptimised <<'END'
+#!/bin/sh
+exec "$@" -DSIMD_OUT_OF_LINE -O0
+END
+chmod +x unoptimised
+CMAKE_C_COMPILER_LAUNCHER=$work/unoptimised clone/scripts/bench --version
 cmake --install clone/build --prefix "$work/from-git" >/dev/null
 cpack --config clone/build/CPackConfig.cmake -B packages >/dev/null
 rm -rf clone
