@@ -179,10 +179,13 @@ double reduce_cycles(const kernel *k, const pool_geometry *shape) {
     const int64_t vectors = is_dense ? divide_up(plan.rows * plan.inner, lanes)
                                      : plan.rows * divide_up(plan.inner, lanes);
     const bool is_small_float = size == 1 && !rb_type_is_integer(plan.fold.type);
-    const double load = is_small_float && !(plan.is_planar && stays_narrow) ? 3
-                        : plan.total_size == 8                              ? 1.5
-                        : plan.block.lines > 1                              ? 1.6
-                                                                            : 1.2;
+    /* Without masks, part of a vector is slow. */
+    const bool loads_parts = !is_dense && plan.inner < lanes && !k->loops->masked_tails;
+    const double load = loads_parts                                           ? 10
+                        : is_small_float && !(plan.is_planar && stays_narrow) ? 3
+                        : plan.total_size == 8                                ? 1.5
+                        : plan.block.lines > 1                                ? 1.6
+                                                                              : 1.2;
     const double line = plan.is_planar ? 0 : 30;
     /* Totals go through f32 or doubles to the epilogue, whatever the type. */
     const double finishing = plan.fold.kind == SUM_EXACT           ? 24
